@@ -1,0 +1,44 @@
+/* libmanyway-io: files to data, and results to and from folders. */
+#pragma once
+
+#include "manyway/manyway.h"
+
+typedef struct mw_read_options {
+    const char *sep, *decimal, *encoding, *na, *sheet, *variable;
+} mw_read_options;
+
+/* The rows that describe mw_read_options. */
+const mw_option *mw_read_option_rows(void);
+
+/* Any member may be NULL. `action` and its `options` tell the reader which forms of data are
+ * wanted, and which columns are labels. */
+typedef struct mw_read_request {
+    const mw_read_options *file;
+    const mw_action *action;
+    const void *options;
+    const mw_host *host;
+} mw_read_request;
+
+/* On success the caller owns `*data`. */
+mw_status mw_read(const char *path, const mw_read_request *request, mw_data **data, mw_error *error);
+void mw_data_free(mw_data *data);
+
+typedef struct mw_save_options {
+    bool force, no_report;
+    const char *command; /* that made the result, for the report; may be NULL */
+    double read_seconds;
+    const mw_host *host; /* may be NULL */
+} mw_save_options;
+
+/* Fails as mw_save would for a folder that may not be written, so as to fail before a long fit. */
+mw_status mw_check_destination(const char *folder, bool force, mw_error *error);
+
+/* The folder appears whole or not at all. */
+mw_status mw_save(const mw_result *result, const char *folder, const mw_save_options *options,
+                  mw_error *error);
+
+/* On success the caller owns `*result`. */
+mw_status mw_load(const char *folder, mw_result **result, mw_error *error);
+
+/* The text of report.html, for the caller to free(). `command` may be NULL. */
+mw_status mw_report_html(const mw_result *result, const char *command, char **html, mw_error *error);

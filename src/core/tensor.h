@@ -1,0 +1,35 @@
+/* A dense labelled array, from an array, a long table or a wide table. */
+#pragma once
+
+#include "core/frame.h"
+
+typedef struct mw_mode {
+    const char *name;
+    mw_labels labels; /* in the order of the values: sorted, for long form */
+    /* The levels in order of first appearance, as results list them; NULL if that is their order. */
+    const int32_t *write_order;
+} mw_mode;
+
+typedef struct mw_tensor {
+    int n_modes;
+    size_t extent[MW_MAX_MODES];
+    size_t n_cells, n_missing;
+    const double *values; /* row-major; finite, or NaN where missing; may be the caller's memory */
+    mw_mode modes[MW_MAX_MODES];
+} mw_tensor;
+
+typedef struct mw_tensor_rules {
+    int min_modes; /* from 3 up, a table is taken to be long */
+    int max_modes; /* 0 for MW_MAX_MODES */
+    bool binary_words; /* values may be yes/no or true/false */
+    bool ticks;        /* a long table may have no value column: each row is then a 1 */
+} mw_tensor_rules;
+
+/* Whether the data are an array of three or more ways, or a table in long form: by --modes or
+ * --value, or by their shape. Otherwise they are cases by variables. */
+mw_status mw_is_multiway(mw_run *run, const mw_data *data, const mw_tensor_rules *rules,
+                         bool *is_multiway);
+
+/* Records the roles in the result. Missing cells are an error unless the method handles them. */
+mw_status mw_read_tensor(mw_run *run, const mw_data *data, const mw_tensor_rules *rules,
+                         mw_tensor *tensor);

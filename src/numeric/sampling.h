@@ -1,0 +1,9 @@
+/* Draws from distributions, by GSL's samplers on our streams. */
+#pragma once
+
+#include "core/random.h"
+
+double mw_random_normal(mw_random *random);
+void mw_random_normals(mw_random *random, double *values, size_t count);
+double mw_random_gamma(mw_random *random, double shape, double scale);
+double mw_random_beta(mw_random *random, double a, double b);
