@@ -34,6 +34,9 @@ static inline mw_matrix mw_columns(mw_matrix matrix, size_t begin, size_t end)
 /* Zeroed and contiguous. */
 mw_status mw_scratch_matrix(mw_run *run, size_t n_rows, size_t n_columns, mw_matrix *matrix);
 
+/* Contiguous. */
+mw_status mw_scratch_copy(mw_run *run, mw_matrix from, mw_matrix *copy);
+
 void mw_copy_matrix(mw_matrix from, mw_matrix to);
 void mw_transpose(mw_matrix from, mw_matrix to);
 
@@ -65,6 +68,9 @@ mw_status mw_svd(mw_run *run, mw_matrix a, mw_matrix u, double *values, mw_matri
 
 /* Replaces the columns of A, which are no more than its rows, by an orthonormal basis. */
 mw_status mw_orthonormalise_columns(mw_run *run, mw_matrix a);
+
+/* Replaces A = U diag(values) Vt by U Vt, the nearest matrix with orthonormal columns (or rows). */
+mw_status mw_nearest_orthonormal(mw_run *run, mw_matrix a);
 
 /* Replaces the lower triangle of symmetric A by L, where A = LL'. False if A is not positive
  * definite. */
