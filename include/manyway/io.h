@@ -20,7 +20,8 @@ typedef struct mw_read_request {
 } mw_read_request;
 
 /* On success the caller owns `*data`. */
-mw_status mw_read(const char *path, const mw_read_request *request, mw_data **data, mw_error *error);
+mw_status mw_read(const char *path, const mw_read_request *request, mw_data **data,
+                  mw_error *error);
 void mw_data_free(mw_data *data);
 
 typedef struct mw_save_options {
@@ -28,17 +29,23 @@ typedef struct mw_save_options {
     const char *command; /* that made the result, for the report; may be NULL */
     double read_seconds;
     const mw_host *host; /* may be NULL */
+    mw_labels inputs;    /* paths of the files and folders that were read, which must survive */
 } mw_save_options;
 
 /* Fails as mw_save would for a folder that may not be written, so as to fail before a long fit. */
-mw_status mw_check_destination(const char *folder, bool force, mw_error *error);
+mw_status mw_check_destination(const char *folder, const mw_save_options *options, mw_error *error);
 
-/* The folder appears whole or not at all. */
+/* The folder appears whole or not at all. `options` may be NULL. */
 mw_status mw_save(const mw_result *result, const char *folder, const mw_save_options *options,
                   mw_error *error);
 
 /* On success the caller owns `*result`. */
 mw_status mw_load(const char *folder, mw_result **result, mw_error *error);
 
+/* The text of summary.json, for the caller to free(). */
+mw_status mw_summary_json(const mw_result *result, double read_seconds, double write_seconds,
+                          char **json, mw_error *error);
+
 /* The text of report.html, for the caller to free(). `command` may be NULL. */
-mw_status mw_report_html(const mw_result *result, const char *command, char **html, mw_error *error);
+mw_status mw_report_html(const mw_result *result, const char *command, char **html,
+                         mw_error *error);
