@@ -1,0 +1,120 @@
+#include "core/parallel.h"
+#include "core/result.h"
+#include "methods/multiway/components/steps.h"
+#include "methods/multiway/components/survey.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Fitting multiplies sums of squares together, which must stay within range. */
+static const double LEAST_TOTAL_SS = 1e-140, MOST_TOTAL_SS = 1e140;
+
+mw_status mw_read_unprepared(mw_run *run, const mw_data *data, mw_prepared *array)
+{
+    *array = (mw_prepared){0};
+    MW_TRY(mw_read_tensor(run, data, &(mw_tensor_rules){.min_modes = 3}, &array->tensor));
+    if (data->kind == MW_TABLE ||
+        (data->kind == MW_ARRAY && array->tensor.values != data->array.values))
+        array->own_values = (double *)array->tensor.values;
+    return MW_OK;
+}
+
+mw_status mw_own_values(mw_run *run, mw_prepared *array)
+{
+    if (array->own_values)
+        return MW_OK;
+    MW_NEW_UNSET(run, array->own_values, array->tensor.n_cells);
+    memcpy(array->own_values, array->tensor.values, array->tensor.n_cells * sizeof(double));
+    array->tensor.values = array->own_values;
+    return MW_OK;
+}
+
+static mw_status survey_block(mw_run *run, void *argument, size_t begin, size_t end, double *sums)
+{
+    const mw_matrix *samples = argument;
+    MW_DISPATCH(run, mw_survey_columns)(mw_columns(*samples, begin, end), sums);
+    return MW_OK;
+}
+
+mw_status mw_survey(mw_run *run, mw_prepared *array)
+{
+    mw_tensor *tensor = &array->tensor;
+    mw_matrix samples =
+        mw_matrix_view(tensor->values, tensor->extent[0], tensor->n_cells / tensor->extent[0]);
+    double sums[MW_SURVEY_SUMS];
+    MW_TRY(mw_parallel_sum(run, samples.n_columns, MW_SURVEY_WIDTH, survey_block, &samples,
+                           MW_SURVEY_SUMS, sums));
+    tensor->n_missing = tensor->n_cells - (size_t)sums[MW_SURVEY_OBSERVED];
+    array->total_ss = sums[MW_SURVEY_TOTAL_SS];
+    array->means_fit = array->total_ss > 0 ? sums[MW_SURVEY_MEANS_SS] / array->total_ss : 0;
+    return MW_OK;
+}
+
+static bool is_observed_at(const double *values, mw_around shape, size_t level)
+{
+    for (size_t b = 0; b < shape.before; b++)
+        for (size_t a = 0; a < shape.after; a++)
+            if (!isnan(values[(b * shape.extent + level) * shape.after + a]))
+                return true;
+    return false;
+}
+
+static mw_status require_observed_levels(mw_run *run, const mw_tensor *tensor)
+{
+    if (tensor->n_missing == tensor->n_cells)
+        return mw_fail(run, MW_BAD_DATA, "every cell is missing, so there is nothing to fit.");
+    for (int n = 0; n < tensor->n_modes; n++) {
+        const mw_around shape = mw_around_mode(tensor->n_modes, tensor->extent, n);
+        const mw_mode *mode = &tensor->modes[n];
+        for (size_t i = 0; i < shape.extent; i++)
+            if (!is_observed_at(tensor->values, shape, i))
+                return mw_fail(run, MW_BAD_DATA,
+                               "every cell of %s \"%s\" is missing, so it can have no loadings. "
+                               "Drop it with --exclude '%s=%s'.",
+                               mode->name, mode->labels.text[i], mode->name, mode->labels.text[i]);
+    }
+    return MW_OK;
+}
+
+static mw_status require_something_to_fit(mw_run *run, const mw_preparation_options *options,
+                                          const mw_prepared *array)
+{
+    if (array->total_ss >= LEAST_TOTAL_SS && array->total_ss <= MOST_TOTAL_SS)
+        return MW_OK;
+    for (size_t i = 0; i < array->tensor.n_cells; i++)
+        if (fabs(array->tensor.values[i]) > 0)
+            return mw_fail(run, MW_BAD_DATA,
+                           "the values are too %s to square safely. Give them in another unit.",
+                           array->total_ss < 1 ? "small" : "large");
+    if (options->center)
+        return mw_fail(run, MW_BAD_DATA,
+                       "every cell is zero after centring, so there is nothing to fit. Centre "
+                       "across fewer modes, or check the values.");
+    return mw_fail(run, MW_BAD_DATA,
+                   "every cell is zero, so there is nothing to fit. Check the values.");
+}
+
+mw_status mw_prepare(mw_run *run, const mw_preparation_options *options, mw_prepared *array)
+{
+    const mw_tensor whole = array->tensor, *tensor = &array->tensor;
+    MW_TRY(mw_exclude_levels(run, options->exclude, array));
+    MW_TRY(mw_mask_cells(run, options, &whole, array));
+    MW_TRY(mw_standardise(run, options, array));
+    MW_TRY(mw_survey(run, array));
+    if (tensor->n_missing > 0)
+        MW_TRY(require_observed_levels(run, tensor));
+    MW_TRY(require_something_to_fit(run, options, array));
+    MW_TRY(mw_add_number(run, "means_fit", fmin(array->means_fit, 1)));
+    return mw_add_count(run, "missing_cells", tensor->n_missing);
+}
+
+mw_status mw_report_fit(mw_run *run, const mw_prepared *array, const char *model, double loss)
+{
+    const double fit = fmax(1 - loss / array->total_ss, 0);
+    MW_TRY(mw_add_number(run, "loss", loss));
+    MW_TRY(mw_add_number(run, "fit", fit));
+    return mw_add_finding(run,
+                          "%s: %.2f%% of the sum of squares is explained, against %.2f%% by the "
+                          "means across %s alone.",
+                          model, 100 * fit, 100 * array->means_fit, array->tensor.modes[0].name);
+}
