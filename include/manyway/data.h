@@ -20,6 +20,9 @@ typedef struct mw_column {
     ptrdiff_t stride;      /* from one row's number to the next: 1 when contiguous */
     const int32_t *codes;  /* indices into `levels`, or MW_MISSING_CODE */
     mw_labels levels;
+    /* Optional: a reader's message, such as about a stray word, with which a run stops if it uses
+     * the cells as numbers or relies on their order. They may still serve as labels. */
+    const char *doubt;
 } mw_column;
 
 typedef struct mw_table {

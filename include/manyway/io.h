@@ -4,7 +4,7 @@
 #include "manyway/manyway.h"
 
 typedef struct mw_read_options {
-    const char *sep, *decimal, *encoding, *na, *sheet, *variable;
+    const char *sep, *decimal, *encoding, *header, *na, *valid, *dates, *sheet, *variable;
 } mw_read_options;
 
 /* The rows that describe mw_read_options. */
@@ -23,6 +23,9 @@ typedef struct mw_read_request {
 mw_status mw_read(const char *path, const mw_read_request *request, mw_data **data,
                   mw_error *error);
 void mw_data_free(mw_data *data);
+
+/* How mw_read understood the file behind `data`: its format, separator, header line and the like. */
+mw_values mw_read_notes(const mw_data *data);
 
 typedef struct mw_save_options {
     bool force, no_report;

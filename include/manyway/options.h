@@ -102,7 +102,7 @@ typedef struct mw_common_options {
     mw_maybe_number time_limit; /* seconds */
     int bootstrap, cv;
     const char *id, *columns, *drop, *group, *target, *weights, *where;
-    const char *modes, *value;
+    const char *modes, *value, *split_columns;
     mw_absent absent;
     mw_proximity proximity;
 } mw_common_options;
