@@ -73,9 +73,13 @@ void mw_action_options(const mw_action *action, mw_option rows[MW_MAX_OPTIONS]);
 /* Fills `options`, of action->options_size bytes, with the defaults. */
 void mw_action_defaults(const mw_action *action, void *options);
 
-/* On success the caller owns `*result`. On failure it is NULL, and `error` says why. */
+/* On success the caller owns `*result`. On failure it is NULL, and `error` says why. `options` may be
+ * NULL for the defaults. */
 mw_status mw_fit(const mw_method *method, const mw_data *data, const void *options,
                  const mw_host *host, mw_result **result, mw_error *error);
+
+/* The method whose `predict` action serves this result. Fails if there is none. */
+mw_status mw_find_predictor(const mw_result *fitted, const mw_method **method, mw_error *error);
 
 /* `options` are those of the fitted method's `predict` action; NULL gives the defaults. */
 mw_status mw_predict(const mw_result *fitted, const mw_data *data, const void *options,

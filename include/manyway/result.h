@@ -79,6 +79,9 @@ const mw_table *mw_result_find_table(const mw_result *result, const char *name);
 const mw_part *mw_result_find_part(const mw_result *result, const char *name);
 const mw_column *mw_table_find_column(const mw_table *table, const char *name);
 
+/* The columns that played a role; none if there is no such role. */
+mw_labels mw_result_role(const mw_result *result, const char *name);
+
 /* A numeric statistic, or NaN if there is none. */
 double mw_result_statistic(const mw_result *result, const char *name);
 

@@ -23,6 +23,25 @@ mw_status mw_column_as_factor(mw_run *run, const mw_data *data, const mw_column 
 mw_status mw_column_as_numbers(mw_run *run, const mw_data *data, const mw_column *column,
                                mw_column *numeric);
 
+/* The same without the look for infinities; `binary_words` reads yes/no and true/false as 1 and 0. */
+mw_status mw_parse_column(mw_run *run, const mw_data *data, const mw_column *column,
+                          bool binary_words, mw_column *numeric);
+
+typedef enum mw_cell_kind {
+    MW_CELL_MISSING,
+    MW_CELL_NUMBER,
+    MW_CELL_BINARY_WORD,
+    MW_CELL_WORD,
+    MW_N_CELL_KINDS,
+} mw_cell_kind;
+
+/* What a cell's text stands for where a number is expected; `*number` is NaN if it is none. */
+mw_cell_kind mw_read_cell(const char *text, double *number);
+
+/* How many cells of a text column are of each kind. */
+mw_status mw_count_cell_kinds(mw_run *run, const mw_data *data, const mw_column *column,
+                              size_t counts[MW_N_CELL_KINDS]);
+
 /* Cells such as "a|b": row i holds codes[start[i]] to codes[start[i + 1] - 1], without repeats. */
 typedef struct mw_sets {
     const size_t *start;
@@ -40,6 +59,10 @@ mw_status mw_sort_labels(mw_run *run, mw_labels labels, int32_t **order);
 mw_status mw_find_column(mw_run *run, const mw_data *data, const char *option, const char *name,
                          const mw_column **column);
 
+/* The same, but `*column` is NULL if there is none. */
+mw_status mw_look_up_column(mw_run *run, const mw_data *data, const char *name,
+                            const mw_column **column);
+
 typedef struct mw_column_list {
     size_t count;
     const mw_column **column;
@@ -50,6 +73,18 @@ typedef struct mw_column_list {
 mw_status mw_find_columns(mw_run *run, const mw_data *data, const char *option, const char *list,
                           mw_column_list *columns);
 
+/* The columns that a model was fitted to, in its order. */
+mw_status mw_find_fitted_columns(mw_run *run, const mw_data *data, mw_labels expected,
+                                 mw_column_list *columns);
+
+mw_status mw_name_columns(mw_run *run, mw_column_list columns, mw_labels *names);
+
+enum { MW_ROW_NAME_SIZE = 32 };
+
+/* "line 12", or "row 11" for data that came from no file. Returns `name`. */
+const char *mw_name_row(const mw_run *run, const mw_data *data, size_t row,
+                        char name[MW_ROW_NAME_SIZE]);
+
 /* The file's name, or "the data". */
 const char *mw_source_name(const mw_data *data);
 
@@ -58,3 +93,5 @@ const char *mw_source_name(const mw_data *data);
 void mw_set_cell_message(mw_run *run, const mw_data *data, const mw_column *column, size_t row,
                          const char *format, ...) MW_PRINTF(5);
 #define mw_fail_at_cell(...) (mw_set_cell_message(__VA_ARGS__), MW_BAD_DATA)
+
+mw_status mw_fail_at_infinity(mw_run *run, const mw_data *data, const mw_column *column, size_t row);

@@ -41,3 +41,12 @@ mw_status mw_read_frame(mw_run *run, const mw_data *data, const mw_frame_rules *
 
 /* The variables as a row-major matrix: the caller's own memory where it has that layout. */
 mw_status mw_frame_matrix(mw_run *run, const mw_frame *frame, const double **values);
+
+/* The data themselves if they are a table, or else a table of a matrix's columns. */
+mw_status mw_as_table(mw_run *run, const mw_data *data, const mw_data **table);
+
+/* Fails on a table without rows or columns, or with more rows than an int32_t can number. */
+mw_status mw_require_cells(mw_run *run, const mw_data *data);
+
+/* Whether the action under way declares MW_HANDLES_MISSING. */
+bool mw_handles_missing(const mw_run *run);

@@ -43,6 +43,9 @@ struct mw_run {
 mw_status mw_with_run(const mw_common_options *common, const mw_host *host, mw_error *error,
                       mw_status (*work)(mw_run *run, void *argument), void *argument);
 
+/* `common` for a call that is too small for threads. */
+#define MW_ONE_THREAD (&(const mw_common_options){.threads = {true, 1}})
+
 /* Errors. A message names the place, the cause and the remedy. */
 void mw_set_message(mw_run *run, const char *format, ...) MW_PRINTF(2);
 #define mw_fail(run, status, ...) (mw_set_message(run, __VA_ARGS__), (status))

@@ -33,3 +33,6 @@ mw_status mw_is_multiway(mw_run *run, const mw_data *data, const mw_tensor_rules
 /* Records the roles in the result. Missing cells are an error unless the method handles them. */
 mw_status mw_read_tensor(mw_run *run, const mw_data *data, const mw_tensor_rules *rules,
                          mw_tensor *tensor);
+
+/* A cell's place for a message: `person "p1", item "q3"`. */
+mw_status mw_name_cell(mw_run *run, const mw_tensor *tensor, size_t cell, const char **name);

@@ -3,6 +3,8 @@
 
 #include "core/run.h"
 
+#include <stdarg.h>
+
 enum { MW_NUMBER_TEXT_SIZE = 32, MW_HINT_SIZE = 320 };
 
 /* Whether all of `text` is a decimal number or an infinity. Needs the C locale, as in a run. */
@@ -13,6 +15,8 @@ size_t mw_format_number(double number, char text[MW_NUMBER_TEXT_SIZE]);
 
 /* printf into the run's scratch. */
 mw_status mw_format(mw_run *run, const char **text, const char *format, ...) MW_PRINTF(3);
+mw_status mw_format_list(mw_run *run, mw_arena *arena, const char **text, const char *format,
+                         va_list arguments) __attribute__((format(printf, 4, 0)));
 
 bool mw_same_ignoring_case(const char *a, const char *b);
 

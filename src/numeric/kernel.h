@@ -46,6 +46,3 @@ typedef int32_t mw_int32s MW_VECTOR_OF(int32_t);
 typedef uint64_t mw_words MW_VECTOR_OF(uint64_t);
 
 enum { MW_FLOAT_LANES = MW_VECTOR_BYTES / 4, MW_DOUBLE_LANES = MW_VECTOR_BYTES / 8 };
-
-/* The best set that this CPU and MANYWAY_KERNELS allow. */
-mw_kernel_set mw_detect_kernels(void);

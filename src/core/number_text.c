@@ -1,0 +1,76 @@
+/* Numbers to and from text. */
+#include "core/text.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool mw_parse_number(const char *text, double *number)
+{
+    char *end;
+    *number = strtod(text, &end);
+    /* strtod also takes leading spaces, hexadecimal numbers and "nan". */
+    return end != text && *end == '\0' && !isnan(*number) && !strpbrk(text, " \t\n\rxX");
+}
+
+static const double powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                       1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                       1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+
+/* digits / 10^n_decimals, without trailing zeros. */
+static size_t write_decimal(uint64_t digits, int n_decimals, char *text)
+{
+    for (; n_decimals > 0 && digits % 10 == 0; n_decimals--)
+        digits /= 10;
+    char backwards[MW_NUMBER_TEXT_SIZE], *first = backwards + sizeof backwards;
+    *--first = '\0';
+    for (int place = -n_decimals; digits > 0 || place <= 0; place++, digits /= 10) {
+        if (place == 0 && n_decimals > 0)
+            *--first = '.';
+        *--first = (char)('0' + digits % 10);
+    }
+    return (size_t)(stpcpy(text, first) - text);
+}
+
+/* size * 10^n_decimals, rounded to a whole number in exact arithmetic. */
+static uint64_t scale_exactly(double size, int n_decimals)
+{
+    int exponent;
+    const uint64_t mantissa = (uint64_t)(frexp(size, &exponent) * 0x1p53);
+    const uint64_t power_of_five = (uint64_t)(powers_of_ten[n_decimals] / (1 << n_decimals));
+    const __uint128_t product = (__uint128_t)mantissa * power_of_five;
+    const int shift = 53 - exponent - n_decimals;
+    return (uint64_t)(((product >> (shift - 1)) + 1) >> 1);
+}
+
+/* For 1e-4 <= size < 1e13, ten times as fast as printf. Seventeen digits always read back. Fewer do
+ * if the division, which rounds just as a parser would, gives the number again. */
+static size_t write_moderate(double size, char *text)
+{
+    int n_decimals = 18;
+    while (n_decimals > 1 && size * powers_of_ten[n_decimals] >= 1e15)
+        n_decimals--;
+    for (const int last = n_decimals + 1; n_decimals <= last; n_decimals++) {
+        const uint64_t digits = scale_exactly(size, n_decimals);
+        if (digits <= 1ULL << 53 && (double)digits / powers_of_ten[n_decimals] == size)
+            return write_decimal(digits, n_decimals, text);
+    }
+    n_decimals += scale_exactly(size, n_decimals) < (uint64_t)1e16;
+    return write_decimal(scale_exactly(size, n_decimals), n_decimals, text);
+}
+
+size_t mw_format_number(double number, char text[MW_NUMBER_TEXT_SIZE])
+{
+    const double size = fabs(number);
+    const size_t n_signs = number < 0.0;
+    text[0] = '-';
+    if (size <= 0x1p53 && size == (double)(uint64_t)size)
+        return n_signs + write_decimal((uint64_t)size, 0, text + n_signs);
+    if (size >= 1e-4 && size < 1e13)
+        return n_signs + write_moderate(size, text + n_signs);
+    const int length = snprintf(text, MW_NUMBER_TEXT_SIZE, "%.15g", number);
+    if (strtod(text, NULL) == number)
+        return (size_t)length;
+    return (size_t)snprintf(text, MW_NUMBER_TEXT_SIZE, "%.17g", number);
+}

@@ -1,0 +1,108 @@
+#include "core/starts.h"
+
+#include "core/result.h"
+
+#include <math.h>
+#include <string.h>
+
+bool mw_keep_iterating(mw_run *run, const mw_iteration *iteration)
+{
+    if (iteration->converged || iteration->count >= iteration->limit)
+        return false;
+    return iteration->count == 0 || !mw_out_of_time(run);
+}
+
+mw_status mw_record_loss(mw_run *run, mw_iteration *iteration, double loss)
+{
+    if (!isfinite(loss))
+        return mw_fail(run, MW_BAD_DATA,
+                       "the loss left the range of numbers while fitting. Rescale very large or "
+                       "very small values, or fit a smaller model");
+    iteration->converged = iteration->count > 0 &&
+                           iteration->loss - loss <= iteration->tolerance * fabs(iteration->loss);
+    iteration->loss = loss;
+    iteration->count++;
+    return mw_poll(run);
+}
+
+/* A start's output is its outcome, then its model. */
+enum { MODEL_OFFSET = MW_ALIGNMENT };
+_Static_assert(sizeof(mw_iteration) <= MODEL_OFFSET, "the outcome must fit before the model");
+
+static mw_status run_start(mw_run *run, const void *problem, size_t start, mw_bytes *output)
+{
+    const mw_starts *starts = problem;
+    char *bytes;
+    MW_NEW(run, bytes, MODEL_OFFSET + starts->model_size);
+    *output = (mw_bytes){bytes, MODEL_OFFSET + starts->model_size};
+    return starts->work(run, starts->problem, start, bytes + MODEL_OFFSET, output->data);
+}
+
+typedef struct contest {
+    const mw_starts *starts;
+    mw_best_start *best;
+} contest;
+
+static size_t count_agreeing(const mw_best_start *best, double agreement)
+{
+    const double least = best->outcomes[best->start].loss;
+    size_t count = 0;
+    for (size_t i = 0; i < best->n_done; i++)
+        count += best->outcomes[i].loss <= least + agreement * fabs(least);
+    return count;
+}
+
+static mw_status keep_best(mw_run *run, void *state, size_t start, mw_bytes output, bool *enough)
+{
+    (void)run;
+    const mw_starts *starts = ((contest *)state)->starts;
+    mw_best_start *best = ((contest *)state)->best;
+    best->outcomes[best->n_done++] = *(const mw_iteration *)output.data;
+    if (start == 0 || best->outcomes[start].loss < best->outcomes[best->start].loss) {
+        best->start = start;
+        memcpy(best->model, (const char *)output.data + MODEL_OFFSET, starts->model_size);
+    }
+    *enough = starts->enough_agreeing > 0 &&
+              count_agreeing(best, starts->agreement) >= starts->enough_agreeing;
+    return MW_OK;
+}
+
+mw_status mw_best_of_starts(mw_run *run, const mw_starts *starts, mw_best_start *best)
+{
+    *best = (mw_best_start){0};
+    MW_ASSIGN_OR_RETURN(best->model, mw_allocate(run, &run->scratch, starts->model_size, 1, false));
+    MW_NEW(run, best->outcomes, starts->count);
+    const mw_tasks tasks = {
+        .name = "starts", .count = starts->count, .work = run_start, .problem = starts};
+    return mw_run_tasks(run, &tasks, keep_best, &(contest){starts, best});
+}
+
+mw_status mw_add_starts_table(mw_run *run, const mw_iteration *outcomes, size_t count)
+{
+    int32_t *numbers, *iterations, *converged;
+    double *losses;
+    MW_NEW(run, numbers, count);
+    MW_NEW(run, iterations, count);
+    MW_NEW(run, converged, count);
+    MW_NEW(run, losses, count);
+    for (size_t i = 0; i < count; i++) {
+        numbers[i] = (int32_t)i;
+        losses[i] = outcomes[i].loss;
+        iterations[i] = outcomes[i].count;
+        converged[i] = outcomes[i].converged;
+    }
+    MW_TRY(mw_begin_table(run, "starts", count));
+    MW_TRY(mw_add_integer_column(run, "start", numbers, 1));
+    MW_TRY(mw_add_column(run, "loss", losses, 1));
+    MW_TRY(mw_add_integer_column(run, "iterations", iterations, 0));
+    return mw_add_text_column(run, "converged", converged, MW_LABELS_OF("no", "yes"));
+}
+
+mw_status mw_count_starts(mw_run *run, int fallback, size_t *count)
+{
+    const int starts = run->common->starts.given ? run->common->starts.value : fallback;
+    *count = (size_t)starts;
+    if (!run->draft)
+        return MW_OK;
+    return mw_record_option(run, (mw_value){"starts", MW_VALUE_INTEGER, .number = starts});
+}
