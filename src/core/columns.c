@@ -79,19 +79,23 @@ static mw_status code_levels(mw_run *run, const mw_column *column, size_t n_rows
 static mw_status code_numbers(mw_run *run, const mw_column *column, size_t n_rows, int32_t *codes,
                               mw_labels *levels)
 {
-    mw_dictionary dictionary = {0};
+    mw_dictionary distinct = {0}; /* keyed by a number's bytes, so that each is spelt only once */
     for (size_t i = 0; i < n_rows; i++) {
-        const double number = mw_number_at(column, i);
-        char text[MW_NUMBER_TEXT_SIZE];
-        if (isnan(number))
-            codes[i] = MW_MISSING_CODE;
-        else if (i > 0 && number == mw_number_at(column, i - 1))
-            codes[i] = codes[i - 1];
-        else
-            MW_TRY(mw_dictionary_add(run, &dictionary, text, mw_format_number(number, text),
-                                     &codes[i]));
+        const double number = mw_number_at(column, i) + 0.0; /* which makes -0 into 0 */
+        codes[i] = MW_MISSING_CODE;
+        if (!isnan(number))
+            MW_TRY(mw_dictionary_add(run, &distinct, (const char *)&number, sizeof number, &codes[i]));
     }
-    *levels = mw_dictionary_labels(&dictionary);
+    char *end;
+    MW_NEW_UNSET(run, end, distinct.count * MW_NUMBER_TEXT_SIZE);
+    for (size_t level = 0; level < distinct.count; level++) {
+        double number;
+        memcpy(&number, distinct.text[level], sizeof number);
+        distinct.text[level] = end;
+        end += mw_format_number(number, end) + 1;
+    }
+    mw_release(run, distinct.slots);
+    *levels = mw_dictionary_labels(&distinct);
     return MW_OK;
 }
 

@@ -284,7 +284,8 @@ mw_status mw_read_frame(mw_run *run, const mw_data *data, const mw_frame_rules *
 
     mw_column_list variables;
     MW_TRY(cast_roles(run, &cast, &variables, frame));
-    MW_TRY(label_rows(run, frame));
+    if (!cast.rules->no_labels)
+        MW_TRY(label_rows(run, frame));
     MW_TRY(read_variables(run, cast.rules, variables, frame));
     double n_missing;
     MW_TRY(mw_parallel_sum(run, frame->n_rows, rows_per_block(frame), count_missing, frame, 1,

@@ -14,6 +14,7 @@ typedef struct mw_frame_rules {
     bool binary_words;    /* yes/no and true/false columns are variables, read as 1 and 0 */
     bool no_automatic_id; /* the first column holds the labels only if --id says so */
     bool no_variables_needed;
+    bool no_labels; /* `labels` stays empty, which saves their memory */
     mw_own_role own_roles[4];
     /* When predicting: the variables, to be found by name and put in this order. */
     const mw_labels *expected;

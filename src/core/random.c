@@ -10,8 +10,9 @@ enum { FOR_DRAWS, FOR_BRANCHES };
 
 static philox4x64_ctr_t encipher(const mw_random *random, uint64_t a, uint64_t b, uint64_t purpose)
 {
-    return philox4x64((philox4x64_ctr_t){{a, b, 0, purpose}},
-                      (philox4x64_key_t){{random->key[0], random->key[1]}});
+    const philox4x64_ctr_t counter = {{a, b, 0, purpose}};
+    const philox4x64_key_t key = {{random->key[0], random->key[1]}};
+    return philox4x64(counter, key);
 }
 
 mw_random mw_random_from_seed(uint64_t seed)

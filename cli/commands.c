@@ -1,0 +1,71 @@
+#include "commands.h"
+
+#include "core/text.h"
+#include "help.h"
+#include "terminal.h"
+
+#include <string.h>
+
+const subcommand subcommands[] = {
+    {"predict", "RESULT INPUT [options]", "apply a saved result to new data", predict_command},
+    {"methods", "[--json]", "list the methods", methods_command},
+    {0},
+};
+
+static mw_status fail_on_unknown(mw_run *run, const char *name)
+{
+    const char **names = NULL;
+    size_t count = 0;
+    for (const mw_method *const *method = mw_methods(); *method; method++) {
+        MW_RESIZE(run, names, count + 1);
+        names[count++] = (*method)->name;
+    }
+    for (const subcommand *command = subcommands; command->name; command++) {
+        MW_RESIZE(run, names, count + 1);
+        names[count++] = command->name;
+    }
+    const char *closest = mw_closest_name(name, (mw_labels){count, names});
+    if (closest)
+        return mw_fail(run, MW_BAD_USAGE, "there is no method \"%.200s\". Did you mean \"%s\"?", name,
+                       closest);
+    return mw_fail(run, MW_BAD_USAGE,
+                   "there is no method \"%.200s\". The form is `manyway METHOD INPUT [options]`, and "
+                   "`manyway methods` lists the methods",
+                   name);
+}
+
+static mw_status dispatch(mw_run *run, const char *name, mw_labels words)
+{
+    const mw_method *method = mw_method_find(name);
+    if (method)
+        return fit_command(run, method, words);
+    for (const subcommand *command = subcommands; command->name; command++)
+        if (strcmp(command->name, name) == 0)
+            return command->carry_out(run, words);
+    return fail_on_unknown(run, name);
+}
+
+static mw_status interpret(mw_run *run, void *argument)
+{
+    const mw_labels words = *(const mw_labels *)argument;
+    if (words.count == 0) {
+        print_overview(stderr);
+        return mw_fail(run, MW_BAD_USAGE, "name a method and a file");
+    }
+    const char *first = words.text[0];
+    if (strcmp(first, "--version") == 0)
+        printf("manyway %s\n", mw_version());
+    else if (strcmp(first, "help") != 0 && !asks_for_help((mw_labels){1, words.text}))
+        return dispatch(run, first, (mw_labels){words.count - 1, words.text + 1});
+    else if (words.count > 1)
+        return dispatch(run, words.text[1], MW_LABELS_OF("--help"));
+    else
+        print_overview(stdout);
+    return MW_OK;
+}
+
+int run_command(mw_labels words)
+{
+    mw_error error;
+    return conclude(mw_with_run(MW_ONE_THREAD, NULL, &error, interpret, &words), &error);
+}

@@ -1,0 +1,19 @@
+/* The subcommands. Each takes the words that follow its name. */
+#pragma once
+
+#include "core/run.h"
+
+typedef struct subcommand {
+    const char *name, *usage, *purpose;
+    mw_status (*carry_out)(mw_run *run, mw_labels words);
+} subcommand;
+
+/* All but the methods, ending with one that has no name. */
+extern const subcommand subcommands[];
+
+/* The whole command, given the words after its own name. Returns the exit status. */
+int run_command(mw_labels words);
+
+mw_status fit_command(mw_run *run, const mw_method *method, mw_labels words);
+mw_status predict_command(mw_run *run, mw_labels words);
+mw_status methods_command(mw_run *run, mw_labels words);

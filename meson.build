@@ -1,0 +1,177 @@
+project(
+  'manyway',
+  'c',
+  version: '0.1.0',
+  license: 'GPL-3.0-or-later',
+  meson_version: '>=1.0',
+  default_options: ['c_std=c17', 'buildtype=release', 'warning_level=2', 'libdir=lib'],
+)
+
+cc = meson.get_compiler('c')
+fs = import('fs')
+root = meson.current_source_dir()
+includes = include_directories('include', 'src')
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DMW_VERSION="@0@"'.format(meson.project_version()),
+  '-fno-math-errno',
+  '-fno-semantic-interposition',
+  '-Wshadow',
+  '-Wvla',
+  '-Wno-missing-field-initializers',
+  language: 'c',
+)
+
+# Sources are found by pattern, so that a new method needs no line here.
+list = [find_program('python3'), '-B', files('tools/list_sources.py')]
+not_tests = ['!*/tests/*', '!*/fuzz/*']
+exports = '-Wl,--version-script=' + root / 'src/exports.map'
+
+# libmanyway
+
+blas_dir = get_option('blas_dir')
+blas_includes = []
+if blas_dir == ''
+  multiarch = run_command(cc.cmd_array(), '-print-multiarch', check: true).stdout().strip()
+  blas_dir = '/usr/lib' / multiarch / 'openblas-serial'
+  blas_includes = ['-isystem', '/usr/include' / multiarch / 'openblas-serial']
+endif
+
+# Static and hidden: see src/numeric/private_libraries.c.
+private_libraries = declare_dependency(
+  compile_args: blas_includes,
+  dependencies: [
+    cc.find_library('gsl', static: true),
+    cc.find_library('openblas', dirs: blas_dir, static: true),
+  ],
+  link_args: [
+    '-l:libgfortran.so.5',
+    '-Wl,--exclude-libs=libgsl.a:libopenblas.a',
+    '-Wl,--wrap=blas_memory_alloc,--wrap=blas_memory_free',
+  ],
+)
+libm = cc.find_library('m')
+threads = dependency('threads')
+core_dependencies = [libm, threads, dependency('libutf8proc'), dependency('nlopt')]
+
+# A method that needs another library adds it to `core_dependencies` in a meson.build of its own.
+foreach extra : run_command(list, 'src/methods/*/*/meson.build', check: true).stdout().split()
+  subdir(fs.parent(extra))
+endforeach
+
+method_folders = {}
+foreach descriptor : run_command(list, 'src/methods/*/*/method.c', check: true).stdout().split()
+  method_folders += {fs.name(fs.parent(descriptor)): fs.parent(descriptor)}
+endforeach
+registry_entries = []
+foreach name : method_folders.keys()
+  registry_entries += 'apply(@0@)'.format(name)
+  install_headers(method_folders[name] / name + '.h', subdir: 'manyway')
+endforeach
+registry = configure_file(
+  input: 'src/methods/registry.c.in',
+  output: 'registry.c',
+  configuration: {'methods': ' '.join(registry_entries)},
+)
+
+kernel_sets = {'portable': []}
+if host_machine.cpu_family() == 'x86_64'
+  avx2 = ['-mavx2', '-mfma', '-mbmi', '-mbmi2', '-mpopcnt']
+  avx512 = ['-mavx512f', '-mavx512vl', '-mavx512bw', '-mavx512dq', '-mavx512vpopcntdq']
+  kernel_sets += {
+    'avx2': avx2 + '-DMW_BUILD_AVX2',
+    'avx512': avx2 + avx512 + ['-mprefer-vector-width=512', '-DMW_BUILD_AVX512'],
+  }
+endif
+kernel_sources = run_command(list, 'src/**/*.kernel.c', check: true).stdout().split()
+kernels = []
+foreach name, flags : kernel_sets
+  kernels += static_library(
+    'kernels-' + name,
+    kernel_sources,
+    c_args: flags + ['-ffp-contract=fast', '-fno-trapping-math'],
+    include_directories: includes,
+    dependencies: core_dependencies,
+    pic: true,
+  )
+endforeach
+
+library_sources = run_command(
+  list, 'src/core/**/*.c', 'src/numeric/**/*.c', 'src/methods/**/*.c', '!*.kernel.c', not_tests,
+  check: true,
+).stdout().split()
+libmanyway = shared_library(
+  'manyway',
+  library_sources,
+  registry,
+  include_directories: includes,
+  dependencies: core_dependencies + private_libraries,
+  link_whole: kernels,
+  link_args: [exports, '-Wl,-Bsymbolic-functions'],
+  soversion: 0,
+  install: true,
+)
+
+# libmanyway-io
+
+subdir('src/io') # sets io_dependencies
+subdir('src/report') # sets report_generated
+libmanyway_io = shared_library(
+  'manyway-io',
+  run_command(list, 'src/io/**/*.c', 'src/report/**/*.c', not_tests, check: true).stdout().split(),
+  report_generated,
+  include_directories: includes,
+  dependencies: io_dependencies + libm,
+  link_with: libmanyway,
+  link_args: [exports, '-Wl,-Bsymbolic-functions'],
+  soversion: 0,
+  install: true,
+  install_rpath: '$ORIGIN',
+)
+install_subdir('include/manyway', install_dir: get_option('includedir'))
+
+manyway = declare_dependency(
+  include_directories: includes,
+  link_with: [libmanyway, libmanyway_io],
+  dependencies: [libm, threads],
+)
+
+# The command
+
+command_library = static_library(
+  'command',
+  run_command(list, 'cli/*.c', '!cli/main.c', check: true).stdout().split(),
+  dependencies: [manyway, io_dependencies],
+)
+executable(
+  'manyway',
+  'cli/main.c',
+  link_with: command_library,
+  dependencies: manyway,
+  install: true,
+  install_rpath: '$ORIGIN/../' + get_option('libdir'),
+)
+
+# Each test_NAME.c is a program, which also gets the other C files of its folder.
+
+cmocka = dependency('cmocka', required: get_option('tests'))
+if cmocka.found()
+  test_dependencies = [manyway, io_dependencies, cmocka, dependency('gsl')]
+  support = run_command(list, 'src/**/tests/*.c', 'tests/**/*.c', '!*/test_*', check: true)
+  foreach source : run_command(list, 'src/**/test_*.c', 'tests/**/test_*.c', check: true).stdout().split()
+    sources = [source]
+    foreach other : support.stdout().split()
+      sources += fs.parent(other) == fs.parent(source) ? other : []
+    endforeach
+    name = 'test-' + source.replace('tests/', '').replace('test_', '').replace('.c', '').replace('/', '-')
+    program = executable(
+      name,
+      sources,
+      link_with: command_library,
+      dependencies: test_dependencies,
+      build_by_default: false,
+    )
+    test(name, program, workdir: root, timeout: 600)
+  endforeach
+endif
