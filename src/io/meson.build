@@ -1,0 +1,1 @@
+io_dependencies = [dependency('glib-2.0'), dependency('jansson'), dependency('zlib')]
