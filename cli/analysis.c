@@ -42,7 +42,8 @@ mw_status prepare_fit(mw_run *run, const mw_method *method, mw_labels words, ana
 {
     job->method = method;
     MW_TRY(offer_options(run, job, &method->fit));
-    MW_TRY(parse_arguments(run, &(syntax){method->name, {"INPUT"}, job->groups}, words, &job->given));
+    MW_TRY(
+        parse_arguments(run, &(syntax){method->name, {"INPUT"}, job->groups}, words, &job->given));
     job->input = job->given.operands[0];
     return check_options(run, job);
 }

@@ -58,8 +58,8 @@ static mw_status fail_on_unknown(mw_run *run, const syntax *expected, const char
     const char *command = expected->command;
     if (word[1] == '-' && mw_find_common_option(name))
         return mw_fail(run, MW_BAD_USAGE,
-                       "%s does not take --%s. `manyway %s --help` lists what it does take", command,
-                       name, command);
+                       "%s does not take --%s. `manyway %s --help` lists what it does take",
+                       command, name, command);
     const char **names = NULL;
     size_t count = 0;
     for (const option_group *group = expected->groups; group->rows; group++) {
@@ -72,8 +72,9 @@ static mw_status fail_on_unknown(mw_run *run, const syntax *expected, const char
     if (closest)
         return mw_fail(run, MW_BAD_USAGE, "%s has no option %.*s. Did you mean --%s?", command,
                        length, word, closest);
-    return mw_fail(run, MW_BAD_USAGE, "%s has no option %.*s. `manyway %s --help` lists its options",
-                   command, length, word, command);
+    return mw_fail(run, MW_BAD_USAGE,
+                   "%s has no option %.*s. `manyway %s --help` lists its options", command, length,
+                   word, command);
 }
 
 static mw_status note_first_use(mw_run *run, parser *state, const mw_option *row)
@@ -123,10 +124,11 @@ static mw_status add_operand(mw_run *run, parser *state, const char *word)
             state->parsed->operands[i] = word;
             return MW_OK;
         }
-    return mw_fail(run, MW_BAD_USAGE,
-                   "%s does not expect \"%.200s\". Put quotes around a name with spaces, and commas "
-                   "between the items of a list",
-                   state->expected->command, word);
+    return mw_fail(
+        run, MW_BAD_USAGE,
+        "%s does not expect \"%.200s\". Put quotes around a name with spaces, and commas "
+        "between the items of a list",
+        state->expected->command, word);
 }
 
 static mw_status require_operands(mw_run *run, const syntax *expected, const arguments *parsed)

@@ -26,12 +26,13 @@ static mw_status fail_on_unknown(mw_run *run, const char *name)
     }
     const char *closest = mw_closest_name(name, (mw_labels){count, names});
     if (closest)
-        return mw_fail(run, MW_BAD_USAGE, "there is no method \"%.200s\". Did you mean \"%s\"?", name,
-                       closest);
-    return mw_fail(run, MW_BAD_USAGE,
-                   "there is no method \"%.200s\". The form is `manyway METHOD INPUT [options]`, and "
-                   "`manyway methods` lists the methods",
-                   name);
+        return mw_fail(run, MW_BAD_USAGE, "there is no method \"%.200s\". Did you mean \"%s\"?",
+                       name, closest);
+    return mw_fail(
+        run, MW_BAD_USAGE,
+        "there is no method \"%.200s\". The form is `manyway METHOD INPUT [options]`, and "
+        "`manyway methods` lists the methods",
+        name);
 }
 
 static mw_status dispatch(mw_run *run, const char *name, mw_labels words)

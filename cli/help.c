@@ -28,7 +28,8 @@ void print_methods(FILE *stream)
 
 void print_overview(FILE *stream)
 {
-    fputs("manyway finds structure in multiway, relational and categorical data.\n\nUsage:\n", stream);
+    fputs("manyway finds structure in multiway, relational and categorical data.\n\nUsage:\n",
+          stream);
     print_beside(stream, fprintf(stream, "  manyway METHOD INPUT [options]"), COMMAND_COLUMN,
                  "analyse a file, and write a result folder with a report");
     print_beside(stream, fprintf(stream, "  manyway METHOD --help"), COMMAND_COLUMN,
@@ -43,10 +44,11 @@ void print_overview(FILE *stream)
 static const char *placeholder_of(const mw_option *row)
 {
     static const char *const by_kind[] = {
-        [MW_OPTION_INTEGER] = "N",       [MW_OPTION_LONG] = "N",         [MW_OPTION_NUMBER] = "X",
-        [MW_OPTION_MAYBE_INTEGER] = "N", [MW_OPTION_MAYBE_NUMBER] = "X", [MW_OPTION_TEXT] = "TEXT",
-        [MW_OPTION_SIZES] = "N|A:B",     [MW_OPTION_GRID] = "WxH",       [MW_OPTION_NUMBERS] = "X,...",
-        [MW_OPTION_DATA] = "FILE"};
+        [MW_OPTION_INTEGER] = "N",      [MW_OPTION_LONG] = "N",
+        [MW_OPTION_NUMBER] = "X",       [MW_OPTION_MAYBE_INTEGER] = "N",
+        [MW_OPTION_MAYBE_NUMBER] = "X", [MW_OPTION_TEXT] = "TEXT",
+        [MW_OPTION_SIZES] = "N|A:B",    [MW_OPTION_GRID] = "WxH",
+        [MW_OPTION_NUMBERS] = "X,...",  [MW_OPTION_DATA] = "FILE"};
     return row->placeholder ? row->placeholder : by_kind[row->kind];
 }
 

@@ -1,4 +1,5 @@
-/* `manyway methods`. Its JSON is what the Python and R functions and the man pages are made from. */
+/* `manyway methods`. Its JSON is what the Python and R functions and the man pages are made from.
+ */
 #include "commands.h"
 #include "help.h"
 #include "manyway/io.h"
@@ -31,11 +32,11 @@ static json_t *describe_options(const mw_option *rows)
 {
     json_t *list = json_array();
     for (const mw_option *row = rows; row->name; row++)
-        json_array_append_new(
-            list, json_pack("{ss ss ss ss? sb so sb}", "name", row->name, "help", row->help, "kind",
-                            kind_names[row->kind], "default", row->fallback, "required",
-                            row->required, "choices", describe_names(row->choices, ~0UL),
-                            "names_columns", row->columns != MW_NAMES_NO_COLUMNS));
+        json_array_append_new(list, json_pack("{ss ss ss ss? sb so sb}", "name", row->name, "help",
+                                              row->help, "kind", kind_names[row->kind], "default",
+                                              row->fallback, "required", row->required, "choices",
+                                              describe_names(row->choices, ~0UL), "names_columns",
+                                              row->columns != MW_NAMES_NO_COLUMNS));
     return list;
 }
 

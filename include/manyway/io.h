@@ -24,7 +24,8 @@ mw_status mw_read(const char *path, const mw_read_request *request, mw_data **da
                   mw_error *error);
 void mw_data_free(mw_data *data);
 
-/* How mw_read understood the file behind `data`: its format, separator, header line and the like. */
+/* How mw_read understood the file behind `data`: its format, separator, header line and the like.
+ */
 mw_values mw_read_notes(const mw_data *data);
 
 typedef struct mw_save_options {

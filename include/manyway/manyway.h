@@ -1,4 +1,5 @@
-/* The whole library but for files. Each method adds a header of its own, such as <manyway/tsom.h>. */
+/* The whole library but for files. Each method adds a header of its own, such as <manyway/tsom.h>.
+ */
 #pragma once
 
 #include "manyway/data.h"

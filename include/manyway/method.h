@@ -31,9 +31,10 @@ typedef enum mw_ability {
 /* What a method's result can stand in for, such as an estimator of scikit-learn. */
 typedef enum mw_purpose {
     MW_DESCRIBES = 0,
-    MW_CLUSTERS = 1U << 0,   /* fitting writes `clusters`, and predicting `predictions` */
-    MW_CLASSIFIES = 1U << 1, /* predicting writes `predictions`, with a probability for each class */
-    MW_REGRESSES = 1U << 2,  /* predicting writes `predictions` */
+    MW_CLUSTERS = 1U << 0, /* fitting writes `clusters`, and predicting `predictions` */
+    MW_CLASSIFIES =
+        1U << 1,            /* predicting writes `predictions`, with a probability for each class */
+    MW_REGRESSES = 1U << 2, /* predicting writes `predictions` */
 } mw_purpose;
 
 /* A table that the method may write. A name ending in "-N" stands for "-1", "-2" and so on. */
@@ -73,8 +74,8 @@ void mw_action_options(const mw_action *action, mw_option rows[MW_MAX_OPTIONS]);
 /* Fills `options`, of action->options_size bytes, with the defaults. */
 void mw_action_defaults(const mw_action *action, void *options);
 
-/* On success the caller owns `*result`. On failure it is NULL, and `error` says why. `options` may be
- * NULL for the defaults. */
+/* On success the caller owns `*result`. On failure it is NULL, and `error` says why. `options` may
+ * be NULL for the defaults. */
 mw_status mw_fit(const mw_method *method, const mw_data *data, const void *options,
                  const mw_host *host, mw_result **result, mw_error *error);
 

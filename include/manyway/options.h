@@ -67,12 +67,14 @@ typedef struct mw_option {
     const char *placeholder; /* for the value in help; a default follows from the kind */
     mw_option_kind kind;
     size_t offset;
-    const char *fallback; /* the default, as a user would type it; without one the field is zeroed */
+    const char
+        *fallback; /* the default, as a user would type it; without one the field is zeroed */
     /* Bounds on every number in the value; none if both are 0. */
     double min, max;
     bool above_min; /* `min` itself is excluded */
     bool required;
-    /* In the order of the field's enum, ending with NULL. An empty first choice means "not given". */
+    /* In the order of the field's enum, ending with NULL. An empty first choice means "not given".
+     */
     const char *const *choices;
     mw_option_columns columns;
 } mw_option;
@@ -93,8 +95,8 @@ typedef enum mw_absent { MW_ABSENT_UNSAID, MW_ABSENT_ZERO, MW_ABSENT_MISSING } m
 typedef enum mw_proximity { MW_PROXIMITY_UNSAID, MW_SIMILARITY, MW_DISSIMILARITY } mw_proximity;
 
 /* The first member of every method's options. A method's abilities say which of them it takes.
- * Lists of columns are separated by commas (a name's own comma is written "\,"), ignore letter case,
- * and take ranges (q1:q40) and patterns (q7_*). */
+ * Lists of columns are separated by commas (a name's own comma is written "\,"), ignore letter
+ * case, and take ranges (q1:q40) and patterns (q7_*). */
 typedef struct mw_common_options {
     int64_t seed;
     mw_maybe_integer threads; /* all cores unless given */

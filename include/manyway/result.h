@@ -1,4 +1,5 @@
-/* What every method returns. A result owns all that it points to, and is read-only to its caller. */
+/* What every method returns. A result owns all that it points to, and is read-only to its caller.
+ */
 #pragma once
 
 #include "manyway/data.h"

@@ -36,10 +36,11 @@ mw_status mw_look_up_column(mw_run *run, const mw_data *data, const char *name,
         if (!mw_same_ignoring_case(table->columns[j].name, name))
             continue;
         if (*column)
-            return mw_fail(run, MW_BAD_USAGE,
-                           "\"%.200s\" could be the column \"%.200s\" or \"%.200s\" of %s. Give its "
-                           "exact letter case",
-                           name, (*column)->name, table->columns[j].name, mw_source_name(data));
+            return mw_fail(
+                run, MW_BAD_USAGE,
+                "\"%.200s\" could be the column \"%.200s\" or \"%.200s\" of %s. Give its "
+                "exact letter case",
+                name, (*column)->name, table->columns[j].name, mw_source_name(data));
         *column = &table->columns[j];
     }
     return MW_OK;

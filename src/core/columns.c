@@ -34,7 +34,8 @@ const char *mw_name_row(const mw_run *run, const mw_data *data, size_t row,
 static const char *cell_text(const mw_column *column, size_t row, char number[MW_NUMBER_TEXT_SIZE])
 {
     if (column->codes)
-        return column->codes[row] == MW_MISSING_CODE ? NULL : column->levels.text[column->codes[row]];
+        return column->codes[row] == MW_MISSING_CODE ? NULL
+                                                     : column->levels.text[column->codes[row]];
     if (isnan(mw_number_at(column, row)))
         return NULL;
     mw_format_number(mw_number_at(column, row), number);
@@ -84,7 +85,8 @@ static mw_status code_numbers(mw_run *run, const mw_column *column, size_t n_row
         const double number = mw_number_at(column, i) + 0.0; /* which makes -0 into 0 */
         codes[i] = MW_MISSING_CODE;
         if (!isnan(number))
-            MW_TRY(mw_dictionary_add(run, &distinct, (const char *)&number, sizeof number, &codes[i]));
+            MW_TRY(
+                mw_dictionary_add(run, &distinct, (const char *)&number, sizeof number, &codes[i]));
     }
     char *end;
     MW_NEW_UNSET(run, end, distinct.count * MW_NUMBER_TEXT_SIZE);
@@ -106,7 +108,8 @@ mw_status mw_column_as_factor(mw_run *run, const mw_data *data, const mw_column 
     int32_t *codes;
     MW_NEW_UNSET(run, codes, n_rows);
     *factor = (mw_factor){.codes = codes};
-    MW_TRY((column->codes ? code_levels : code_numbers)(run, column, n_rows, codes, &factor->levels));
+    MW_TRY(
+        (column->codes ? code_levels : code_numbers)(run, column, n_rows, codes, &factor->levels));
     for (size_t i = 0; i < n_rows; i++)
         factor->n_missing += codes[i] == MW_MISSING_CODE;
     return MW_OK;
@@ -239,7 +242,8 @@ mw_status mw_column_as_sets(mw_run *run, const mw_data *data, const mw_column *c
     for (size_t i = 0; i < n_rows; i++) {
         const int32_t cell = cells.codes[i];
         start[i + 1] =
-            start[i] + (cell == MW_MISSING_CODE ? 0 : of_cell.start[cell + 1] - of_cell.start[cell]);
+            start[i] +
+            (cell == MW_MISSING_CODE ? 0 : of_cell.start[cell + 1] - of_cell.start[cell]);
     }
     int32_t *codes;
     MW_NEW_UNSET(run, codes, start[n_rows]);

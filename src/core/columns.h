@@ -23,7 +23,8 @@ mw_status mw_column_as_factor(mw_run *run, const mw_data *data, const mw_column 
 mw_status mw_column_as_numbers(mw_run *run, const mw_data *data, const mw_column *column,
                                mw_column *numeric);
 
-/* The same without the look for infinities; `binary_words` reads yes/no and true/false as 1 and 0. */
+/* The same without the look for infinities; `binary_words` reads yes/no and true/false as 1 and 0.
+ */
 mw_status mw_parse_column(mw_run *run, const mw_data *data, const mw_column *column,
                           bool binary_words, mw_column *numeric);
 
@@ -55,7 +56,8 @@ mw_status mw_column_as_sets(mw_run *run, const mw_data *data, const mw_column *c
 /* The positions of `labels` in sorted order: by value if all are numbers, else by their bytes. */
 mw_status mw_sort_labels(mw_run *run, mw_labels labels, int32_t **order);
 
-/* The column that `--option name` means: the exact name, or else the name in another letter case. */
+/* The column that `--option name` means: the exact name, or else the name in another letter case.
+ */
 mw_status mw_find_column(mw_run *run, const mw_data *data, const char *option, const char *name,
                          const mw_column **column);
 
@@ -94,4 +96,5 @@ void mw_set_cell_message(mw_run *run, const mw_data *data, const mw_column *colu
                          const char *format, ...) MW_PRINTF(5);
 #define mw_fail_at_cell(...) (mw_set_cell_message(__VA_ARGS__), MW_BAD_DATA)
 
-mw_status mw_fail_at_infinity(mw_run *run, const mw_data *data, const mw_column *column, size_t row);
+mw_status mw_fail_at_infinity(mw_run *run, const mw_data *data, const mw_column *column,
+                              size_t row);

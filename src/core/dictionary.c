@@ -102,7 +102,8 @@ mw_status mw_match_labels(mw_run *run, mw_labels labels, mw_labels known, int32_
         first_position[code] = (int32_t)i;
     }
     for (size_t i = 0; i < labels.count; i++) {
-        const int32_t code = mw_dictionary_find(&dictionary, labels.text[i], strlen(labels.text[i]));
+        const int32_t code =
+            mw_dictionary_find(&dictionary, labels.text[i], strlen(labels.text[i]));
         (*positions)[i] = code == MW_MISSING_CODE ? code : first_position[code];
     }
     mw_rewind(run, mark);

@@ -17,7 +17,8 @@ struct mw_draft {
     MW_ASSIGN_OR_RETURN(pointer,                                                                   \
                         mw_allocate(run, &(run)->draft->memory, count, sizeof *(pointer), false))
 
-/* Adds an element to one of the result's lists. Room doubles whenever the count is a power of two. */
+/* Adds an element to one of the result's lists. Room doubles whenever the count is a power of two.
+ */
 #define MW_APPEND(run, list, count, element)                                                       \
     do {                                                                                           \
         if (((count) & ((count)-1)) == 0)                                                          \

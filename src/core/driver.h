@@ -11,7 +11,8 @@ typedef struct mw_bytes {
 } mw_bytes;
 
 /* Points `output` at memory that lives until the task returns, usually its own scratch. */
-typedef mw_status (*mw_task_work)(mw_run *run, const void *problem, size_t number, mw_bytes *output);
+typedef mw_status (*mw_task_work)(mw_run *run, const void *problem, size_t number,
+                                  mw_bytes *output);
 
 typedef struct mw_tasks {
     const char *name; /* "starts", "bootstrap", "folds", "sizes": keys streams, shows in progress */
@@ -22,11 +23,13 @@ typedef struct mw_tasks {
 } mw_tasks;
 
 /* Called in order of number, with the run that started the tasks; `output` is freed afterwards.
- * Setting `*enough` drops the later tasks, which gives the same result for any number of threads. */
+ * Setting `*enough` drops the later tasks, which gives the same result for any number of threads.
+ */
 typedef mw_status (*mw_task_combine)(mw_run *run, void *state, size_t number, mw_bytes output,
                                      bool *enough);
 
 mw_status mw_run_tasks(mw_run *run, const mw_tasks *tasks, mw_task_combine combine, void *state);
 
-/* Runs the tasks and keeps the first `*n_done` outputs, all that there are, in the run's scratch. */
+/* Runs the tasks and keeps the first `*n_done` outputs, all that there are, in the run's scratch.
+ */
 mw_status mw_collect_tasks(mw_run *run, const mw_tasks *tasks, mw_bytes **outputs, size_t *n_done);

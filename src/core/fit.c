@@ -89,7 +89,8 @@ static mw_status carry_out(mw_run *run, void *argument)
     MW_TRY(mw_begin_result(run, &(mw_result_heading){asked->method->name, mw_version(),
                                                      asked->fitted != NULL, action->outputs}));
     MW_TRY(mw_record_options(run, rows, options));
-    MW_TRY(mw_record_option(run, (mw_value){"threads", MW_VALUE_INTEGER, .number = run->n_threads}));
+    MW_TRY(
+        mw_record_option(run, (mw_value){"threads", MW_VALUE_INTEGER, .number = run->n_threads}));
     MW_TRY(record_input(run, asked->data));
 
     const mw_data *data;

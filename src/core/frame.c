@@ -13,8 +13,8 @@
 typedef struct casting {
     const mw_data *data;
     const mw_frame_rules *rules;
-    bool was_table;  /* the columns of a matrix are all variables, whatever they look like */
-    bool *has_role;  /* for each column */
+    bool was_table; /* the columns of a matrix are all variables, whatever they look like */
+    bool *has_role; /* for each column */
 } casting;
 
 static bool *role_flag(const casting *cast, const mw_column *column)
@@ -66,7 +66,8 @@ static mw_status read_weights(mw_run *run, const casting *cast, const double **w
                                    "cannot be a weight. Give every row a weight of 0 or more");
     }
     if (sum == 0.0)
-        return mw_fail(run, MW_BAD_DATA, "%s: all weights in \"%.100s\" are zero. Leave out --weights",
+        return mw_fail(run, MW_BAD_DATA,
+                       "%s: all weights in \"%.100s\" are zero. Leave out --weights",
                        mw_source_name(cast->data), column->name);
     *weights = copy;
     return MW_OK;
@@ -118,7 +119,8 @@ static mw_status try_as_id(mw_run *run, const casting *cast, size_t position, co
 static mw_status find_id(mw_run *run, const casting *cast, const mw_column **id)
 {
     const mw_table *table = &cast->data->table;
-    const bool has_counter = !cast->has_role[0] && mw_is_row_counter(run, cast->data, table->columns);
+    const bool has_counter =
+        !cast->has_role[0] && mw_is_row_counter(run, cast->data, table->columns);
     if (!*id && !cast->rules->no_automatic_id && table->row_names.count == 0) {
         MW_TRY(try_as_id(run, cast, 0, id));
         if (has_counter)
@@ -142,7 +144,8 @@ static mw_status can_be_variable(mw_run *run, const casting *cast, const mw_colu
     return mw_holds_values(run, cast->data, column, cast->rules->binary_words, can_be);
 }
 
-/* Deals the columns without a role to `variables`, unless that is NULL, and to the frame's lists. */
+/* Deals the columns without a role to `variables`, unless that is NULL, and to the frame's lists.
+ */
 static mw_status deal_the_rest(mw_run *run, const casting *cast, mw_column_list *variables,
                                mw_frame *frame)
 {
@@ -203,8 +206,8 @@ static mw_status label_rows(mw_run *run, mw_frame *frame)
     if (frame->id)
         MW_TRY(mw_column_as_factor(run, frame->data, frame->id, &ids));
     if (!frame->id || ids.n_missing > 0)
-        MW_TRY(mw_numbered_labels(run, "", selection ? selection->whole->table.n_rows : frame->n_rows,
-                                  &numbers));
+        MW_TRY(mw_numbered_labels(
+            run, "", selection ? selection->whole->table.n_rows : frame->n_rows, &numbers));
     const char **text;
     MW_NEW_UNSET(run, text, frame->n_rows);
     for (size_t i = 0; i < frame->n_rows; i++)

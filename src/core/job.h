@@ -22,5 +22,6 @@ struct mw_job {
     const struct mw_selection *selection; /* NULL without --where */
 };
 
-/* On the calling thread, and when it is due: asks the host for interrupts and tells it the progress. */
+/* On the calling thread, and when it is due: asks the host for interrupts and tells it the
+ * progress. */
 void mw_attend_to_host(mw_run *run);

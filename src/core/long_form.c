@@ -92,8 +92,8 @@ static mw_status judge_shape(mw_run *run, const mw_data *data, const mw_tensor_r
         *is_long = rules->ticks && profile.n_binary == 0 && profile.all_repeat;
         return MW_OK;
     }
-    /* Keys such as years and wavelengths are numbers. They differ from variables in that they cross:
-     * the rows fill most of their combinations. */
+    /* Keys such as years and wavelengths are numbers. They differ from variables in that they
+     * cross: the rows fill most of their combinations. */
     const bool keys_cross = profile.all_repeat && n_rows <= profile.n_combinations &&
                             2.0 * n_rows >= profile.n_combinations;
     const bool names_its_value = mw_same_ignoring_case(last->name, "value");
@@ -160,7 +160,8 @@ static mw_status cast_roles(mw_run *run, const mw_tensor_rules *rules, long_tabl
     if (!table->value)
         MW_TRY(find_value(run, rules, others, table));
     if (!common->modes)
-        table->modes = (mw_column_list){others.count - is_listed(others, table->value), others.column};
+        table->modes =
+            (mw_column_list){others.count - is_listed(others, table->value), others.column};
     MW_TRY(mw_check_mode_count(run, table->data, rules, table->modes.count));
 
     mw_labels names;
@@ -271,10 +272,11 @@ mw_status mw_pivot_long_form(mw_run *run, const mw_data *data, const mw_tensor_r
         n_cells *= (double)tensor->extent[m];
     }
     if (n_cells > MOST_CELLS)
-        return mw_fail(run, MW_BAD_DATA,
-                       "the modes of %s cross to %.3g cells, which would need %.3g GB; the limit is "
-                       "%.0g cells. Name the modes with --modes, or --drop a column that is none",
-                       mw_source_name(data), n_cells, n_cells * 8e-9, MOST_CELLS);
+        return mw_fail(
+            run, MW_BAD_DATA,
+            "the modes of %s cross to %.3g cells, which would need %.3g GB; the limit is "
+            "%.0g cells. Name the modes with --modes, or --drop a column that is none",
+            mw_source_name(data), n_cells, n_cells * 8e-9, MOST_CELLS);
     tensor->n_cells = (size_t)n_cells;
 
     double *values;

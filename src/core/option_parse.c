@@ -133,9 +133,10 @@ static mw_status parse_field(mw_run *run, const typed_option *option)
     case MW_OPTION_SIZES:
         return parse_sizes(run, option);
     case MW_OPTION_GRID:
-        return require(run, option,
-                       parse_pair(text, "xX,", &((mw_grid *)field)->width, &((mw_grid *)field)->height),
-                       "a size such as 20x20");
+        return require(
+            run, option,
+            parse_pair(text, "xX,", &((mw_grid *)field)->width, &((mw_grid *)field)->height),
+            "a size such as 20x20");
     case MW_OPTION_NUMBERS:
         return parse_numbers(run, option);
     case MW_OPTION_DATA:

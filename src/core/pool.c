@@ -41,7 +41,8 @@ static void announce_change(mw_pool *pool)
 static void await_change(mw_pool *pool, unsigned n_seen)
 {
     pthread_mutex_unlock(&pool->lock);
-    for (const double until = mw_now() + SPIN_SECONDS; pool->n_changes == n_seen && mw_now() < until;)
+    for (const double until = mw_now() + SPIN_SECONDS;
+         pool->n_changes == n_seen && mw_now() < until;)
         sched_yield();
     pthread_mutex_lock(&pool->lock);
     if (pool->n_changes != n_seen)

@@ -1,5 +1,5 @@
-/* Random streams (Philox; Salmon and others 2011). A stream is fixed by its key, and a branch by its
- * parent's key and its own name and index, however much of the parent has been used.
+/* Random streams (Philox; Salmon and others 2011). A stream is fixed by its key, and a branch by
+ * its parent's key and its own name and index, however much of the parent has been used.
  * numeric/sampling.h has the other distributions. */
 #pragma once
 

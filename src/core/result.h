@@ -22,14 +22,15 @@ mw_status mw_record_option(mw_run *run, mw_value value);
 /* Adds to the columns listed under a role. */
 mw_status mw_record_role(mw_run *run, const char *role, mw_labels columns);
 
-/* Tables. The column calls add to the table that was begun last. Its name must be among the action's
- * outputs. A column whose name is taken gets a number after it. */
+/* Tables. The column calls add to the table that was begun last. Its name must be among the
+ * action's outputs. A column whose name is taken gets a number after it. */
 mw_status mw_begin_table(mw_run *run, const char *name, size_t n_rows);
 
 /* Begins a table with the column `label`. */
 mw_status mw_begin_labelled_table(mw_run *run, const char *name, mw_labels labels);
 
-/* The same for a mode's levels. Columns are given in the mode's order and kept in its write order. */
+/* The same for a mode's levels. Columns are given in the mode's order and kept in its write order.
+ */
 mw_status mw_begin_mode_table(mw_run *run, const char *name, const mw_mode *mode);
 
 /* Fails on a number that is not finite. */
@@ -67,12 +68,13 @@ mw_status mw_fail_damaged_model(mw_run *run, const char *part_name);
 /* Charts, in the order of the report. */
 mw_status mw_add_view(mw_run *run, const mw_view *view);
 
-/* A view's settings, written in place: MW_SETTINGS({"x", .text = "dim1"}, {"y", .text = "dim2"}). */
+/* A view's settings, written in place: MW_SETTINGS({"x", .text = "dim1"}, {"y", .text = "dim2"}).
+ */
 #define MW_SETTINGS(...)                                                                           \
     ((mw_values){MW_COUNT(((const mw_value[]){__VA_ARGS__})), (const mw_value[]){__VA_ARGS__}})
 
-/* For the entry points that make results: fitting, predicting and loading. Without `outputs`, tables
- * may have any name. mw_with_run frees a result that was not finished. */
+/* For the entry points that make results: fitting, predicting and loading. Without `outputs`,
+ * tables may have any name. mw_with_run frees a result that was not finished. */
 typedef struct mw_result_heading {
     const char *method, *version;
     bool is_prediction;

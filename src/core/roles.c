@@ -33,7 +33,8 @@ mw_status mw_holds_values(mw_run *run, const mw_data *data, const mw_column *col
         return MW_OK;
     size_t counts[MW_N_CELL_KINDS];
     MW_TRY(mw_count_cell_kinds(run, data, column, counts));
-    const size_t n_values = counts[MW_CELL_NUMBER] + (binary_words ? counts[MW_CELL_BINARY_WORD] : 0);
+    const size_t n_values =
+        counts[MW_CELL_NUMBER] + (binary_words ? counts[MW_CELL_BINARY_WORD] : 0);
     *holds_values = 2 * n_values > data->table.n_rows - counts[MW_CELL_MISSING];
     return MW_OK;
 }
@@ -136,9 +137,8 @@ static bool looks_like_weight(const mw_data *data, const mw_column *column)
 {
     if (!column->numbers)
         return false;
-    if (matches_any(column->name,
-                    MW_LABELS_OF("wgt", "wght", "pweight", "dweight", "anweight", "pspwght",
-                                 "sampling_weight", "survey_weight")))
+    if (matches_any(column->name, MW_LABELS_OF("wgt", "wght", "pweight", "dweight", "anweight",
+                                               "pspwght", "sampling_weight", "survey_weight")))
         return true;
     return matches_any(column->name, MW_LABELS_OF("weight", "weights", "*_weight", "weight_*",
                                                   "*wgt*", "wt", "gewicht")) &&

@@ -92,7 +92,8 @@ void mw_set_message(mw_run *run, const char *format, ...)
 static bool may_allocate(const mw_run *run, const mw_arena *arena, size_t bytes)
 {
     /* The system would promise more than it has, and kill the process on its use. */
-    if (bytes >= LARGE_REQUEST && (double)arena->bytes + (double)bytes > (double)mw_physical_memory())
+    if (bytes >= LARGE_REQUEST &&
+        (double)arena->bytes + (double)bytes > (double)mw_physical_memory())
         return false;
     const mw_host *host = &run->job->host;
     return !host->may_allocate || host->may_allocate(host->user, bytes);

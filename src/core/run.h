@@ -18,7 +18,11 @@
             return mw_tried;                                                                       \
     } while (0)
 
-typedef enum mw_kernel_set { MW_KERNELS_PORTABLE, MW_KERNELS_AVX2, MW_KERNELS_AVX512 } mw_kernel_set;
+typedef enum mw_kernel_set {
+    MW_KERNELS_PORTABLE,
+    MW_KERNELS_AVX2,
+    MW_KERNELS_AVX512
+} mw_kernel_set;
 
 struct mw_run {
     mw_random random;

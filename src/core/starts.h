@@ -33,7 +33,8 @@ typedef struct mw_starts {
     mw_status (*work)(mw_run *run, const void *problem, size_t start, void *model,
                       mw_iteration *outcome);
     const void *problem;
-    /* Optional: stop once this many starts have come within `agreement`, relatively, of the best. */
+    /* Optional: stop once this many starts have come within `agreement`, relatively, of the best.
+     */
     size_t enough_agreeing;
     double agreement;
 } mw_starts;

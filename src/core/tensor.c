@@ -16,9 +16,8 @@ mw_status mw_check_mode_count(mw_run *run, const mw_data *data, const mw_tensor_
     const size_t most = rules->max_modes ? (size_t)rules->max_modes : MW_MAX_MODES;
     if (n_modes >= fewest && n_modes <= most)
         return MW_OK;
-    return mw_fail(run, MW_BAD_DATA,
-                   "%s gives %zu mode%s, but this method takes %s%zu.%s", mw_source_name(data),
-                   n_modes, mw_plural(n_modes),
+    return mw_fail(run, MW_BAD_DATA, "%s gives %zu mode%s, but this method takes %s%zu.%s",
+                   mw_source_name(data), n_modes, mw_plural(n_modes),
                    fewest == most     ? ""
                    : n_modes < fewest ? "at least "
                                       : "at most ",
@@ -130,7 +129,8 @@ static mw_status read_wide(mw_run *run, const mw_data *data, const mw_tensor_rul
 {
     mw_frame frame;
     MW_TRY(mw_check_mode_count(run, data, rules, 2));
-    MW_TRY(mw_read_frame(run, data, &(mw_frame_rules){.binary_words = rules->binary_words}, &frame));
+    MW_TRY(
+        mw_read_frame(run, data, &(mw_frame_rules){.binary_words = rules->binary_words}, &frame));
     *tensor = (mw_tensor){
         .n_modes = 2,
         .extent = {frame.n_rows, frame.n_variables},
@@ -170,7 +170,8 @@ static mw_status fail_at_first(mw_run *run, const mw_data *data, const mw_tensor
         cell++;
     const char *name;
     MW_TRY(mw_name_cell(run, tensor, cell, &name));
-    return mw_fail(run, MW_BAD_DATA, "%s: the cell (%s) is %s", mw_source_name(data), name, problem);
+    return mw_fail(run, MW_BAD_DATA, "%s: the cell (%s) is %s", mw_source_name(data), name,
+                   problem);
 }
 
 static mw_status count_missing(mw_run *run, const mw_data *data, mw_tensor *tensor)
@@ -198,7 +199,8 @@ static mw_status settle_blanks(mw_run *run, const mw_data *data, bool is_wide, m
 {
     const mw_absent absent = run->common->absent;
     if (tensor->n_missing == tensor->n_cells)
-        return mw_fail(run, MW_BAD_DATA, "every cell of %s is missing, so there is nothing to analyse",
+        return mw_fail(run, MW_BAD_DATA,
+                       "every cell of %s is missing, so there is nothing to analyse",
                        mw_source_name(data));
     if (absent == MW_ABSENT_UNSAID && is_checklist(tensor))
         return mw_fail(run, MW_BAD_DATA,
@@ -225,7 +227,7 @@ mw_status mw_read_tensor(mw_run *run, const mw_data *data, const mw_tensor_rules
 {
     bool is_multiway;
     MW_TRY(mw_is_multiway(run, data, rules, &is_multiway));
-    MW_TRY((!is_multiway            ? read_wide
+    MW_TRY((!is_multiway             ? read_wide
             : data->kind == MW_TABLE ? mw_pivot_long_form
                                      : read_array)(run, data, rules, tensor));
     if (is_multiway)

@@ -6,7 +6,8 @@
 typedef struct mw_mode {
     const char *name;
     mw_labels labels; /* in the order of the values: sorted, for long form */
-    /* The levels in order of first appearance, as results list them; NULL if that is their order. */
+    /* The levels in order of first appearance, as results list them; NULL if that is their order.
+     */
     const int32_t *write_order;
 } mw_mode;
 
@@ -19,8 +20,8 @@ typedef struct mw_tensor {
 } mw_tensor;
 
 typedef struct mw_tensor_rules {
-    int min_modes; /* from 3 up, a table is taken to be long */
-    int max_modes; /* 0 for MW_MAX_MODES */
+    int min_modes;     /* from 3 up, a table is taken to be long */
+    int max_modes;     /* 0 for MW_MAX_MODES */
     bool binary_words; /* values may be yes/no or true/false */
     bool ticks;        /* a long table may have no value column: each row is then a 1 */
 } mw_tensor_rules;

@@ -183,7 +183,8 @@ const char *mw_suggest(const char *typed, mw_labels known, char hint[MW_HINT_SIZ
     const char *last_start = hint + MW_HINT_SIZE - sizeof ", , ...";
     char *end = stpcpy(hint, known.count > 0 ? "Choose from " : "There is none to choose from");
     size_t i = 0;
-    for (; i < known.count && strlen(known.text[i]) < (size_t)(last_start - end) && end < last_start;
+    for (;
+         i < known.count && strlen(known.text[i]) < (size_t)(last_start - end) && end < last_start;
          i++)
         end = stpcpy(stpcpy(end, i > 0 ? ", " : ""), known.text[i]);
     stpcpy(end, i < known.count ? ", ..." : ".");

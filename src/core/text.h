@@ -46,4 +46,5 @@ static inline const char *mw_plural(size_t count)
 
 /* A list of labels written in place. */
 #define MW_LABELS_OF(...)                                                                          \
-    ((mw_labels){MW_COUNT(((const char *const[]){__VA_ARGS__})), (const char *const[]){__VA_ARGS__}})
+    ((mw_labels){MW_COUNT(((const char *const[]){__VA_ARGS__})),                                   \
+                 (const char *const[]){__VA_ARGS__}})

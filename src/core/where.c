@@ -81,8 +81,9 @@ static mw_status mark_levels(mw_run *run, const condition *test, mw_labels level
                 is_found = is_named[level] = true;
         char hint[MW_HINT_SIZE];
         if (!is_found)
-            return mw_fail(run, MW_BAD_DATA, "--where: no row has \"%.200s\" in column \"%.200s\". %s",
-                           value, test->column->name, mw_suggest(value, levels, hint));
+            return mw_fail(run, MW_BAD_DATA,
+                           "--where: no row has \"%.200s\" in column \"%.200s\". %s", value,
+                           test->column->name, mw_suggest(value, levels, hint));
     }
     return MW_OK;
 }
@@ -108,11 +109,13 @@ static mw_status apply_condition(mw_run *run, const mw_data *data, const char *t
     MW_TRY(parse_condition(run, data, text, &test));
     MW_NEW(run, bounds, test.values.count);
     const bool has_bounds = are_numbers(test.values, bounds);
-    if ((test.accepted == EQUAL || test.accepted == UNEQUAL) && !(has_bounds && test.column->numbers))
+    if ((test.accepted == EQUAL || test.accepted == UNEQUAL) &&
+        !(has_bounds && test.column->numbers))
         return test_labels(run, data, &test, is_kept);
     if (!has_bounds)
         return mw_fail(run, MW_BAD_USAGE,
-                       "--where \"%.200s\": < and > compare numbers. List labels as in a=x|y", text);
+                       "--where \"%.200s\": < and > compare numbers. List labels as in a=x|y",
+                       text);
     mw_column numeric;
     MW_TRY(mw_column_as_numbers(run, data, test.column, &numeric));
     test_numbers(&test, &numeric, bounds, data->table.n_rows, is_kept);
@@ -196,7 +199,8 @@ mw_status mw_select_rows(mw_run *run, const mw_data *data, const mw_data **kept)
     *kept = part;
 
     MW_TRY(mw_add_part(run, &(mw_part){"kept-rows", MW_INT32S, 1, {n_kept}, rows}));
-    MW_TRY(mw_record_input(run, (mw_value){"rows_kept", MW_VALUE_INTEGER, .number = (double)n_kept}));
+    MW_TRY(
+        mw_record_input(run, (mw_value){"rows_kept", MW_VALUE_INTEGER, .number = (double)n_kept}));
     return mw_add_procedure(run, "Of %zu rows, the %zu that met the condition %s were analysed.",
                             data->table.n_rows, n_kept, where);
 }

@@ -1,9 +1,9 @@
-/* CPU dispatch. A file named *.kernel.c is compiled once for each kernel set: portable, and on x86-64
- * also AVX2 (with FMA, BMI2, POPCNT) and AVX-512 (F, VL, BW, DQ, VPOPCNTDQ). Write a kernel once, in
- * plain loops or with the vector types below; multiply-adds are fused where the set can.
+/* CPU dispatch. A file named *.kernel.c is compiled once for each kernel set: portable, and on
+ * x86-64 also AVX2 (with FMA, BMI2, POPCNT) and AVX-512 (F, VL, BW, DQ, VPOPCNTDQ). Write a kernel
+ * once, in plain loops or with the vector types below; multiply-adds are fused where the set can.
  *
- *     dot.h          MW_DECLARE_KERNEL(double, mw_dot, (const double *a, const double *b, size_t n));
- *     dot.kernel.c   double MW_KERNEL(mw_dot)(const double *a, const double *b, size_t n) { ... }
+ *     dot.h          MW_DECLARE_KERNEL(double, mw_dot, (const double *a, const double *b, size_t
+ * n)); dot.kernel.c   double MW_KERNEL(mw_dot)(const double *a, const double *b, size_t n) { ... }
  *     a caller       MW_DISPATCH(run, mw_dot)(a, b, n);
  *
  * MANYWAY_KERNELS=portable or avx2 in the environment caps the set, as the tests do. */

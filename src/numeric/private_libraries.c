@@ -1,5 +1,5 @@
-/* OpenBLAS and GSL are linked in privately, so that their settings are ours alone and never those of
- * R or NumPy in the same process. This file fits them for life in a threaded library. */
+/* OpenBLAS and GSL are linked in privately, so that their settings are ours alone and never those
+ * of R or NumPy in the same process. This file fits them for life in a threaded library. */
 #include <gsl/gsl_errno.h>
 #include <pthread.h>
 #include <stdbool.h>
@@ -24,7 +24,8 @@ static struct {
 /* OpenBLAS would retry for ever if it could not. */
 static bool can_map_buffer(void)
 {
-    void *probe = mmap(NULL, BUFFER_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *probe =
+        mmap(NULL, BUFFER_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     return probe != MAP_FAILED && munmap(probe, BUFFER_BYTES) == 0;
 }
 

@@ -1,0 +1,126 @@
+"""Runs each linter and type checker on its files: `lint.py [PATH...]`, by default on all."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+LINT_BUILD = Path("build/lint")
+
+# From the bottom up. A file may include its own layer and those below.
+LAYERS = ["manyway", "core", "numeric", "methods", "io", "report"]
+
+
+def succeeds(*command: str | Path) -> bool:
+    process = subprocess.run(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False
+    )
+    if process.returncode != 0:
+        print(process.stdout, flush=True)
+    return process.returncode == 0
+
+
+def is_test(path: Path) -> bool:
+    return "tests" in path.parts or path.name == "conftest.py"
+
+
+def compile_commands(files: Sequence[Path]) -> list[dict[str, str]]:
+    wanted = {path.resolve() for path in files}
+    entries = json.loads((LINT_BUILD / "compile_commands.json").read_text())
+    return [entry for entry in entries if (LINT_BUILD / entry["file"]).resolve() in wanted]
+
+
+def compiler_warnings(files: Sequence[Path]) -> bool:
+    objects = [entry["output"] for entry in compile_commands(files)]
+    return not objects or succeeds("ninja", "--quiet", "-k0", "-C", LINT_BUILD, *objects)
+
+
+def clang_format(files: Sequence[Path]) -> bool:
+    return succeeds("clang-format", "--dry-run", "--Werror", *files)
+
+
+def clang_tidy(files: Sequence[Path]) -> bool:
+    # A kernel is compiled several times, and needs reading only once.
+    once_each = {entry["file"]: entry for entry in compile_commands(files)}
+    database = LINT_BUILD / "tidy"
+    database.mkdir(exist_ok=True)
+    (database / "compile_commands.json").write_text(json.dumps(list(once_each.values())))
+
+    def check(name: str) -> bool:
+        return succeeds("clang-tidy", "--quiet", "-p", database, (LINT_BUILD / name).resolve())
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return all(list(pool.map(check, once_each)))
+
+
+def downward_includes(files: Sequence[Path]) -> bool:
+    n_upward = 0
+    for path in files:
+        if path.parts[0] not in ("src", "include") or is_test(path):
+            continue
+        own = LAYERS.index(path.parts[1]) if path.parts[1] in LAYERS else len(LAYERS)
+        for layer in re.findall(r'^#include "(\w+)/', path.read_text(), re.MULTILINE):
+            if layer in LAYERS[own + 1 :] or (layer == "methods" and path.parts[1] != layer):
+                print(f"{path} may not include from {layer}/")
+                n_upward += 1
+    return n_upward == 0
+
+
+def find_ruff() -> str | Path | None:
+    """Debian has no ruff, so it comes from conda-forge unless it is on the path."""
+    own = Path("build/ruff/bin/ruff")
+    if not shutil.which("ruff") and not own.exists() and shutil.which("micromamba"):
+        succeeds("micromamba", "create", "-y", "-p", "./build/ruff", "-c", "conda-forge", "ruff")
+    return shutil.which("ruff") or (own if own.exists() else None)
+
+
+def ruff(files: Sequence[Path]) -> bool:
+    program = find_ruff()
+    if not program:
+        print("Install ruff, or micromamba, with which this script fetches it.")
+        return False
+    is_clean = succeeds(program, "check", "--no-cache", *files)
+    return succeeds(program, "format", "--no-cache", "--diff", *files) and is_clean
+
+
+def mypy(files: Sequence[Path]) -> bool:
+    sources = [path for path in files if not is_test(path)]
+    return not sources or succeeds(sys.executable, "-m", "mypy", *sources)
+
+
+def shellcheck(files: Sequence[Path]) -> bool:
+    return succeeds("shellcheck", *files)
+
+
+CHECKS: list[tuple[Callable[[Sequence[Path]], bool], list[str]]] = [
+    (clang_format, ["*.c", "*.h"]),
+    (downward_includes, ["*.c", "*.h"]),
+    (compiler_warnings, ["*.c"]),
+    (clang_tidy, ["*.c"]),
+    (ruff, ["*.py"]),
+    (mypy, ["*.py"]),
+    (shellcheck, ["run", "*.sh"]),
+]
+
+
+def main(places: list[str]) -> int:
+    listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", *places]
+    names = subprocess.run(listing, capture_output=True, text=True, check=True).stdout
+    files = [Path(name) for name in names.split("\0") if Path(name).is_file()]
+    outcomes = []
+    for check, patterns in CHECKS:
+        chosen = [path for path in files if any(map(path.match, patterns))]
+        if chosen:
+            outcomes.append(check(chosen))
+            print(f"{check.__name__}: {'ok' if outcomes[-1] else 'FAILED'}", flush=True)
+    print(f"{outcomes.count(True)} passed, {outcomes.count(False)} failed")
+    return 0 if all(outcomes) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
