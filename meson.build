@@ -116,10 +116,7 @@ libmanyway = shared_library(
 # libmanyway-io
 
 subdir('src/io') # sets io_dependencies
-report_generated = []
-if fs.exists('src/report/meson.build')
-  subdir('src/report') # sets report_generated
-endif
+subdir('src/report') # sets report_generated
 libmanyway_io = shared_library(
   'manyway-io',
   run_command(list, 'src/io/**/*.c', 'src/report/**/*.c', not_tests, check: true).stdout().split(),

@@ -97,6 +97,15 @@ def shellcheck(files: Sequence[Path]) -> bool:
     return succeeds("shellcheck", *files)
 
 
+def eslint(files: Sequence[Path]) -> bool:
+    return succeeds("node_modules/.bin/eslint", "--max-warnings=0", *files)
+
+
+def tsc(_files: Sequence[Path]) -> bool:
+    """Modules import each other's types, so all of them are checked."""
+    return succeeds("node_modules/.bin/tsc")
+
+
 CHECKS: list[tuple[Callable[[Sequence[Path]], bool], list[str]]] = [
     (clang_format, ["*.c", "*.h"]),
     (downward_includes, ["*.c", "*.h"]),
@@ -104,6 +113,8 @@ CHECKS: list[tuple[Callable[[Sequence[Path]], bool], list[str]]] = [
     (clang_tidy, ["*.c"]),
     (ruff, ["*.py"]),
     (mypy, ["*.py"]),
+    (eslint, ["*.js"]),
+    (tsc, ["*.js", "*.ts"]),
     (shellcheck, ["run", "*.sh"]),
 ]
 

@@ -60,10 +60,8 @@ def main(output: Path, depfile: Path) -> None:
         "libraries": "".join(map(read, libraries)),
         "modules": "".join(modules.values()),
     }
-    before, after = (
-        re.sub(r"@(\w+)@", lambda match: pieces[match[1]], half)
-        for half in read(WEB / "page.html").split("@content@")
-    )
+    page = read(WEB / "page.html").format(content="\0", **pieces)
+    before, after = page.split("\0")
     output.write_text(
         '#include "report/template.h"\n#pragma GCC diagnostic ignored "-Woverlength-strings"\n'
         + c_array("mw_report_before_content", before)

@@ -1,7 +1,7 @@
 /** Runs the command, and opens its reports in Chromium. */
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -22,6 +22,19 @@ export function runCommand(line) {
     const folder = scratchPath("result");
     execFileSync("sh", ["-fc", `"$0" ${line} --quiet --out "$1"`, COMMAND, folder], { cwd: ROOT });
     return folder;
+}
+
+function subfolders(folder) {
+    return readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isDirectory()).map(({ name }) => path.join(folder, name));
+}
+
+/** Every line of every method's checks.txt, after the method's name. */
+export function checkLines() {
+    const methods = subfolders(path.join(ROOT, "src/methods")).flatMap(subfolders).filter((folder) => existsSync(path.join(folder, "method.c")));
+    return methods.flatMap((folder) => readFileSync(path.join(folder, "checks.txt"), "utf8")
+        .split("\n")
+        .filter((line) => line.trim() && !line.startsWith("#"))
+        .map((line) => `${path.basename(folder).replaceAll("_", "-")} ${line}`));
 }
 
 export function launch() {
@@ -58,4 +71,23 @@ export async function assertAllDrawn(page) {
         .map((figure) => figure.querySelector("h3").textContent));
     assert.deepEqual(undrawn, [], "every view is drawn");
     assert.equal(await page.locator('.plot [d*="NaN"], .plot [transform*="NaN"]').count(), 0, "every mark has a place");
+}
+
+export async function assertFitsWidth(page) {
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), page.viewportSize().width, "nothing sticks out");
+}
+
+export function figureTitled(page, title) {
+    return page.locator("figure", { has: page.getByRole("heading", { name: title, exact: true }) });
+}
+
+/** The marks of a chart's named layer. */
+export function marksOf(chart, layer) {
+    return chart.locator(`.${layer}_marks > *`);
+}
+
+/** Clicks where a mark is, whatever lies on top of it, as a reader does. */
+export async function clickOn(mark) {
+    await mark.click({ force: true });
+    await settle(mark.page());
 }
