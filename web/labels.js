@@ -79,7 +79,7 @@ export function labelLayers(anchors, area) {
     const leader = { x: { value: at("anchor.x") }, y: { value: at("anchor.y") }, x2: { value: at("box.endX") }, y2: { value: at("box.endY") } };
     return [
         { data: { values: values.filter(({ box }) => box.far) }, mark: { type: "rule", color: SOFT_INK, strokeWidth: 0.6 }, encoding: leader },
-        { data: { values }, mark: { ...text, color: "white", stroke: "white", strokeWidth: 2.5, strokeJoin: "round", opacity: 0.75 } },
+        { data: { values }, mark: { ...text, color: "white", stroke: "white", strokeWidth: 3, strokeJoin: "round", opacity: 0.85 } },
         { name: "labels", data: { values }, mark: { ...text, color: INK } },
     ];
 }

@@ -13,7 +13,7 @@ const LEAST_PLOT_SHARE = 0.35;
 const MOST_PASSES = 3;
 
 /**
- * Replaces inline data by names, which spares Vega-Lite from copying and hashing it.
+ * Spares Vega-Lite work: drops empty layers, and replaces inline data, which it would copy and hash, by names.
  * @param {Spec} spec
  * @param {Map<string, Datum[]>} sets receives the data
  * @returns {Spec}
@@ -24,7 +24,9 @@ function withoutData(spec, sets) {
         copy.data = { name: `set${sets.size}` };
         sets.set(copy.data.name, spec.data.values);
     }
-    for (const key of SUBSPECS) if (spec[key]) copy[key] = spec[key].map((/** @type {Spec} */ part) => withoutData(part, sets));
+    const filled = spec.layer?.filter((/** @type {Spec} */ layer) => layer.data?.values?.length !== 0);
+    if (filled?.length) copy.layer = filled;
+    for (const key of SUBSPECS) if (copy[key]) copy[key] = copy[key].map((/** @type {Spec} */ part) => withoutData(part, sets));
     if (spec.spec) copy.spec = withoutData(spec.spec, sets);
     return copy;
 }

@@ -2,10 +2,10 @@ import { distinct, groupBy, sum } from "#web/arrays.js";
 import { addChart } from "#web/chart.js";
 import { colorEncoding, colorOptions } from "#web/colors.js";
 import { addNote } from "#web/controls.js";
-import { formatCount } from "#web/format.js";
+import { formatCount, formatNumber } from "#web/format.js";
 import { axisEncoding, referenceLayers } from "#web/plane.js";
 import { registerView } from "#web/registry.js";
-import { ACCENT, INK } from "#web/theme.js";
+import { ACCENT, INK, textWidth } from "#web/theme.js";
 
 /**
  * @import { Spec } from "#web/render.js"
@@ -75,6 +75,23 @@ export function labelledRows(labels, { picked }) {
 }
 
 /**
+ * Each bar's value: inside its end if it fits there, and otherwise beside it.
+ * @param {Bar[]} bars
+ * @param {Spec} encoding
+ * @param {Look} look
+ */
+function numberLayer(bars, encoding, { width, fontSize }) {
+    const [least, most] = encoding.x.scale.domain;
+    const values = bars.map((bar) => {
+        const text = formatNumber(bar.value, 3);
+        const isInside = (width * Math.abs(bar.value)) / (most - least) > textWidth(text, fontSize) + 10;
+        return { ...bar, lane: 0, text, x: isInside ? bar.x : Math.max(0, bar.x), side: isInside && bar.value > 0 ? -1 : 1, ink: isInside ? "white" : INK };
+    });
+    const place = { align: { expr: "datum.side < 0 ? 'right' : 'left'" }, dx: { expr: "5 * datum.side" } };
+    return { data: { values }, mark: { type: "text", text: { expr: "datum.text" }, color: { expr: "datum.ink" }, ...place }, encoding };
+}
+
+/**
  * @param {View} view
  * @param {Look} look
  * @param {{bars: Bar[], all: Bar[], labels: string[]}} data
@@ -102,7 +119,8 @@ function barsSpec(view, look, { bars, all, labels }) {
         mark: { type: "rule", color: INK, strokeWidth: 1.2, opacity },
         encoding: { ...rows, x: { ...x, field: "low" }, x2: { field: "high" } },
     };
-    const layers = [{ name: "bars", data, ...main }, intervals];
+    const isPlain = !isDots && !hasColor && !settings.low && bars.length === labels.length;
+    const layers = [{ name: "bars", data, ...main }, intervals, ...(isPlain ? [numberLayer(bars, { ...rows, x }, look)] : [])];
     return { width: look.width, height: step * Math.max(1, labels.length), params, layer: [...(isDots ? layers.reverse() : layers), ...referenceLayers(view, { x })] };
 }
 

@@ -90,7 +90,7 @@ function visibleCells(matrix, title) {
     const cells = keptRows.flatMap((row, y) => keptColumns.map((column, x) => {
         const color = matrix.at(row, column);
         const label = matrix.rows[row];
-        return { x, y, color, label, tip: () => [["row", label], ["column", matrix.columns[column]], [title, color]] };
+        return { x, y, color, seam: color, label, tip: () => [["row", label], ["column", matrix.columns[column]], [title, color]] };
     })).filter(({ color }) => color !== null && !Number.isNaN(color));
     return { cells, rows: keptRows.map((row) => matrix.rows[row]), columns: keptColumns.map((column) => matrix.columns[column]) };
 }
@@ -156,7 +156,7 @@ function heatmapSpec({ settings }, look, { cells, rows, columns }, values) {
         height,
         params: [{ name: "xNames", value: columns }, { name: "yNames", value: rows }],
         layer: [
-            { name: "cells", data: { values: cells }, mark: { type: "rect", ...gaps }, encoding: { x, y, color, ...(!gaps.stroke && { stroke: { ...color, legend: null } }) } },
+            { name: "cells", data: { values: cells }, mark: { type: "rect", ...gaps }, encoding: { x, y, color, ...(!gaps.stroke && { stroke: { ...color, field: "seam", legend: null } }) } },
             { data: { values: cellNumbers(cells, color, look, cell) }, mark: { type: "text", text: { expr: "datum.text" }, color: { expr: "datum.ink" } }, encoding: { x, y } },
             { data: { values: picked }, mark: { type: "rect", filled: false, color: INK, strokeWidth: 1.5 }, encoding: { y } },
         ],

@@ -52,7 +52,7 @@ function stepsOf(view, table, positions) {
             series: `${k} ${seriesCells?.[row]}`,
             color: color ? (colorCells?.[row] ?? null) : column,
         }));
-    }).filter((step) => isPlottable(view, step)).sort((a, b) => a.x - b.x).map((step, order) => ({ ...step, order }));
+    }).filter((step) => isPlottable(view, step)).sort((a, b) => a.x - b.x).map((step, order) => ({ ...step, order, tint: step.color }));
 }
 
 /**
@@ -102,8 +102,8 @@ export function lineChart(given, look) {
         mark: { type: "line", interpolate, strokeWidth: isCrowd ? 0.9 : 2, strokeJoin: "round", invalid: null, ...style },
         encoding: { x, y, detail, order: { field: "order", type: "quantitative" }, ...colors },
     });
-    // As `fill`, bands and points stay out of the lines' legend.
-    const fill = color.field ? { ...color, legend: null } : color;
+    // Under a field of their own, bands and points stay out of the lines' legend.
+    const fill = color.field ? { ...color, field: "tint", legend: null } : color;
     const marked = view.flag("points") || steps.length === 1;
     const under = [
         ...referenceLayers(view, plane),

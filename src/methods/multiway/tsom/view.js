@@ -38,7 +38,7 @@ function afterClick(selection, map, choice) {
  */
 function describe(model, { selection, mixes: [first, second] }) {
     if (!selection) {
-        const groups = model.groups ? " Click a group, or two to compare, for who is in it and its mean answers." : "";
+        const groups = model.groups ? " Click a group, or two to compare, to see who is in it and how it answers." : "";
         return `Click a spot on the member map to see how such people answer, or an item to see who agrees.${groups}`;
     }
     if (second) return `Orange: more in ${first.name}. Blue: more in ${second.name}.`;
@@ -66,7 +66,7 @@ function listExtremes(element, model, state) {
     [1, -1].forEach((sign, k) => {
         const list = add(addPanel(element, titles[k]), "ul", { className: "note" });
         const ranked = model.items.placed.filter(({ spot }) => sign * at(spot) > 0).sort((a, b) => sign * (at(b.spot) - at(a.spot)));
-        for (const { spot, index } of ranked.slice(0, N_EXTREMES)) add(list, "li", {}, `${model.wording(index)} (${formatNumber(at(spot), 2)})`);
+        for (const { spot, index } of ranked.slice(0, N_EXTREMES)) add(list, "li", {}, `${model.wording(index)} (${formatNumber(sign * at(spot), 2)} SD)`);
     });
 }
 
@@ -135,8 +135,8 @@ registerView("tsom", async (view, element) => {
     });
 
     const showInMenus = addMenus(element, model, select);
-    const panels = maps.map(({ title }) => addPanel(element, title));
     const status = add(element, "p", { className: "status", role: "status" }, describe(model, state));
+    const panels = maps.map(({ title }) => addPanel(element, title));
     const extremes = add(element, "div");
     for (const [k, { map, side, scene }] of maps.entries()) {
         charts.push(await addChart(panels[k], {

@@ -12,7 +12,7 @@ import { INK } from "#web/theme.js";
  * @import { Tip } from "#web/tooltip.js"
  *
  * @typedef {{row: number, column: number}} Spot row 0 is at the bottom
- * @typedef {{title: string, type: "borders" | "sequential" | "diverging", at: (spot: Spot) => number, reach?: number}} Shading
+ * @typedef {{title: string, type: "borders" | "sequential" | "diverging", at: (spot: Spot) => number}} Shading
  *
  * @typedef {object} Dot
  * @property {Spot} spot
@@ -37,6 +37,8 @@ import { INK } from "#web/theme.js";
 
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 const LARGEST_IN_LINES = 50;
+/** Pixels left for rims, so that all maps have one size whatever their legends. */
+const FRAME = 10;
 /** Dots are sized as if no grid were coarser or finer than this. */
 const CELLS_ACROSS = { least: 14, most: 24 };
 
@@ -70,7 +72,7 @@ export class Grid {
  */
 function spread(dots, centreOf, cell) {
     return [...groupBy(dots, ({ spot }) => spot)].flatMap(([spot, crowd]) => crowd.map((dot, k) => {
-        const radius = crowd.length > 1 ? 0.5 * cell * Math.sqrt((k + 0.5) / crowd.length) : 0;
+        const radius = crowd.length > 1 ? 0.42 * cell * Math.sqrt((k + 0.5) / crowd.length) : 0;
         const angle = crowd.length > 3 ? k * GOLDEN_ANGLE : (2 * Math.PI * k) / crowd.length;
         const { x, y } = centreOf(spot);
         return { ...dot, x: x + radius * Math.cos(angle), y: y + radius * Math.sin(angle) };
@@ -82,9 +84,11 @@ function spread(dots, centreOf, cell) {
  * @param {number[]} values
  * @param {Look} look
  */
-function shadeEncoding({ title, type, reach }, values, look) {
-    const encoding = colorEncoding(reach ? [-reach, reach] : values, look, { title, type, fills: true });
-    if (type === "borders") encoding.scale.range = ["#fbfcfd", "#9aa6b3"];
+function shadeEncoding({ title, type }, values, look) {
+    const encoding = colorEncoding(values, look, { title, type, fills: true });
+    // Dots and labels must stay legible on the darkest spots.
+    if (type === "borders" || look.grey) encoding.scale.range = ["#fbfcfd", "#8593a3"];
+    else if (type === "sequential") encoding.scale.range = encoding.scale.range.slice(0, -1);
     return { ...encoding, field: "shade" };
 }
 
@@ -95,7 +99,7 @@ function shadeEncoding({ title, type, reach }, values, look) {
  * @returns {Spec}
  */
 export function gridSpec(grid, { shading, dots, marked = [], describe = () => [], faint, textNamesColors, colors }, look) {
-    const side = Math.min(look.width, LARGEST_IN_LINES * look.fontSize);
+    const side = Math.min(look.room - FRAME - 6, LARGEST_IN_LINES * look.fontSize);
     const longest = Math.max(grid.width, grid.height);
     const cell = side / longest;
     const unit = side / Math.min(CELLS_ACROSS.most, Math.max(CELLS_ACROSS.least, longest));
@@ -103,7 +107,10 @@ export function gridSpec(grid, { shading, dots, marked = [], describe = () => []
     const centreOf = (/** @type {Spot} */ { row, column }) => ({ x: (column + 0.5) * cell, y: height - (row + 0.5) * cell });
     const tipOf = (/** @type {Spot} */ spot) => () => [...describe(spot), [shading.title, shading.at(spot)]];
 
-    const cells = grid.spots.map((spot) => ({ spot, ...centreOf(spot), shade: shading.at(spot), tip: tipOf(spot) }));
+    const cells = grid.spots.map((spot) => {
+        const value = shading.at(spot);
+        return { spot, ...centreOf(spot), shade: value, seam: value, tip: tipOf(spot) };
+    });
     const shade = shadeEncoding(shading, extent(cells.map((datum) => datum.shade)), look);
     const points = spread(dots, centreOf, cell).map((dot) => ({
         tip: tipOf(dot.spot),
@@ -119,14 +126,16 @@ export function gridSpec(grid, { shading, dots, marked = [], describe = () => []
     const channels = color ? withPattern(color, look, "shape") : {};
     const at = { x: { expr: "datum.x" }, y: { expr: "datum.y" } };
     const square = { type: "rect", x: { expr: `datum.x - ${cell / 2}` }, y: { expr: `datum.y - ${cell / 2}` }, x2: { expr: `datum.x + ${cell / 2}` }, y2: { expr: `datum.y + ${cell / 2}` } };
-    const dot = { type: "point", ...at, filled: true, size: { expr: "pow(datum.diameter, 2)" }, opacity: faint ? 0.4 : 1, strokeWidth: faint ? 0 : 0.8, invalid: null };
+    const dot = { type: "point", ...at, filled: true, size: { expr: "pow(datum.diameter, 2)" }, opacity: faint ? 0.45 : 1, strokeWidth: faint ? 0 : 0.8, invalid: null };
     const plain = { fill: { expr: `datum.hollow ? 'white' : '${INK}'` }, stroke: { expr: `datum.hollow ? '${INK}' : 'white'` } };
     return {
         width,
         height,
+        // An unseen frame keeps the map in place when dots or rings reach over its edge.
+        view: { stroke: "transparent", strokeWidth: FRAME },
         resolve: { scale: { fill: "independent", stroke: "independent" } },
         layer: [
-            { name: "cells", data: { values: cells }, mark: { ...square, strokeWidth: 0.6 }, encoding: { fill: shade, stroke: { ...shade, legend: null } } },
+            { name: "cells", data: { values: cells }, mark: { ...square, strokeWidth: 0.6 }, encoding: { fill: shade, stroke: { ...shade, field: "seam", legend: null } } },
             { name: "dots", data: { values: points }, mark: { ...dot, ...(color ? { stroke: "white" } : plain) }, encoding: channels },
             { name: "marked", data: { values: cells.filter(({ spot }) => marked.includes(spot)) }, mark: { ...square, filled: false, color: INK, strokeWidth: 2.5 } },
             { name: "rings", data: { values: points.filter(({ ringed }) => ringed) }, mark: { type: "point", ...at, color: INK, opacity: 1, strokeWidth: 2, size: { expr: "pow(datum.diameter + 8, 2)" } } },

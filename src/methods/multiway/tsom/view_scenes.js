@@ -88,7 +88,7 @@ function memberDots(model, state) {
     }
     if (state.memberColor) return coloredBy(members, state.memberColor, each);
     const [, most] = extent(counts.values);
-    const bubbles = members.grid.spots.map((spot) => ({ spot, size: 0.62 * Math.sqrt(counts.at(spot.row, spot.column) / Math.max(4, most)) }));
+    const bubbles = members.grid.spots.map((spot) => ({ spot, size: 0.46 * Math.sqrt(counts.at(spot.row, spot.column) / Math.max(4, most)) }));
     return { dots: bubbles.filter(({ size }) => size > 0), faint: true };
 }
 
