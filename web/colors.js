@@ -16,7 +16,7 @@ import { PALETTE, TICK_LABEL, textWidth } from "#web/theme.js";
 
 const MOST_NUMBERED_CATEGORIES = 20;
 const MOST_IN_LEGEND = 30;
-const GREYS = ["#111111", "#999999", "#555555", "#c4c4c4"];
+const GREYS = ["#111111", "#999999", "#555555", "#c4c4c4", "#333333", "#777777", "#dcdcdc", "#b0b0b0"];
 const SHAPES = ["circle", "triangle-up", "square", "diamond", "cross", "triangle-down", "triangle-left"];
 const DASHES = [[1, 0], [6, 3], [2, 2], [8, 3, 2, 3], [12, 4]];
 

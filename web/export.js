@@ -15,6 +15,10 @@ const PIXELS_PER_MM = 96 / 25.4;
 const PIXELS_PER_POINT = 96 / 72;
 const PNG_DOTS_PER_MM = 300 / 25.4;
 
+/** The chunk `pHYs` for that resolution, by which a word processor knows the picture's width. */
+const PNG_RESOLUTION = Uint8Array.of(0, 0, 0, 9, 112, 72, 89, 115, 0, 0, 46, 35, 0, 0, 46, 35, 1, 120, 165, 63, 118);
+const PNG_HEADER_SIZE = 33;
+
 /**
  * Greys the colours that a chart fixed by itself.
  * @param {Record<string, any>} item of the scene graph
@@ -69,7 +73,8 @@ async function pngBlob(svg) {
     context.fillRect(0, 0, width, height);
     context.drawImage(image, 0, 0, width, height);
     URL.revokeObjectURL(image.src);
-    return canvas.convertToBlob();
+    const png = await canvas.convertToBlob();
+    return new Blob([png.slice(0, PNG_HEADER_SIZE), PNG_RESOLUTION, png.slice(PNG_HEADER_SIZE)], { type: png.type });
 }
 
 /**

@@ -5,7 +5,7 @@ import { INK, SOFT_INK, textWidth } from "#web/theme.js";
 /**
  * @typedef {{x: number, y: number, text?: string, radius?: number, strong?: boolean, needed?: boolean, datum?: object}} Anchor in pixels
  * @typedef {{x: number, y: number, halfWidth: number, halfHeight: number}} Box
- * @typedef {{width: number, height: number, fontSize: number, limit?: number}} Area
+ * @typedef {{width: number, height: number, fontSize: number}} Area
  */
 
 const DIRECTIONS = [[1, 0], [-1, 0], [0, -1], [0, 1], [0.8, -0.8], [-0.8, -0.8], [0.8, 0.8], [-0.8, 0.8]];
@@ -34,7 +34,8 @@ function candidates({ x, y, radius = USUAL_RADIUS, strong }, text, { width, heig
     return DISTANCES.flatMap((distance) => DIRECTIONS.map(([across, down]) => {
         const [endX, endY] = [x + across * (radius + distance), y + down * (radius + distance)];
         const centre = { x: endX + Math.sign(across) * halfWidth, y: endY + Math.sign(down) * halfHeight };
-        return { ...centre, halfWidth, halfHeight, endX, endY, far: distance > DISTANCES[0] };
+        const leader = { x: (x + endX) / 2, y: (y + endY) / 2, halfWidth: Math.abs(x - endX) / 2, halfHeight: Math.abs(y - endY) / 2 };
+        return { ...centre, halfWidth, halfHeight, endX, endY, leader, far: distance > DISTANCES[0] };
     })).filter((box) => box.x >= halfWidth && box.x <= width - halfWidth && box.y >= halfHeight && box.y <= height - halfHeight);
 }
 
@@ -44,17 +45,20 @@ function candidates({ x, y, radius = USUAL_RADIUS, strong }, text, { width, heig
  * @param {Anchor[]} anchors
  * @param {Area} area
  */
-export function placeLabels(anchors, area) {
+function placeLabels(anchors, area) {
     const points = anchors.map(({ x, y, radius = USUAL_RADIUS }) => ({ x, y, halfWidth: 0.8 * radius, halfHeight: 0.8 * radius }));
     /** @type {(ReturnType<typeof candidates>[number] & {text: string, anchor: Anchor})[]} */
     const placed = [];
+    /** @type {Box[]} The labels, and their leader lines. */
+    const taken = [];
     for (const anchor of anchors.filter(({ text }) => text).slice(0, MOST_TRIED)) {
-        if (placed.length >= (area.limit ?? Infinity)) break;
         const text = shorten(anchor.text ?? "", LONGEST);
-        const free = candidates(anchor, text, area).filter((box) => !placed.some((other) => overlap(box, other)));
+        const free = candidates(anchor, text, area).filter((box) => !taken.some((other) => overlap(box, other) || (box.far && overlap(box.leader, other))));
         const covered = free.map((place) => points.filter((point) => overlap(place, point)).length);
         const box = free[covered.indexOf(anchor.strong || anchor.needed ? Math.min(...covered) : 0)];
-        if (box) placed.push({ ...box, text, anchor });
+        if (!box) continue;
+        placed.push({ ...box, text, anchor });
+        taken.push(box, ...(box.far ? [box.leader] : []));
     }
     return placed;
 }

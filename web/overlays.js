@@ -142,14 +142,15 @@ export function densityLayers(densities, plane, look, isBackdrop) {
         const edge = (/** @type {number[]} */ [from, to], /** @type {number} */ index) => from + ((to - from) * index) / size;
         return counts.map((count, cell) => {
             const [column, row] = [cell % size, Math.floor(cell / size)];
-            return { x: edge(x, column), x2: edge(x, column + 1), y: edge(y, row), y2: edge(y, row + 1), count, tip: [["rows", count]] };
+            return { x: edge(x, column), x2: edge(x, column + 1), y: edge(y, row), y2: edge(y, row + 1), count, seam: count, tip: [["rows", count]] };
         }).filter(({ count }) => count > 0);
     });
     if (!values.length) return [];
     const most = Math.max(2, extent(values.map(({ count }) => count))[1]);
-    const range = isBackdrop || look.grey ? ["#e8ebee", "#4a525b"] : ["#cfe2f2", "#3f8fc5", "#08306b"];
+    const range = isBackdrop ? ["#eceff2", "#9aa4af"] : ["#cfe2f2", "#3f8fc5", "#08306b"];
     const ticks = indices(Math.floor(Math.log10(most)) + 1).map((power) => 10 ** power);
     const legend = { direction: "horizontal", values: ticks, labelExpr: TICK_LABEL, gradientLength: Math.min(200, 0.6 * look.room) };
     const fill = { field: "count", type: "quantitative", title: "Rows in a cell", scale: { type: "log", domain: [1, most], range }, legend };
-    return [{ name: "density", data: { values }, mark: "rect", encoding: { x: plane.x, y: plane.y, x2: { field: "x2" }, y2: { field: "y2" }, fill } }];
+    const encoding = { x: plane.x, y: plane.y, x2: { field: "x2" }, y2: { field: "y2" }, fill, stroke: { ...fill, field: "seam", legend: null } };
+    return [{ name: "density", data: { values }, mark: { type: "rect", strokeWidth: 0.6 }, encoding }];
 }

@@ -83,7 +83,7 @@ export function labelledRows(labels, { picked }) {
 function numberLayer(bars, encoding, { width, fontSize }) {
     const [least, most] = encoding.x.scale.domain;
     const values = bars.map((bar) => {
-        const text = formatNumber(bar.value, 3);
+        const text = formatNumber(bar.value);
         const isInside = (width * Math.abs(bar.value)) / (most - least) > textWidth(text, fontSize) + 10;
         return { ...bar, lane: 0, text, x: isInside ? bar.x : Math.max(0, bar.x), side: isInside && bar.value > 0 ? -1 : 1, ink: isInside ? "white" : INK };
     });

@@ -50,11 +50,11 @@ function scatterSpec(view, look, densities) {
     const colors = pointColors(view, everyFacet, look);
     const replaced = new Set(settings.color ? [] : tables.filter((_, index) => densities[index]));
     const drawn = points.filter(({ table, label }) => !replaced.has(table) || (label && label === look.picked));
-    const limit = settings.labels ?? (view.kind === "map" ? "all" : "none");
+    const limit = settings.labels ?? (view.kind === "map" && !shaded.length ? "all" : "none");
     return {
         width: plane.width,
         height: plane.height,
-        resolve: { scale: { fill: "independent" } },
+        resolve: { scale: { fill: "independent", stroke: "independent" } },
         layer: [
             ...densityLayers(shaded, plane, look, drawn.length > 1),
             ...referenceLayers(view, plane),
