@@ -1,4 +1,4 @@
-"""What all tests share. pytest also runs the C and the JavaScript tests, so that there is one count."""
+"""What all tests share. pytest also runs the C and JavaScript tests, so that there is one count."""
 
 import json
 import os

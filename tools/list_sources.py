@@ -1,4 +1,4 @@
-"""Lists the files that match patterns, for the build: `list_sources.py PATTERN... [!PATTERN...]`."""
+"""Lists files for the build: `list_sources.py PATTERN... [!PATTERN...]`."""
 
 import sys
 from fnmatch import fnmatch

@@ -181,7 +181,7 @@ mw_status mw_select_rows(mw_run *run, const mw_data *data, const mw_data **kept)
         return mw_fail(run, MW_BAD_USAGE, "--where needs a table, which %s is not. Leave it out",
                        mw_source_name(data));
     int32_t *rows;
-    size_t n_kept;
+    size_t n_kept = 0;
     MW_NEW_UNSET(run, rows, data->table.n_rows);
     MW_TRY(find_rows(run, data, rows, &n_kept));
     if (n_kept == 0)

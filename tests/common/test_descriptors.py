@@ -1,0 +1,59 @@
+"""What every method owes its users, checked through the command."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+LISTING = subprocess.check_output([ROOT / "build/manyway", "methods", "--json"])
+METHODS = [
+    method
+    for method in json.loads(LISTING)["methods"]
+    if os.environ.get("MANYWAY_METHOD", method["name"]) == method["name"]
+]
+each_method = pytest.mark.parametrize("method", METHODS, ids=lambda method: method["name"])
+
+
+def check_lines(method):
+    (path,) = ROOT.glob(f"src/methods/*/{method['name'].replace('-', '_')}/checks.txt")
+    lines = [shlex.split(line, comments=True) for line in path.read_text().splitlines()]
+    return [[method["name"], *words] for words in lines if words]
+
+
+@each_method
+def test_the_example_in_the_help_runs(manyway, method):
+    text = manyway.run(method["name"], "--help").stdout
+    example = re.search(r"^Example:\n  manyway (.*)$", text, re.MULTILINE).group(1)
+    result = manyway(*shlex.split(example))
+    assert result.summary["method"] == method["name"]
+    assert result.summary["findings"] and result.summary["procedure"] and method["citations"]
+    assert (result.folder / "report.html").exists()
+    assert set(result.summary["options"]) >= {row["name"] for row in method["fit"]["options"]}
+
+
+@each_method
+def test_another_seed_is_really_used(manyway, method):
+    def outcome(words, seed):
+        folder = manyway(*words, "--seed", seed, "--no-report").folder
+        return [path.read_bytes() for path in sorted(folder.glob("*.csv"))]
+
+    if not any(row["name"] == "seed" for row in method["fit"]["options"]):
+        assert "does not take --seed" in manyway.error(
+            *check_lines(method)[0], "--seed", 2, status=2
+        )
+        return
+    assert any(outcome(words, 1) != outcome(words, 2) for words in check_lines(method))
+
+
+@each_method
+def test_options_have_distinct_names_and_the_manual_has_a_page(method):
+    file_options = json.loads(LISTING)["file_options"]
+    for action in filter(None, [method["fit"], method["predict"]]):
+        names = [row["name"] for row in action["options"] + file_options]
+        assert len(set(names)) == len(names)
+    assert (ROOT / "docs/methods" / f"{method['name']}.md").exists()

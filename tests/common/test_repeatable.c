@@ -1,0 +1,75 @@
+/* A result follows from the data, the options and the seed alone, and the data stay as they were.
+ */
+#include "checks.h"
+
+#include <glib.h>
+#include <string.h>
+
+static uint64_t hash_of_fit(const analysis *job)
+{
+    mw_result *result;
+    mw_error error;
+    if (mw_fit(job->method, job->data, job->options, NULL, &result, &error) != MW_OK)
+        fail_msg("%s", error.message);
+    const uint64_t hash = hash_result(result);
+    mw_result_free(result);
+    return hash;
+}
+
+static void any_number_of_threads_gives_the_same_bits(const analysis *job)
+{
+    for (int n_threads = 2; n_threads <= 3; n_threads++) {
+        common_options(job)->threads.value = n_threads;
+        assert_true(hash_of_fit(job) == hash_result(job->result));
+    }
+}
+
+static void the_input_is_left_unchanged(mw_run *run, analysis *job)
+{
+    const uint64_t after_fitting = hash_data(job->data);
+    mw_data_free(job->data);
+    for (size_t i = 0; i < job->given.n_data; i++)
+        mw_data_free(job->further_data[i]);
+    assert_int_equal(read_inputs(run, job, NULL), MW_OK);
+    assert_true(hash_data(job->data) == after_fitting);
+}
+
+/* On its own data, which a method may refuse only with a message. */
+static uint64_t hash_of_prediction(const mw_result *fitted, const mw_data *data)
+{
+    mw_result *result;
+    mw_error error;
+    const mw_status status = mw_predict(fitted, data, NULL, NULL, &result, &error);
+    assert_true(status == MW_OK || strlen(error.message) > 0);
+    const uint64_t hash = status == MW_OK ? hash_result(result) : 0;
+    mw_result_free(result);
+    return hash;
+}
+
+static void a_saved_result_is_the_same_result(const analysis *job)
+{
+    g_autofree char *folder = g_dir_make_tmp("manyway-XXXXXX", NULL);
+    mw_result *loaded = NULL;
+    mw_error error;
+    if (mw_save(job->result, folder, NULL, &error) != MW_OK ||
+        mw_load(folder, &loaded, &error) != MW_OK)
+        fail_msg("%s", error.message);
+    assert_true(hash_result(loaded) == hash_result(job->result));
+    assert_true(hash_of_prediction(loaded, job->data) ==
+                hash_of_prediction(job->result, job->data));
+    mw_result_free(loaded);
+    g_spawn_sync(NULL, (char *[]){"rm", "-r", folder, NULL}, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL,
+                 NULL, NULL, NULL, NULL);
+}
+
+static void check(mw_run *run, analysis *job)
+{
+    any_number_of_threads_gives_the_same_bits(job);
+    the_input_is_left_unchanged(run, job);
+    a_saved_result_is_the_same_result(job);
+}
+
+int main(void)
+{
+    return run_on_every_line("repeatable", check);
+}
