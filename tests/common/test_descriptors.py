@@ -16,7 +16,7 @@ METHODS = [
     for method in json.loads(LISTING)["methods"]
     if os.environ.get("MANYWAY_METHOD", method["name"]) == method["name"]
 ]
-each_method = pytest.mark.parametrize("method", METHODS, ids=lambda method: method["name"])
+each_method = pytest.mark.parametrize("method", METHODS, ids=[method["name"] for method in METHODS])
 
 
 def check_lines(method):
