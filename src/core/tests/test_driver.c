@@ -110,7 +110,8 @@ static mw_status poll_for_ever(mw_run *run, void *has_helper, size_t begin, size
 static mw_status wait_for_helper(mw_run *run, void *unused)
 {
     (void)unused;
-    return mw_parallel_for(run, 2, 1, poll_for_ever, &(atomic_bool){false});
+    atomic_bool has_helper = false;
+    return mw_parallel_for(run, 2, 1, poll_for_ever, &has_helper);
 }
 
 static bool interrupt_third_call(void *n_calls)
