@@ -62,8 +62,8 @@ static mw_status keep_best(mw_run *run, void *state, size_t start, mw_bytes outp
         best->start = start;
         memcpy(best->model, (const char *)output.data + MODEL_OFFSET, starts->model_size);
     }
-    *enough = starts->enough_agreeing > 0 &&
-              count_agreeing(best, starts->agreement) >= starts->enough_agreeing;
+    best->n_agreeing = count_agreeing(best, starts->agreement);
+    *enough = starts->enough_agreeing > 0 && best->n_agreeing >= starts->enough_agreeing;
     return MW_OK;
 }
 
@@ -96,6 +96,40 @@ mw_status mw_add_starts_table(mw_run *run, const mw_iteration *outcomes, size_t 
     MW_TRY(mw_add_column(run, "loss", losses, 1));
     MW_TRY(mw_add_integer_column(run, "iterations", iterations, 0));
     return mw_add_text_column(run, "converged", converged, MW_LABELS_OF("no", "yes"));
+}
+
+mw_status mw_report_starts(mw_run *run, const mw_best_start *starts, double total_ss)
+{
+    const mw_iteration *best = &starts->outcomes[starts->start];
+    const bool has_fit = total_ss > 0;
+    MW_TRY(mw_add_starts_table(run, starts->outcomes, starts->n_done));
+    if (has_fit) {
+        double *fits;
+        MW_NEW(run, fits, starts->n_done);
+        for (size_t i = 0; i < starts->n_done; i++)
+            fits[i] = 1 - starts->outcomes[i].loss / total_ss;
+        MW_TRY(mw_add_column(run, "fit", fits, 1));
+    }
+    MW_TRY(mw_add_count(run, "starts", starts->n_done));
+    MW_TRY(mw_add_count(run, "starts_at_best", starts->n_agreeing));
+    MW_TRY(mw_add_count(run, "iterations", (size_t)best->count));
+    MW_TRY(mw_add_flag(run, "converged", best->converged));
+    MW_TRY(mw_add_procedure(run, "The best of %zu start%s was kept; %zu reached it, and it %s.",
+                            starts->n_done, mw_plural(starts->n_done), starts->n_agreeing,
+                            best->converged ? "converged" : "had not converged"));
+    if (!best->converged)
+        MW_TRY(mw_warn(run,
+                       "The fit was still improving when it was stopped. Unless the solution is "
+                       "degenerate, allow more --iterations."));
+    return mw_add_view(
+        run, &(mw_view){
+                 .kind = "starts",
+                 .title = has_fit ? "Fit of every start" : "Loss of every start",
+                 .caption = "When several starts share the best result, a better one is unlikely.",
+                 .tables = MW_LABELS_OF("starts"),
+                 .settings = MW_SETTINGS({"y", .text = has_fit ? "fit" : "loss"},
+                                         {"maximise", .text = has_fit ? "true" : NULL}),
+             });
 }
 
 mw_status mw_count_starts(mw_run *run, int fallback, size_t *count)

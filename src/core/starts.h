@@ -43,6 +43,7 @@ typedef struct mw_best_start {
     void *model;  /* in the run's scratch */
     size_t start; /* the earliest with the least loss */
     size_t n_done;
+    size_t n_agreeing;      /* that came within `agreement` of it */
     mw_iteration *outcomes; /* of each start that was done */
 } mw_best_start;
 
@@ -50,6 +51,12 @@ mw_status mw_best_of_starts(mw_run *run, const mw_starts *starts, mw_best_start 
 
 /* Adds the table `starts` (start, loss, iterations, converged) to the result. */
 mw_status mw_add_starts_table(mw_run *run, const mw_iteration *outcomes, size_t count);
+
+/* Adds that table with its view, the statistics `starts`, `starts_at_best`, `iterations` and
+ * `converged`, a sentence of procedure, and a warning, which names --iterations, if the best start
+ * did not converge. If `total_ss` is above 0 the table also gives, and the view shows, each start's
+ * fit. */
+mw_status mw_report_starts(mw_run *run, const mw_best_start *starts, double total_ss);
 
 /* --starts, or else `fallback`, which the result then records. */
 mw_status mw_count_starts(mw_run *run, int fallback, size_t *count);

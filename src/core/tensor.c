@@ -46,7 +46,7 @@ mw_status mw_is_multiway(mw_run *run, const mw_data *data, const mw_tensor_rules
         *is_multiway = data->kind == MW_ARRAY && data->array.n_modes >= 3;
         return MW_OK;
     }
-    *is_multiway = common->modes || common->value || rules->min_modes >= 3;
+    *is_multiway = common->modes || common->value || rules->min_modes >= 3 || rules->is_long;
     if (*is_multiway || common->id || common->columns || common->group || common->target ||
         data->table.n_rows == 0)
         return MW_OK;

@@ -22,6 +22,7 @@ typedef struct mw_tensor {
 typedef struct mw_tensor_rules {
     int min_modes;     /* from 3 up, a table is taken to be long */
     int max_modes;     /* 0 for MW_MAX_MODES */
+    bool is_long;      /* a table is long whatever its shape */
     bool binary_words; /* values may be yes/no or true/false */
     bool ticks;        /* a long table may have no value column: each row is then a 1 */
 } mw_tensor_rules;

@@ -129,6 +129,20 @@ bool mw_cholesky(mw_matrix a)
     return info == 0 && isfinite(mw_row(a, a.n_rows - 1)[a.n_rows - 1]);
 }
 
+bool mw_whitening(mw_matrix a)
+{
+    if (!mw_cholesky(a))
+        return false;
+    const lapack_int n = (lapack_int)a.n_rows, stride = (lapack_int)a.stride;
+    lapack_int info;
+    if (n > 0)
+        LAPACK_dtrtri("U", "N", &n, a.values, &stride, &info);
+    for (size_t i = 0; i < a.n_rows; i++)
+        for (size_t j = i + 1; j < a.n_rows; j++)
+            mw_row(a, i)[j] = 0;
+    return true;
+}
+
 void mw_cholesky_solve(mw_matrix l, mw_matrix b)
 {
     const int n = (int)l.n_rows;

@@ -76,6 +76,9 @@ mw_status mw_nearest_orthonormal(mw_run *run, mw_matrix a);
  * definite. */
 bool mw_cholesky(mw_matrix a);
 
+/* Replaces symmetric A by the lower triangular W with W A W' = I. False as for mw_cholesky. */
+bool mw_whitening(mw_matrix a);
+
 /* Replaces each row b of B by the x with LL'x = b. */
 void mw_cholesky_solve(mw_matrix l, mw_matrix b);
 

@@ -142,25 +142,33 @@ static mw_status keep_cells(mw_run *run, const mw_level_offsets *offsets, mw_pre
     return MW_OK;
 }
 
-mw_status mw_exclude_levels(mw_run *run, const char *exclude, mw_prepared *array)
+mw_status mw_find_exclusions(mw_run *run, const mw_tensor *tensor, const char *exclude,
+                             bool **dropped)
 {
-    mw_tensor *tensor = &array->tensor;
-    const int n_modes = tensor->n_modes;
-    bool *dropped[MW_MAX_MODES] = {0};
-    for (int n = 0; n < n_modes; n++)
+    for (int n = 0; n < tensor->n_modes; n++)
         MW_NEW(run, dropped[n], tensor->extent[n]);
     mw_labels clauses = {0};
     if (exclude)
         MW_TRY(mw_split(run, exclude, ';', &clauses));
     for (size_t i = 0; i < clauses.count; i++)
         MW_TRY(mark_clause(run, tensor, clauses.text[i], dropped));
+    for (int n = 0; n < tensor->n_modes; n++)
+        MW_TRY(describe_exclusion(run, &tensor->modes[n], dropped[n]));
+    return MW_OK;
+}
+
+mw_status mw_exclude_levels(mw_run *run, const char *exclude, mw_prepared *array)
+{
+    mw_tensor *tensor = &array->tensor;
+    const int n_modes = tensor->n_modes;
+    bool *dropped[MW_MAX_MODES] = {0};
+    MW_TRY(mw_find_exclusions(run, tensor, exclude, dropped));
 
     mw_level_offsets offsets = {0};
     const char *names[MW_MAX_MODES];
     for (int n = 0; n < n_modes; n++) {
         mw_mode *mode = &tensor->modes[n];
         int32_t *kept;
-        MW_TRY(describe_exclusion(run, mode, dropped[n]));
         MW_TRY(narrow_mode(run, n, dropped[n], mode, &kept));
         MW_TRY(mw_add_level_offsets(run, &offsets, mode->labels.count, kept,
                                     mw_count_cells(tensor->extent, n + 1, n_modes)));

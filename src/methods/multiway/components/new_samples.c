@@ -101,12 +101,16 @@ static mw_status align(mw_run *run, const mw_data *data, const mw_tensor *given,
 {
     mw_tensor *tensor = &array->tensor;
     *array = (mw_prepared){.tensor = {.n_modes = given->n_modes, .n_cells = 1}};
+    unsigned own_modes = 0;
+    if (mw_result_find_part(run->fitted, "own-modes"))
+        MW_TRY(mw_get_modes(run, "own-modes", &own_modes));
     mw_level_offsets offsets = {0};
     for (int n = 0; n < given->n_modes; n++) {
         const mw_mode *from = &given->modes[source[n]];
         int32_t *levels = NULL;
-        tensor->modes[n] = n == 0 ? *from : (mw_mode){.name = names.text[n]};
-        if (n > 0)
+        const bool is_own = n == 0 || mw_has_mode(own_modes, n);
+        tensor->modes[n] = is_own ? *from : (mw_mode){.name = names.text[n]};
+        if (!is_own)
             MW_TRY(
                 match_mode(run, n, from, has_labels(data, source[n]), &tensor->modes[n], &levels));
         tensor->extent[n] = tensor->modes[n].labels.count;
@@ -129,15 +133,23 @@ mw_status mw_prepare_new_samples(mw_run *run, const mw_data *data, mw_prepared *
     const mw_data whole = with_sample_mode(data, (int)names.count);
     mw_prepared given;
     MW_TRY(mw_read_unprepared(run, &whole, &given));
-    if ((size_t)given.tensor.n_modes != names.count)
+    return mw_prepare_new_tensor(run, &whole, &given.tensor, array);
+}
+
+mw_status mw_prepare_new_tensor(mw_run *run, const mw_data *data, const mw_tensor *given,
+                                mw_prepared *array)
+{
+    mw_labels names;
+    MW_TRY(mw_get_labels_part(run, "modes", &names));
+    if ((size_t)given->n_modes != names.count)
         return mw_fail(run, MW_BAD_DATA,
                        "%s has %d modes, but the model has %zu. Lay the new samples out like the "
                        "fitted ones.",
-                       mw_source_name(data), given.tensor.n_modes, names.count);
+                       mw_source_name(data), given->n_modes, names.count);
     int source[MW_MAX_MODES] = {0};
-    match_modes(&given.tensor, names, source);
-    MW_TRY(align(run, &whole, &given.tensor, names, source, array));
-    MW_TRY(mw_mask_new_samples(run, has_labels(&whole, source[0]), array));
+    match_modes(given, names, source);
+    MW_TRY(align(run, data, given, names, source, array));
+    MW_TRY(mw_mask_new_samples(run, has_labels(data, source[0]), array));
     MW_TRY(mw_standardise_new_samples(run, array));
     return mw_survey(run, array);
 }

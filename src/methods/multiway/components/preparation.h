@@ -41,6 +41,11 @@ mw_status mw_prepare(mw_run *run, const mw_preparation_options *options, mw_prep
  * they lack is missing), and repeats the preparation. The values are the run's own. */
 mw_status mw_prepare_new_samples(mw_run *run, const mw_data *data, mw_prepared *array);
 
+/* The same for samples that were read from `data` already. If the model has a set of modes named
+ * `own-modes`, these keep their own levels, as the first mode always does. */
+mw_status mw_prepare_new_tensor(mw_run *run, const mw_data *data, const mw_tensor *given,
+                                mw_prepared *array);
+
 /* Sets `own_values`, copying the values if need be. */
 mw_status mw_own_values(mw_run *run, mw_prepared *array);
 

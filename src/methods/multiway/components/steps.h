@@ -3,6 +3,10 @@
 
 #include "methods/multiway/components/preparation.h"
 
+/* Marks the levels that `exclude` names, and adds them to the procedure. It needs no values. */
+mw_status mw_find_exclusions(mw_run *run, const mw_tensor *tensor, const char *exclude,
+                             bool **dropped);
+
 /* Also saves the modes and the levels that are left. */
 mw_status mw_exclude_levels(mw_run *run, const char *exclude, mw_prepared *array);
 
