@@ -60,8 +60,9 @@ double MW_KERNEL(mw_crisp_memberships)(mw_matrix costs)
             cheapest = mw_select_lanes(is_less, mw_spread((double)k), cheapest);
         }
         for (size_t k = 0; k < costs.n_rows; k++)
-            write_class(costs, k, i,
-                        mw_select_lanes((mw_words)(cheapest == (double)k), mw_spread(1), mw_spread(0)));
+            write_class(
+                costs, k, i,
+                mw_select_lanes((mw_words)(cheapest == (double)k), mw_spread(1), mw_spread(0)));
         total += mw_sum_lanes(least, costs.n_columns - i);
     }
     return total;

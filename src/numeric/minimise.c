@@ -55,8 +55,12 @@ mw_status mw_minimise(mw_run *run, const mw_smooth_problem *problem, double *par
     MW_NEW_UNSET(run, point, problem->n_parameters);
     memcpy(point, parameters, problem->n_parameters * sizeof *point);
     iteration->loss = INFINITY;
-    search s = {run, problem, iteration, parameters,
-                nlopt_create(NLOPT_LD_LBFGS, (unsigned)problem->n_parameters), MW_OK};
+    search s = {run,
+                problem,
+                iteration,
+                parameters,
+                nlopt_create(NLOPT_LD_LBFGS, (unsigned)problem->n_parameters),
+                MW_OK};
     const nlopt_result result = s.optimiser ? descend(&s, point) : NLOPT_OUT_OF_MEMORY;
     nlopt_destroy(s.optimiser);
     mw_release(run, point);

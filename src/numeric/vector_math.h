@@ -66,9 +66,19 @@ static inline mw_doubles mw_sqrt_lanes(mw_doubles x)
  * the result do not become subnormal, which is slow. */
 static inline mw_doubles mw_exp_lanes(mw_doubles x)
 {
-    static const double taylor[] = {1.0 / 479001600, 1.0 / 39916800, 1.0 / 3628800, 1.0 / 362880,
-                                    1.0 / 40320,     1.0 / 5040,     1.0 / 720,     1.0 / 120,
-                                    1.0 / 24,        1.0 / 6,        1.0 / 2,       1, 1};
+    static const double taylor[] = {1.0 / 479001600,
+                                    1.0 / 39916800,
+                                    1.0 / 3628800,
+                                    1.0 / 362880,
+                                    1.0 / 40320,
+                                    1.0 / 5040,
+                                    1.0 / 720,
+                                    1.0 / 120,
+                                    1.0 / 24,
+                                    1.0 / 6,
+                                    1.0 / 2,
+                                    1,
+                                    1};
     const double ln2_head = 0x1.62e42feep-1, ln2_tail = 0x1.a39ef35793c76p-33;
     const mw_doubles rounded = x * M_LOG2E + MW_ROUNDER, twos = rounded - MW_ROUNDER;
     const mw_doubles rest = (x - twos * ln2_head) - twos * ln2_tail;

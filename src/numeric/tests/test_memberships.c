@@ -34,7 +34,8 @@ static mw_status check_posteriors(mw_run *run, void *unused)
     }
     assert_true(fabs(log_likelihood) < 1e-9);
     double impossible[] = {-INFINITY, -INFINITY};
-    assert_false(isfinite(MW_DISPATCH(run, mw_posterior_memberships)(mw_matrix_view(impossible, 2, 1))));
+    assert_false(
+        isfinite(MW_DISPATCH(run, mw_posterior_memberships)(mw_matrix_view(impossible, 2, 1))));
     return MW_OK;
 }
 

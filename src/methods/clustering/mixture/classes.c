@@ -57,7 +57,8 @@ mw_status mw_reorder_rows(mw_run *run, const int32_t *order, mw_matrix values)
     mw_matrix old;
     MW_TRY(mw_scratch_copy(run, values, &old));
     for (size_t k = 0; k < values.n_rows; k++)
-        mw_copy_matrix(mw_rows(old, (size_t)order[k], (size_t)order[k] + 1), mw_rows(values, k, k + 1));
+        mw_copy_matrix(mw_rows(old, (size_t)order[k], (size_t)order[k] + 1),
+                       mw_rows(values, k, k + 1));
     mw_release(run, old.values);
     return MW_OK;
 }

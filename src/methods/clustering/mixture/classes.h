@@ -1,5 +1,5 @@
-/* Classes in a fixed order, and their tables. Memberships have a row for each class and a column for
- * each unit, as in numeric/memberships.h. */
+/* Classes in a fixed order, and their tables. Memberships have a row for each class and a column
+ * for each unit, as in numeric/memberships.h. */
 #pragma once
 
 #include "core/result.h"

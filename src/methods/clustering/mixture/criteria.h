@@ -18,9 +18,11 @@ typedef struct mw_mixture_size {
 double mw_mixture_criterion_of(const mw_mixture_size *size, mw_mixture_criterion criterion);
 
 /* The first of the best. */
-size_t mw_choose_mixture(const mw_mixture_size *sizes, size_t count, mw_mixture_criterion criterion);
+size_t mw_choose_mixture(const mw_mixture_size *sizes, size_t count,
+                         mw_mixture_criterion criterion);
 
-/* `sizes` run from the smallest to the largest. Adds the chosen one's statistics: k, rank, log_likelihood, parameters, bic and icl. If there are
- * several sizes, also the table `selection`, its view, a finding and a sentence of procedure. */
+/* `sizes` run from the smallest to the largest. Adds the chosen one's statistics: k, rank,
+ * log_likelihood, parameters, bic and icl. If there are several sizes, also the table `selection`,
+ * its view, a finding and a sentence of procedure. */
 mw_status mw_report_mixture_choice(mw_run *run, const mw_mixture_size *sizes, size_t count,
                                    mw_mixture_criterion criterion);

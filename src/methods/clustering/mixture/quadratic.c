@@ -42,7 +42,8 @@ static mw_matrix rows_of_units(const mw_units *units, size_t begin, size_t end)
 
 /* Fills `values`, classes by the units from `begin` on, with log(share x density) or the misfit.
  * `by_row` has room for the units' rows. */
-static void measure_units(mw_run *run, const pass *p, size_t begin, mw_matrix values, double *by_row)
+static void measure_units(mw_run *run, const pass *p, size_t begin, mw_matrix values,
+                          double *by_row)
 {
     const mw_quadratic_classes *classes = p->classes;
     const size_t n_forms = classes->forms.n_rows / classes->count, *first = p->units->first_row;

@@ -1,6 +1,7 @@
 /* One pass over the data for classes in which a row's misfit is a sum of squared linear forms:
- * residuals from a regression, or whitened coordinates of a normal distribution. It assigns the units
- * to the classes, and gathers the weighted moments from which the classes are estimated again. */
+ * residuals from a regression, or whitened coordinates of a normal distribution. It assigns the
+ * units to the classes, and gathers the weighted moments from which the classes are estimated
+ * again. */
 #pragma once
 
 #include "numeric/kernel.h"
@@ -56,7 +57,8 @@ mw_status mw_sample_units(mw_run *run, const mw_units *units, size_t count, mw_u
 
 /* result[i] = offset + scale x the sum of the squared forms in column i of `variables`. */
 MW_DECLARE_KERNEL(void, mw_sum_squared_forms,
-                  (mw_matrix variables, mw_matrix forms, double offset, double scale, double *result));
+                  (mw_matrix variables, mw_matrix forms, double offset, double scale,
+                   double *result));
 
 /* Sets `moments` to the variables' weighted cross-products, and returns the sum of the weights. */
 MW_DECLARE_KERNEL(double, mw_weighted_moments,

@@ -28,7 +28,8 @@ static void weighted_products(const double *weights, const double *a,
     mw_doubles partial[CHAINS] = {0};
     size_t i = 0;
     for (; i + MW_DOUBLE_LANES <= count; i += MW_DOUBLE_LANES) {
-        const mw_doubles weighted = *(const mw_doubles *)(weights + i) * *(const mw_doubles *)(a + i);
+        const mw_doubles weighted =
+            *(const mw_doubles *)(weights + i) * *(const mw_doubles *)(a + i);
 #pragma GCC unroll 4
         for (size_t c = 0; c < CHAINS; c++)
             partial[c] += weighted * *(const mw_doubles *)(others[c] + i);
