@@ -124,6 +124,17 @@ static mw_status read_array(mw_run *run, const mw_data *data, const mw_tensor_ru
     return MW_OK;
 }
 
+mw_tensor mw_tensor_of_frame(const mw_frame *frame)
+{
+    return (mw_tensor){
+        .n_modes = 2,
+        .extent = {frame->n_rows, frame->n_variables},
+        .n_cells = frame->n_rows * frame->n_variables,
+        .n_missing = frame->n_missing,
+        .modes = {{frame->id && *frame->id->name ? frame->id->name : "rows", frame->labels, NULL},
+                  {"columns", frame->variable_names, NULL}}};
+}
+
 static mw_status read_wide(mw_run *run, const mw_data *data, const mw_tensor_rules *rules,
                            mw_tensor *tensor)
 {
@@ -131,13 +142,7 @@ static mw_status read_wide(mw_run *run, const mw_data *data, const mw_tensor_rul
     MW_TRY(mw_check_mode_count(run, data, rules, 2));
     MW_TRY(
         mw_read_frame(run, data, &(mw_frame_rules){.binary_words = rules->binary_words}, &frame));
-    *tensor = (mw_tensor){
-        .n_modes = 2,
-        .extent = {frame.n_rows, frame.n_variables},
-        .n_cells = frame.n_rows * frame.n_variables,
-        .n_missing = frame.n_missing,
-        .modes = {{frame.id && *frame.id->name ? frame.id->name : "rows", frame.labels, NULL},
-                  {"columns", frame.variable_names, NULL}}};
+    *tensor = mw_tensor_of_frame(&frame);
     return mw_frame_matrix(run, &frame, &tensor->values);
 }
 
@@ -194,19 +199,25 @@ static bool is_checklist(const mw_tensor *tensor)
     return true;
 }
 
-/* Blanks are missing cells, but in a checklist, or in a wide table under --absent zero. */
-static mw_status settle_blanks(mw_run *run, const mw_data *data, bool is_wide, mw_tensor *tensor)
+mw_status mw_check_blanks(mw_run *run, const mw_data *data, bool all_blank, bool only_ones)
 {
-    const mw_absent absent = run->common->absent;
-    if (tensor->n_missing == tensor->n_cells)
+    if (all_blank)
         return mw_fail(run, MW_BAD_DATA,
                        "every cell of %s is missing, so there is nothing to analyse",
                        mw_source_name(data));
-    if (absent == MW_ABSENT_UNSAID && is_checklist(tensor))
+    if (run->common->absent == MW_ABSENT_UNSAID && only_ones)
         return mw_fail(run, MW_BAD_DATA,
                        "%s holds only ones and blanks. Say what a blank stands for with --absent "
                        "zero or --absent missing",
                        mw_source_name(data));
+    return MW_OK;
+}
+
+/* Blanks are missing cells, but in a checklist, or in a wide table under --absent zero. */
+static mw_status settle_blanks(mw_run *run, const mw_data *data, bool is_wide, mw_tensor *tensor)
+{
+    const mw_absent absent = run->common->absent;
+    MW_TRY(mw_check_blanks(run, data, tensor->n_missing == tensor->n_cells, is_checklist(tensor)));
     if (absent == MW_ABSENT_ZERO && (is_wide || is_checklist(tensor))) {
         double *filled;
         MW_NEW_UNSET(run, filled, tensor->n_cells);

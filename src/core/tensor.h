@@ -38,3 +38,8 @@ mw_status mw_read_tensor(mw_run *run, const mw_data *data, const mw_tensor_rules
 
 /* A cell's place for a message: `person "p1", item "q3"`. */
 mw_status mw_name_cell(mw_run *run, const mw_tensor *tensor, size_t cell, const char **name);
+
+/* For a method that reads a wide table in place: its modes, without values; and the refusal of
+ * blanks that leave nothing to analyse, or that need --absent. */
+mw_tensor mw_tensor_of_frame(const mw_frame *frame);
+mw_status mw_check_blanks(mw_run *run, const mw_data *data, bool all_blank, bool only_ones);
