@@ -83,6 +83,7 @@ mw_status mw_run_tasks(mw_run *run, const mw_tasks *tasks, mw_task_combine combi
         .parent_stream = run->random,
         .progress_share = run->progress_share * share_left / (double)tasks->count,
     };
+    driver.loop.one_at_a_time = tasks->one_at_a_time;
     driver.loop.argument = &driver;
     MW_NEW(run, driver.slots, tasks->count);
 

@@ -20,6 +20,8 @@ typedef struct mw_tasks {
     mw_task_work work;
     const void *problem;
     bool needs_all; /* otherwise the time limit may drop any task but the first, and all after it */
+    /* For tasks that share or fill the memory; loops within them still use all threads. */
+    bool one_at_a_time;
 } mw_tasks;
 
 /* Called in order of number, with the run that started the tasks; `output` is freed afterwards.

@@ -228,7 +228,7 @@ mw_status mw_run_loop(mw_run *run, mw_loop *loop)
     loop->owner = run;
     loop->error = &error;
     loop->n_wanted = loop->failed_step = loop->n_steps;
-    const bool is_shared = run->n_threads > 1 && loop->n_steps > 1;
+    const bool is_shared = run->n_threads > 1 && loop->n_steps > 1 && !loop->one_at_a_time;
 
     mw_status gathered = MW_OK;
     if (is_shared)

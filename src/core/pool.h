@@ -25,6 +25,7 @@ typedef struct mw_loop {
     mw_status (*step)(mw_run *run, void *argument, size_t step);
     /* Optional. Called with the loop's own run, on its thread, some time after each step ends. */
     mw_status (*gather)(mw_run *run, void *argument);
+    bool one_at_a_time;
     void *argument;
 
     const mw_run *owner;

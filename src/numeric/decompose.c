@@ -21,7 +21,7 @@ static mw_status require_finite(mw_run *run, mw_matrix a)
             finite &= fabs(mw_row(a, i)[j]) <= DBL_MAX;
     if (!finite)
         return mw_fail(run, MW_BAD_DATA,
-                       "the computation overflowed. Rescale the data to less extreme values.");
+                       "the computation overflowed. Rescale the data to less extreme values");
     return MW_OK;
 }
 
@@ -30,7 +30,7 @@ static mw_status require_convergence(mw_run *run, lapack_int info, const char *d
     if (info != 0)
         return mw_fail(run, MW_BAD_DATA,
                        "the %s decomposition did not converge. Rescale the data to less extreme "
-                       "values.",
+                       "values",
                        decomposition);
     return MW_OK;
 }
@@ -102,6 +102,27 @@ mw_status mw_orthonormalise_columns(mw_run *run, mw_matrix a)
     LAPACK_dorgqr(&m, &n, &n, columns.values, &m, reflectors, work, &n_work, &info);
     mw_transpose(columns, a);
     mw_release(run, work);
+    return MW_OK;
+}
+
+mw_status mw_leading_vectors(mw_run *run, mw_matrix a, mw_matrix v)
+{
+    const bool is_tall = a.n_rows >= a.n_columns || a.n_rows < v.n_columns;
+    const size_t mark = mw_mark(run), side = is_tall ? a.n_columns : a.n_rows;
+    mw_matrix gram, vectors;
+    double *values;
+    MW_TRY(mw_scratch_matrix(run, side, side, &gram));
+    MW_TRY(mw_scratch_matrix(run, v.n_columns, side, &vectors));
+    MW_NEW_UNSET(run, values, v.n_columns);
+    (is_tall ? mw_gram_of_columns : mw_gram_of_rows)(a, gram);
+    MW_TRY(mw_symmetric_eigen(run, gram, values, vectors));
+    if (is_tall) {
+        mw_transpose(vectors, v);
+    } else {
+        mw_multiply(MW_AT_BT, a, vectors, v);
+        MW_TRY(mw_orthonormalise_columns(run, v));
+    }
+    mw_rewind(run, mark);
     return MW_OK;
 }
 

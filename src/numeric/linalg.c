@@ -2,6 +2,7 @@
 #include "numeric/linalg.h"
 
 #include "core/parallel.h"
+#include "numeric/skinny.h"
 
 #include <cblas.h>
 #include <string.h>
@@ -18,6 +19,14 @@ mw_status mw_scratch_matrix(mw_run *run, size_t n_rows, size_t n_columns, mw_mat
     double *values;
     MW_NEW(run, values, mw_times(n_rows, n_columns));
     *matrix = mw_matrix_view(values, n_rows, n_columns);
+    return MW_OK;
+}
+
+mw_status mw_scratch_identity(mw_run *run, size_t size, mw_matrix *identity)
+{
+    MW_TRY(mw_scratch_matrix(run, size, size, identity));
+    for (size_t i = 0; i < size; i++)
+        mw_row(*identity, i)[i] = 1;
     return MW_OK;
 }
 
@@ -50,6 +59,16 @@ void mw_transpose(mw_matrix from, mw_matrix to)
             for (size_t i = first; i < end; i++)
                 mw_row(to, j)[i] = mw_row(from, i)[j];
     }
+}
+
+double mw_dot(const double *a, const double *b, size_t count)
+{
+    return cblas_ddot((int)count, a, 1, b, 1);
+}
+
+void mw_add_multiple(double factor, const double *x, double *y, size_t count)
+{
+    cblas_daxpy((int)count, factor, x, 1, y, 1);
 }
 
 static bool transposes_a(mw_product form)
@@ -85,6 +104,8 @@ void mw_multiply_add(mw_product form, double alpha, mw_matrix a, mw_matrix b, do
 typedef struct product {
     mw_product form;
     mw_matrix a, b, c;
+    mw_multiplier multiply;
+    const void *context;
 } product;
 
 static mw_matrix part_of(mw_matrix a, bool by_columns, size_t begin, size_t end)
@@ -94,27 +115,24 @@ static mw_matrix part_of(mw_matrix a, bool by_columns, size_t begin, size_t end)
 
 static mw_status multiply_rows(mw_run *run, void *argument, size_t begin, size_t end)
 {
-    (void)run;
     const product *p = argument;
-    mw_multiply(p->form, part_of(p->a, transposes_a(p->form), begin, end), p->b,
+    p->multiply(run, p->context, p->form, part_of(p->a, transposes_a(p->form), begin, end), p->b,
                 mw_rows(p->c, begin, end));
     return MW_OK;
 }
 
 static mw_status multiply_columns(mw_run *run, void *argument, size_t begin, size_t end)
 {
-    (void)run;
     const product *p = argument;
-    mw_multiply(p->form, p->a, part_of(p->b, !transposes_b(p->form), begin, end),
+    p->multiply(run, p->context, p->form, p->a, part_of(p->b, !transposes_b(p->form), begin, end),
                 mw_columns(p->c, begin, end));
     return MW_OK;
 }
 
 static mw_status multiply_terms(mw_run *run, void *argument, size_t begin, size_t end, double *sums)
 {
-    (void)run;
     const product *p = argument;
-    mw_multiply(p->form, part_of(p->a, !transposes_a(p->form), begin, end),
+    p->multiply(run, p->context, p->form, part_of(p->a, !transposes_a(p->form), begin, end),
                 part_of(p->b, transposes_b(p->form), begin, end),
                 mw_matrix_view(sums, p->c.n_rows, p->c.n_columns));
     return MW_OK;
@@ -140,13 +158,13 @@ static mw_status multiply_by_terms(mw_run *run, product *p, size_t inner)
     return MW_OK;
 }
 
-mw_status mw_multiply_in_parallel(mw_run *run, mw_product form, mw_matrix a, mw_matrix b,
-                                  mw_matrix c)
+mw_status mw_divide_product(mw_run *run, mw_multiplier multiply, const void *context,
+                            mw_product form, mw_matrix a, mw_matrix b, mw_matrix c)
 {
-    product p = {form, a, b, c};
+    product p = {form, a, b, c, multiply, context};
     const size_t inner = inner_extent(form, a);
     if (mw_times(c.n_rows * c.n_columns, inner) <= BLOCK_WORK) {
-        mw_multiply(form, a, b, c);
+        multiply(run, context, form, a, b, c);
         return MW_OK;
     }
     if (inner / MOST_BLOCKS > MW_MAX(c.n_rows, c.n_columns))
@@ -156,6 +174,22 @@ mw_status mw_multiply_in_parallel(mw_run *run, mw_product form, mw_matrix a, mw_
                                multiply_rows, &p);
     return mw_parallel_for(run, c.n_columns, block_size(c.n_columns, c.n_rows * inner),
                            multiply_columns, &p);
+}
+
+static void multiply_by_shape(const mw_run *run, const void *context, mw_product form, mw_matrix a,
+                              mw_matrix b, mw_matrix c)
+{
+    (void)context;
+    if (!transposes_b(form) && MW_MIN(c.n_rows, c.n_columns) <= MW_SKINNY)
+        mw_multiply_skinny(run, form, a, b, c);
+    else
+        mw_multiply(form, a, b, c);
+}
+
+mw_status mw_multiply_in_parallel(mw_run *run, mw_product form, mw_matrix a, mw_matrix b,
+                                  mw_matrix c)
+{
+    return mw_divide_product(run, multiply_by_shape, NULL, form, a, b, c);
 }
 
 static void fill_gram(enum CBLAS_TRANSPOSE first, size_t inner, mw_matrix a, mw_matrix gram)

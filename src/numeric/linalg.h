@@ -34,11 +34,18 @@ static inline mw_matrix mw_columns(mw_matrix matrix, size_t begin, size_t end)
 /* Zeroed and contiguous. */
 mw_status mw_scratch_matrix(mw_run *run, size_t n_rows, size_t n_columns, mw_matrix *matrix);
 
+mw_status mw_scratch_identity(mw_run *run, size_t size, mw_matrix *identity);
+
 /* Contiguous. */
 mw_status mw_scratch_copy(mw_run *run, mw_matrix from, mw_matrix *copy);
 
 void mw_copy_matrix(mw_matrix from, mw_matrix to);
 void mw_transpose(mw_matrix from, mw_matrix to);
+
+double mw_dot(const double *a, const double *b, size_t count);
+
+/* y += factor x. */
+void mw_add_multiple(double factor, const double *x, double *y, size_t count);
 
 typedef enum mw_product { MW_A_B, MW_AT_B, MW_A_BT, MW_AT_BT } mw_product;
 
@@ -55,6 +62,12 @@ static inline void mw_multiply(mw_product form, mw_matrix a, mw_matrix b, mw_mat
 mw_status mw_multiply_in_parallel(mw_run *run, mw_product form, mw_matrix a, mw_matrix b,
                                   mw_matrix c);
 
+/* The same with another routine, which sets its C from the parts of A and B that it is given. */
+typedef void (*mw_multiplier)(const mw_run *run, const void *context, mw_product form, mw_matrix a,
+                              mw_matrix b, mw_matrix c);
+mw_status mw_divide_product(mw_run *run, mw_multiplier multiply, const void *context,
+                            mw_product form, mw_matrix a, mw_matrix b, mw_matrix c);
+
 /* A'A and AA', with both triangles filled. */
 void mw_gram_of_columns(mw_matrix a, mw_matrix gram);
 void mw_gram_of_rows(mw_matrix a, mw_matrix gram);
@@ -65,6 +78,10 @@ mw_status mw_symmetric_eigen(mw_run *run, mw_matrix a, double *values, mw_matrix
 
 /* The thin decomposition A = U diag(values) Vt, of min(rows, columns) terms. A is overwritten. */
 mw_status mw_svd(mw_run *run, mw_matrix a, mw_matrix u, double *values, mw_matrix vt);
+
+/* Sets the columns of V, no more than A has, to A's leading right singular
+ * vectors. It works on the smaller Gram matrix: quick, but blind below 1e-8 of the largest. */
+mw_status mw_leading_vectors(mw_run *run, mw_matrix a, mw_matrix v);
 
 /* Replaces the columns of A, which are no more than its rows, by an orthonormal basis. */
 mw_status mw_orthonormalise_columns(mw_run *run, mw_matrix a);

@@ -8,3 +8,13 @@
  * quicker.
  */
 mw_status mw_solve_nonnegative(mw_run *run, mw_matrix gram, mw_matrix cross, mw_matrix x);
+
+/* The same if `nonnegative`, and otherwise without the constraint. */
+static inline mw_status mw_solve_normal_equations(mw_run *run, bool nonnegative, mw_matrix gram,
+                                                  mw_matrix cross, mw_matrix x)
+{
+    if (nonnegative)
+        return mw_solve_nonnegative(run, gram, cross, x);
+    mw_copy_matrix(cross, x);
+    return mw_solve_gram(run, gram, x);
+}

@@ -6,6 +6,10 @@
 #include <math.h>
 #include <string.h>
 
+#if defined(MW_BUILD_AVX2) || defined(MW_BUILD_AVX512)
+#include <immintrin.h>
+#endif
+
 /* Adding this to a small double rounds it to a whole number, which then fills the low bits. */
 #define MW_ROUNDER 0x1.8p52
 
@@ -19,19 +23,30 @@ static inline mw_doubles mw_load_lanes(const double *values, size_t count, doubl
 {
     if (count >= MW_DOUBLE_LANES)
         return *(const mw_doubles *)values;
-    double padded[MW_DOUBLE_LANES];
-    for (size_t lane = 0; lane < MW_DOUBLE_LANES; lane++)
-        padded[lane] = lane < count ? values[lane] : padding;
-    return *(const mw_doubles *)padded;
+#if defined(MW_BUILD_AVX512)
+    return _mm512_mask_loadu_pd(mw_spread(padding), (__mmask8)((1U << count) - 1), values);
+#elif defined(MW_BUILD_AVX2)
+    const __m256i is_read = (__m256i){0, 1, 2, 3} < (long long)count;
+    return _mm256_blendv_pd(mw_spread(padding), _mm256_maskload_pd(values, is_read),
+                            (__m256d)is_read);
+#else
+    return (mw_doubles){count > 0 ? values[0] : padding, padding};
+#endif
 }
 
 static inline void mw_store_lanes(double *values, size_t count, mw_doubles x)
 {
-    if (count >= MW_DOUBLE_LANES)
+    if (count >= MW_DOUBLE_LANES) {
         *(mw_doubles *)values = x;
-    else
-        for (size_t lane = 0; lane < count; lane++)
+        return;
+    }
+#if defined(MW_BUILD_AVX512)
+    _mm512_mask_storeu_pd(values, (__mmask8)((1U << count) - 1), x);
+#else
+    for (size_t lane = 0; lane < MW_DOUBLE_LANES - 1; lane++)
+        if (lane < count)
             values[lane] = x[lane];
+#endif
 }
 
 /* `mask` is a comparison of registers, cast to words. */

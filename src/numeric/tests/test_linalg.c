@@ -1,4 +1,6 @@
 #include "numeric/linalg.h"
+#include "numeric/nonnegative.h"
+#include "numeric/skinny.h"
 
 #include <math.h>
 #include <setjmp.h>
@@ -76,6 +78,68 @@ static mw_status check_products(mw_run *run, void *unused)
             MW_TRY(mw_multiply_in_parallel(run, form, lefts[form % 2], rights[form / 2], c));
             assert_same(c, expected);
         }
+    }
+    return MW_OK;
+}
+
+/* Every tail of a tile, and each way of walking the operands. */
+static mw_status check_skinny_products(mw_run *run, void *unused)
+{
+    (void)unused;
+    const size_t longer[][3] = {{800, 35, 3}, {5, 35, 800}, {9, 530, 10}};
+    for (size_t s = 0; s < 200; s++) {
+        size_t shape[3];
+        for (size_t n = 0; n < 3; n++)
+            shape[n] = s < MW_COUNT(longer) ? longer[s][n] : 1 + mw_random_below(&run->random, 27);
+        const mw_matrix a = random_matrix(run, shape[0], shape[1]);
+        const mw_matrix b = random_matrix(run, shape[1], shape[2]), expected = times(run, a, b);
+        const mw_matrix c = random_matrix(run, shape[0], shape[2]);
+        const double neighbour = c.values[c.n_columns];
+        mw_multiply_skinny(run, MW_A_B, a, b, c);
+        assert_same(c, expected);
+        mw_add_skinny(run, MW_AT_B, transposed(run, a), b, true, c);
+        mw_add_multiple(1, expected.values, expected.values, shape[0] * shape[2]);
+        assert_same(c, expected);
+        assert_true(c.values[c.n_columns] == neighbour);
+    }
+    return MW_OK;
+}
+
+static mw_status check_leading_vectors(mw_run *run, void *unused)
+{
+    (void)unused;
+    enum { N = 7, WANTED = 2 };
+    for (size_t n_rows = 3; n_rows < 12; n_rows += 4) {
+        const size_t n_terms = MW_MIN(n_rows, N);
+        const mw_matrix a = random_matrix(run, n_rows, N), v = random_matrix(run, N, WANTED);
+        const mw_matrix vt = random_matrix(run, n_terms, N);
+        double values[N];
+        MW_TRY(mw_svd(run, copy_of(run, a), random_matrix(run, n_rows, n_terms), values, vt));
+        MW_TRY(mw_leading_vectors(run, a, v));
+        for (size_t k = 0; k < WANTED; k++)
+            assert_true(fabs(fabs(mw_row(times(run, vt, v), k)[k]) - 1) < 1e-9);
+    }
+    return MW_OK;
+}
+
+/* The Kuhn-Tucker conditions, from warm and cold starts, on full and deficient ranks. */
+static mw_status check_nonnegative_solves(mw_run *run, void *unused)
+{
+    (void)unused;
+    for (size_t trial = 0; trial < 150; trial++) {
+        const size_t n = 1 + trial % 9, n_cases = 1 + mw_random_below(&run->random, 14);
+        const mw_matrix a = random_matrix(run, n_cases, n), gram = random_matrix(run, n, n);
+        const mw_matrix cross = times(run, random_matrix(run, 6, n_cases), a);
+        const mw_matrix x = random_matrix(run, 6, n);
+        mw_gram_of_columns(a, gram);
+        MW_TRY(mw_solve_nonnegative(run, gram, cross, x));
+        const mw_matrix fitted = times(run, x, gram);
+        for (size_t i = 0; i < x.n_rows; i++)
+            for (size_t j = 0; j < n; j++) {
+                const double slope = mw_row(cross, i)[j] - mw_row(fitted, i)[j];
+                assert_true(mw_row(x, i)[j] >= 0 && slope < 1e-8);
+                assert_true(mw_row(x, i)[j] == 0 || slope > -1e-8);
+            }
     }
     return MW_OK;
 }
@@ -160,7 +224,10 @@ static void run_check(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {CHECK(check_products), CHECK(check_eigen), CHECK(check_svd),
-                                       CHECK(check_basis), CHECK(check_solves)};
+    const struct CMUnitTest tests[] = {
+        CHECK(check_products),        CHECK(check_skinny_products),
+        CHECK(check_leading_vectors), CHECK(check_nonnegative_solves),
+        CHECK(check_eigen),           CHECK(check_svd),
+        CHECK(check_basis),           CHECK(check_solves)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -63,7 +63,7 @@ static mw_status mark_clause(mw_run *run, const mw_tensor *tensor, const char *c
         if (mode < 0 || sides.count < 1 || sides.count > 2)
             return mw_fail(run, MW_BAD_USAGE,
                            "--exclude: \"%s\" does not name a mode and its levels. Write them as "
-                           "in %s=%s.",
+                           "in %s=%s",
                            clause, tensor->modes[0].name, tensor->modes[0].labels.text[0]);
         MW_TRY(mark_levels(run, &tensor->modes[mode], sides.text[sides.count - 1], dropped[mode]));
     }
@@ -89,7 +89,7 @@ static mw_status describe_exclusion(mw_run *run, const mw_mode *mode, const bool
     if (gone.count == 0)
         return MW_OK;
     if (gone.count == mode->labels.count)
-        return mw_fail(run, MW_BAD_USAGE, "--exclude drops every level of %s. Keep one at least.",
+        return mw_fail(run, MW_BAD_USAGE, "--exclude drops every level of %s. Keep one at least",
                        mode->name);
     const char *names;
     MW_TRY(mw_list_in_words(run, gone, MOST_NAMED, &names));

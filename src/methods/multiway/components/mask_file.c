@@ -14,7 +14,7 @@ static mw_status read_array(mw_run *run, const mw_data *data, const mw_tensor *t
     if (!fits)
         return mw_fail(run, MW_BAD_DATA,
                        "--mask: %s has another shape than the data. Give it the shape of the "
-                       "whole array, or of one sample.",
+                       "whole array, or of one sample",
                        mw_source_name(data));
     MW_TRY(mw_new_mask(run, tensor, mw_all_modes(array->n_modes) << first, mask));
     size_t index[MW_MAX_MODES] = {0};
@@ -45,7 +45,7 @@ static mw_status read_mark(mw_run *run, const mw_data *data, const mw_column *co
         return MW_OK;
     return mw_fail_at_cell(run, data, column, row,
                            "is no mark. Write 1 to mask a cell and 0 to keep it, or name the "
-                           "column after a mode.");
+                           "column after a mode");
 }
 
 /* Moves each row's cell to the level that `column` names. */
@@ -58,9 +58,9 @@ static mw_status add_offsets(mw_run *run, const mw_data *data, const mw_column *
     MW_TRY(mw_match_levels(run, factor.levels, mode->labels, &levels));
     for (size_t row = 0; row < data->table.n_rows; row++) {
         if (factor.codes[row] == MW_MISSING_CODE || levels[factor.codes[row]] == MW_MISSING_CODE)
-            return mw_fail_at_cell(
-                run, data, column, row,
-                "is not a level of %s in the data. Correct it or remove the row.", mode->name);
+            return mw_fail_at_cell(run, data, column, row,
+                                   "is not a level of %s in the data. Correct it or remove the row",
+                                   mode->name);
         cells[row] += (size_t)levels[factor.codes[row]] * stride;
     }
     return MW_OK;
@@ -88,7 +88,7 @@ static mw_status read_table(mw_run *run, const mw_data *data, const mw_tensor *t
         MW_TRY(mw_modes_in_words(run, tensor, mw_all_modes(tensor->n_modes), &names));
         return mw_fail(run, MW_BAD_DATA,
                        "--mask: the columns of %s do not name cells. Name them after the modes "
-                       "(%s), with one more at most, of 1 to mask and 0 to keep.",
+                       "(%s), with one more at most, of 1 to mask and 0 to keep",
                        mw_source_name(data), names);
     }
     MW_TRY(mw_new_mask(run, tensor, modes, mask));
@@ -114,6 +114,6 @@ mw_status mw_read_mask(mw_run *run, const mw_data *data, const mw_tensor *tensor
     if (data->kind == MW_TABLE)
         return read_table(run, data, tensor, mask);
     return mw_fail(run, MW_BAD_DATA,
-                   "--mask: %s is neither a table nor an array. Give one of those.",
+                   "--mask: %s is neither a table nor an array. Give one of those",
                    mw_source_name(data));
 }

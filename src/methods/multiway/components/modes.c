@@ -29,7 +29,7 @@ mw_status mw_find_mode(mw_run *run, const mw_tensor *tensor, const char *option,
     MW_TRY(mw_modes_in_words(run, tensor, mw_all_modes(tensor->n_modes), &names));
     return mw_fail(run, MW_BAD_USAGE,
                    "--%s: there is no mode \"%s\". The modes are %s; give a name, or a number from "
-                   "1 to %d.",
+                   "1 to %d",
                    option, text, names, tensor->n_modes);
 }
 

@@ -49,7 +49,7 @@ static mw_status match_by_place(mw_run *run, const mw_part *places, const mw_mod
     if (given->labels.count != places->extent[0])
         return mw_fail(run, MW_BAD_DATA,
                        "%s has %zu levels, but had %zu when the model was fitted. Give the new "
-                       "samples the same shape.",
+                       "samples the same shape",
                        fitted->name, given->labels.count, places->extent[0]);
     MW_NEW(run, *levels, fitted->labels.count);
     const int32_t *place = places->values;
@@ -72,7 +72,7 @@ static mw_status match_by_label(mw_run *run, const mw_part *places, const mw_mod
     if (n_found == 0)
         return mw_fail(run, MW_BAD_DATA,
                        "%s has none of the model's levels of %s, such as \"%s\". Label the new "
-                       "samples as the fitted ones were.",
+                       "samples as the fitted ones were",
                        given->name, fitted->name, fitted->labels.text[0]);
     if (n_found < fitted->labels.count)
         MW_TRY(mw_warn(run, "The new samples lack %zu of the %zu levels of %s, taken as missing.",
@@ -144,7 +144,7 @@ mw_status mw_prepare_new_tensor(mw_run *run, const mw_data *data, const mw_tenso
     if ((size_t)given->n_modes != names.count)
         return mw_fail(run, MW_BAD_DATA,
                        "%s has %d modes, but the model has %zu. Lay the new samples out like the "
-                       "fitted ones.",
+                       "fitted ones",
                        mw_source_name(data), given->n_modes, names.count);
     int source[MW_MAX_MODES] = {0};
     match_modes(given, names, source);

@@ -62,7 +62,7 @@ static bool is_observed_at(const double *values, mw_around shape, size_t level)
 static mw_status require_observed_levels(mw_run *run, const mw_tensor *tensor)
 {
     if (tensor->n_missing == tensor->n_cells)
-        return mw_fail(run, MW_BAD_DATA, "every cell is missing, so there is nothing to fit.");
+        return mw_fail(run, MW_BAD_DATA, "every cell is missing, so there is nothing to fit");
     for (int n = 0; n < tensor->n_modes; n++) {
         const mw_around shape = mw_around_mode(tensor->n_modes, tensor->extent, n);
         const mw_mode *mode = &tensor->modes[n];
@@ -70,7 +70,7 @@ static mw_status require_observed_levels(mw_run *run, const mw_tensor *tensor)
             if (!is_observed_at(tensor->values, shape, i))
                 return mw_fail(run, MW_BAD_DATA,
                                "every cell of %s \"%s\" is missing, so it can have no loadings. "
-                               "Drop it with --exclude '%s=%s'.",
+                               "Drop it with --exclude '%s=%s'",
                                mode->name, mode->labels.text[i], mode->name, mode->labels.text[i]);
     }
     return MW_OK;
@@ -84,14 +84,14 @@ static mw_status require_something_to_fit(mw_run *run, const mw_preparation_opti
     for (size_t i = 0; i < array->tensor.n_cells; i++)
         if (fabs(array->tensor.values[i]) > 0)
             return mw_fail(run, MW_BAD_DATA,
-                           "the values are too %s to square safely. Give them in another unit.",
+                           "the values are too %s to square safely. Give them in another unit",
                            array->total_ss < 1 ? "small" : "large");
     if (options->center)
         return mw_fail(run, MW_BAD_DATA,
                        "every cell is zero after centring, so there is nothing to fit. Centre "
-                       "across fewer modes, or check the values.");
+                       "across fewer modes, or check the values");
     return mw_fail(run, MW_BAD_DATA,
-                   "every cell is zero, so there is nothing to fit. Check the values.");
+                   "every cell is zero, so there is nothing to fit. Check the values");
 }
 
 mw_status mw_prepare(mw_run *run, const mw_preparation_options *options, mw_prepared *array)

@@ -50,7 +50,7 @@ static mw_status find_axes(mw_run *run, const mw_tensor *tensor, axis *emission,
     if (n_axes != 2)
         return mw_fail(run, MW_BAD_USAGE,
                        "--scatter needs two modes whose labels are wavelengths in nm. Give the "
-                       "data in long form, with columns named emission and excitation.");
+                       "data in long form, with columns named emission and excitation");
     const int longer = axes[1].mean > axes[0].mean;
     *emission = axes[longer];
     *excitation = axes[1 - longer];
@@ -68,7 +68,7 @@ mw_status mw_scatter_mask(mw_run *run, const mw_numbers *widths, const mw_tensor
     if (widths->count > 3)
         return mw_fail(run, MW_BAD_USAGE,
                        "--scatter takes three widths at most: Rayleigh, Raman and second-order "
-                       "Rayleigh.");
+                       "Rayleigh");
     const double rayleigh = widths->value[0];
     const double raman = widths->count > 1 ? widths->value[1] : rayleigh;
     const double second = widths->count > 2 ? widths->value[2] : rayleigh;

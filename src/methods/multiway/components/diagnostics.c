@@ -1,0 +1,164 @@
+#include "methods/multiway/components/diagnostics.h"
+
+#include "core/result.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Starts whose losses differ by less than this share of the loss, or of the total, agree. */
+static const double SAME_LOSS = 1e-6, SAME_FIT = 1e-12;
+
+mw_status mw_dual_rows(mw_run *run, mw_matrix a, mw_matrix rows, mw_matrix *dual)
+{
+    mw_matrix gram;
+    MW_TRY(mw_scratch_copy(run, rows, dual));
+    MW_TRY(mw_scratch_matrix(run, a.n_columns, a.n_columns, &gram));
+    mw_gram_of_columns(a, gram);
+    return mw_solve_gram(run, gram, *dual);
+}
+
+mw_status mw_write_level_diagnostics(mw_run *run, int number, const mw_mode *mode, mw_matrix factor,
+                                     mw_matrix rows, const double *residual_ss)
+{
+    const mw_mode_name name = mw_name_for_mode("diagnostics", number);
+    MW_TRY(mw_begin_mode_table(run, name.text, mode));
+    if (!factor.values)
+        return mw_add_column(run, "residual", residual_ss, 1);
+    mw_matrix dual;
+    double *leverages;
+    MW_TRY(mw_dual_rows(run, factor, rows, &dual));
+    MW_NEW(run, leverages, rows.n_rows);
+    for (size_t i = 0; i < rows.n_rows; i++)
+        leverages[i] = mw_dot(mw_row(rows, i), mw_row(dual, i), rows.n_columns);
+    MW_TRY(mw_add_column_with_gaps(run, "leverage", leverages, 1));
+    MW_TRY(mw_add_column_with_gaps(run, "residual", residual_ss, 1));
+    mw_view view = {
+        .kind = "scatter",
+        .caption = "Levels far to the right shape the components, and those high up fit badly. One "
+                   "that is both may be an outlier, to drop with --exclude.",
+        .tables = MW_LABELS_OF(name.text),
+        .settings =
+            MW_SETTINGS({"x", .text = "leverage"}, {"y", .text = "residual"},
+                        {"y-title", .text = "residual sum of squares"}, {"labels", .text = "8"}),
+    };
+    MW_TRY(mw_format(run, &view.title, "Leverages and residuals of %s", mode->name));
+    return mw_add_view(run, &view);
+}
+
+mw_status mw_write_diagnostics(mw_run *run, const mw_tensor *tensor, const mw_cells *x,
+                               const mw_components *model, int split, const mw_residuals *residuals)
+{
+    for (int n = 0; n < x->n_modes; n++) {
+        double *sums;
+        MW_TRY(mw_residuals_by_level(run, x, split, residuals, n, &sums));
+        MW_TRY(mw_write_level_diagnostics(run, n, &tensor->modes[n], model->factor[n],
+                                          model->factor[n], sums));
+    }
+    return MW_OK;
+}
+
+mw_status mw_write_residuals(mw_run *run, const mw_tensor *tensor, const mw_cells *x,
+                             const mw_expansion *model)
+{
+    const size_t mark = mw_mark(run), n_rows = tensor->n_cells - x->n_missing;
+    mw_matrix all_fitted;
+    int32_t *levels;
+    double *fitted, *residuals;
+    MW_TRY(mw_scratch_matrix(run, model->left.n_rows, model->right.n_columns, &all_fitted));
+    MW_TRY(mw_multiply_in_parallel(run, MW_A_B, model->left, model->right, all_fitted));
+    MW_NEW(run, levels, (n_rows + 1) * (size_t)x->n_modes);
+    MW_NEW(run, fitted, n_rows);
+    MW_NEW(run, residuals, n_rows);
+    size_t place[MW_MAX_MODES] = {0}, row = 0;
+    do {
+        size_t cell = 0;
+        for (int n = 0; n < x->n_modes; n++) {
+            const size_t level = mw_level_written_at(&tensor->modes[n], place[n]);
+            levels[(size_t)n * (n_rows + 1) + row] = (int32_t)level;
+            cell = cell * x->extent[n] + level;
+        }
+        if (x->is_missing && x->is_missing[cell])
+            continue;
+        fitted[row] = all_fitted.values[cell];
+        residuals[row++] = x->values[cell] - all_fitted.values[cell];
+    } while (mw_next_cell(x->n_modes, x->extent, place));
+
+    MW_TRY(mw_begin_table(run, "residuals", n_rows));
+    for (int n = 0; n < x->n_modes; n++)
+        MW_TRY(mw_add_text_column(run, tensor->modes[n].name, levels + (size_t)n * (n_rows + 1),
+                                  tensor->modes[n].labels));
+    MW_TRY(mw_add_column(run, "fitted", fitted, 1));
+    MW_TRY(mw_add_column(run, "residual", residuals, 1));
+    mw_rewind(run, mark);
+    return MW_OK;
+}
+
+mw_status mw_new_start_output(mw_run *run, size_t n_parameters, mw_bytes *output,
+                              mw_start_output **start)
+{
+    output->size = sizeof **start + n_parameters * sizeof(double);
+    MW_ASSIGN_OR_RETURN(output->data, mw_allocate(run, &run->scratch, output->size, 1, true));
+    *start = output->data;
+    return MW_OK;
+}
+
+bool mw_same_loss(double a, double b, double total_ss)
+{
+    return fabs(a - b) <= SAME_LOSS * fmin(a, b) + SAME_FIT * total_ss;
+}
+
+size_t mw_count_agreeing(const mw_best_start *starts, double total_ss)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < starts->n_done; i++)
+        count +=
+            mw_same_loss(starts->outcomes[i].loss, starts->outcomes[starts->start].loss, total_ss);
+    return count;
+}
+
+/* Against an empty model the first component of uncentred data would always win. The means fit one
+ * sample's worth of noise too, which is given back. */
+static double loss_of_means(const mw_prepared *array)
+{
+    const double n_samples = (double)array->tensor.extent[0];
+    const double share = n_samples > 1 ? (1 - array->means_fit) * n_samples / (n_samples - 1) : 1;
+    return array->total_ss * fmin(fmax(share, 0), 1);
+}
+
+mw_status mw_choose_model(mw_run *run, const mw_prepared *array, const double *complexity,
+                          const double *loss, size_t count, mw_hull *hull)
+{
+    double *complexities, *losses;
+    MW_NEW(run, complexities, count + 1);
+    MW_NEW(run, losses, count + 1);
+    memcpy(complexities, complexity, count * sizeof *complexity);
+    for (size_t i = 0; i < count; i++)
+        losses[i] = loss[i] > SAME_FIT * array->total_ss ? loss[i] : 0;
+    losses[count] = loss_of_means(array);
+    MW_TRY(mw_select_by_hull(run, complexities, losses, count + 1, hull));
+    if (hull->chosen == count || !hull->has_elbow)
+        MW_TRY(mw_select_by_hull(run, complexities, losses, count, hull));
+    return MW_OK;
+}
+
+mw_status mw_add_selection_columns(mw_run *run, const double *loss, size_t count, double total_ss,
+                                   const mw_hull *hull)
+{
+    double *fits;
+    int32_t *is_chosen;
+    MW_NEW(run, fits, count);
+    MW_NEW(run, is_chosen, count);
+    for (size_t i = 0; i < count; i++)
+        fits[i] = 1 - loss[i] / total_ss;
+    is_chosen[hull->chosen] = 1;
+    MW_TRY(mw_add_column(run, "loss", loss, 1));
+    MW_TRY(mw_add_column(run, "fit", fits, 1));
+    MW_TRY(mw_add_integer_column(run, "on_hull", hull->on_hull, 0));
+    MW_TRY(mw_add_column_with_gaps(run, "scree_ratio", hull->scree_ratio, 1));
+    MW_TRY(mw_add_integer_column(run, "chosen", is_chosen, 0));
+    if (!hull->has_elbow)
+        MW_TRY(mw_warn(run,
+                       "The fit does not level off within the ranks tried, so the best-fitting "
+                       "was kept. Try a wider range."));
+    return MW_OK;
+}

@@ -1,0 +1,66 @@
+/* What PARAFAC and Tucker models both report about their fit. */
+#pragma once
+
+#include "core/starts.h"
+#include "methods/multiway/components/residuals.h"
+#include "numeric/hull.h"
+
+/* The rows for a method's list of outputs. */
+// clang-format off
+#define MW_DIAGNOSTIC_OUTPUTS                                                                      \
+    {"diagnostics-N", "Each level's leverage and residual sum of squares"},                        \
+    {"residuals", "With --residuals: each observed cell's fitted value and residual"},             \
+    {"starts", "The loss and fit of every start"}
+
+/* The rows for its options `residuals`, `iterations` and `tolerance`, and its own help on starts. */
+#define MW_FITTING_OPTIONS(type)                                                                   \
+    {.name = "residuals", MW_FIELD(type, residuals),                                               \
+     .help = "Also write every cell's fitted value and residual"},                                 \
+    {.name = "starts", MW_FIELD(type, common.starts), .min = 1, .max = 100000,                     \
+     .help = "How many starts to try; by default until enough of them agree"},                     \
+    {.name = "iterations", MW_FIELD(type, iterations), .fallback = "2000", .min = 1,               \
+     .help = "The most iterations of a start"},                                                    \
+    {.name = "tolerance", MW_FIELD(type, tolerance), .fallback = "1e-9", .above_min = true,        \
+     .max = 1, .help = "Stop when an iteration lowers the loss by less than this share"}
+// clang-format on
+
+/* What a start hands to the driver. */
+typedef struct mw_start_output {
+    mw_iteration outcome;
+    double parameters[];
+} mw_start_output;
+
+mw_status mw_new_start_output(mw_run *run, size_t n_parameters, mw_bytes *output,
+                              mw_start_output **start);
+
+/* Sets `dual` to `rows` times (A'A)^+. */
+mw_status mw_dual_rows(mw_run *run, mw_matrix a, mw_matrix rows, mw_matrix *dual);
+
+/* Adds `diagnostics-N` and its view: the leverage of `rows` among those of `factor`, which is left
+ * out if that has no values. NaN stands for a level that could not be scored. */
+mw_status mw_write_level_diagnostics(mw_run *run, int number, const mw_mode *mode, mw_matrix factor,
+                                     mw_matrix rows, const double *residual_ss);
+
+/* The same for every mode of a fitted model. */
+mw_status mw_write_diagnostics(mw_run *run, const mw_tensor *tensor, const mw_cells *x,
+                               const mw_components *model, int split,
+                               const mw_residuals *residuals);
+
+/* Adds the table `residuals`, in long form. */
+mw_status mw_write_residuals(mw_run *run, const mw_tensor *tensor, const mw_cells *x,
+                             const mw_expansion *model);
+
+bool mw_same_loss(double a, double b, double total_ss);
+
+/* How many starts reached the best loss. */
+size_t mw_count_agreeing(const mw_best_start *starts, double total_ss);
+
+/* Chooses among models by the convex hull, on which the simplest is judged against the means alone.
+ */
+mw_status mw_choose_model(mw_run *run, const mw_prepared *array, const double *complexity,
+                          const double *loss, size_t count, mw_hull *hull);
+
+/* Adds loss, fit, on_hull, scree_ratio and chosen to the table `selection`, and a warning if the
+ * hull has no elbow. */
+mw_status mw_add_selection_columns(mw_run *run, const double *loss, size_t count, double total_ss,
+                                   const mw_hull *hull);

@@ -1,0 +1,184 @@
+/* Starts are screened, and those that end at the same optimum are grouped. Then the best of each
+ * group is polished on the whole array, for as long as one could still come out on top. */
+#include "methods/multiway/parafac/fit.h"
+
+#include "methods/multiway/components/diagnostics.h"
+#include "methods/multiway/parafac/screen.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    MOST_STARTS = 40,
+    AGREEING_IF_CLEAR = 3,
+    AGREEING_OTHERWISE = 12,
+    SCREENING_ITERATIONS = 200,
+    MOST_POLISHED = 6,
+    DEFAULT_ITERATIONS = 2000,
+};
+static const double SCREENING_TOLERANCE = 1e-6, DEFAULT_TOLERANCE = 1e-9;
+static const double SAME_COMPONENT = 0.99;
+/* A solution is clear if what it leaves of the core is this small beside its smallest component. */
+static const double CLEAR_SHARE = 0.05;
+/* Polishing may gain this many times as much at another optimum as it has at any so far. */
+static const double GAIN_MARGIN = 2;
+
+typedef struct optimum {
+    mw_parafac_model model;
+    size_t start, n_starts;
+    mw_iteration outcome;
+    bool is_polished;
+} optimum;
+
+typedef struct search {
+    mw_screen screen;
+    mw_parafac_effort effort;
+    optimum *optima;
+    size_t n_optima;
+    size_t *optimum_of; /* each start */
+    mw_best_start starts;
+} search;
+
+static mw_status run_start(mw_run *run, const void *problem, size_t number, mw_bytes *output)
+{
+    const search *s = problem;
+    const size_t n_parameters = mw_lay_out_parafac(s->screen.whole, NULL).n_parameters;
+    mw_start_output *start;
+    MW_TRY(mw_new_start_output(run, n_parameters, output, &start));
+    start->outcome.limit = MW_MIN(SCREENING_ITERATIONS, s->effort.iterations);
+    start->outcome.tolerance = fmax(SCREENING_TOLERANCE, s->effort.tolerance);
+    const mw_parafac_model model = mw_lay_out_parafac(s->screen.whole, start->parameters);
+    return mw_screen_start(run, &s->screen, number, &model, &start->outcome);
+}
+
+static mw_status is_at(mw_run *run, const optimum *known, const mw_components *model, double loss,
+                       double total_ss, bool *same)
+{
+    *same = mw_same_loss(loss, known->outcome.loss, total_ss);
+    if (*same)
+        return MW_OK;
+    const size_t mark = mw_mark(run), rank = model->factor[0].n_columns;
+    int32_t *match;
+    double *congruence;
+    MW_NEW(run, match, rank);
+    MW_NEW(run, congruence, rank);
+    MW_TRY(mw_match_components(run, model, &known->model.components, mw_all_modes(model->n_modes),
+                               match, congruence));
+    *same = true;
+    for (size_t r = 0; r < rank; r++)
+        *same &= congruence[r] >= SAME_COMPONENT;
+    mw_rewind(run, mark);
+    return MW_OK;
+}
+
+/* The earliest with the least loss, among the polished or the unpolished; NULL if there is none. */
+static optimum *best_optimum(const search *s, bool is_polished)
+{
+    optimum *best = NULL;
+    for (optimum *o = s->optima; o < s->optima + s->n_optima; o++)
+        if (o->is_polished == is_polished && (!best || o->outcome.loss < best->outcome.loss))
+            best = o;
+    return best;
+}
+
+static mw_status has_enough_starts(mw_run *run, const search *s, bool *enough)
+{
+    const optimum *best = best_optimum(s, false);
+    const mw_components *model = &best->model.components;
+    *enough = best->n_starts >= AGREEING_OTHERWISE;
+    if (*enough || best->n_starts < AGREEING_IF_CLEAR)
+        return MW_OK;
+    double lowest, smallest = INFINITY;
+    MW_TRY(mw_lowest_congruence(run, model, &lowest));
+    for (size_t r = 0; r < s->screen.whole->rank; r++)
+        smallest = fmin(smallest, mw_component_size(model, r));
+    *enough = lowest > MW_DEGENERATE_CONGRUENCE &&
+              best->outcome.loss - s->screen.lost_ss <= CLEAR_SHARE * smallest * smallest;
+    return MW_OK;
+}
+
+static mw_status file_start(mw_run *run, void *state, size_t number, mw_bytes output, bool *enough)
+{
+    search *s = state;
+    const mw_parafac_problem *problem = s->screen.whole;
+    mw_start_output *start = output.data;
+    const mw_parafac_model model = mw_lay_out_parafac(problem, start->parameters);
+    optimum *home = s->optima;
+    for (; home < s->optima + s->n_optima; home++) {
+        bool same;
+        MW_TRY(
+            is_at(run, home, &model.components, start->outcome.loss, problem->x->total_ss, &same));
+        if (same)
+            break;
+    }
+    if (home->n_starts++ == 0) {
+        MW_TRY(mw_new_parafac(run, problem, &home->model));
+        s->n_optima++;
+    }
+    if (home->n_starts == 1 || start->outcome.loss < home->outcome.loss) {
+        memcpy(home->model.parameters, model.parameters, model.n_parameters * sizeof(double));
+        home->start = number;
+        home->outcome = start->outcome;
+    }
+    s->optimum_of[number] = (size_t)(home - s->optima);
+    s->starts.outcomes[s->starts.n_done++] = start->outcome;
+    return s->effort.n_starts ? MW_OK : has_enough_starts(run, s, enough);
+}
+
+static mw_status polish_contenders(mw_run *run, search *s)
+{
+    double greatest_gain = 0;
+    for (int count = 0; count < MOST_POLISHED; count++) {
+        const optimum *leader = best_optimum(s, true);
+        optimum *next = best_optimum(s, false);
+        if (!next ||
+            (leader && (next->outcome.loss - GAIN_MARGIN * greatest_gain >= leader->outcome.loss ||
+                        mw_out_of_time(run))))
+            break;
+        mw_iteration polish = {.limit = s->effort.iterations, .tolerance = s->effort.tolerance};
+        MW_TRY(mw_polish_parafac(run, s->screen.whole, &next->model, &polish));
+        greatest_gain = fmax(greatest_gain, next->outcome.loss - polish.loss);
+        next->outcome = polish;
+        next->is_polished = true;
+    }
+    return MW_OK;
+}
+
+/* A start ends where the best of its group does. */
+static void credit_starts(search *s)
+{
+    for (size_t i = 0; i < s->starts.n_done; i++) {
+        const optimum *home = &s->optima[s->optimum_of[i]];
+        mw_iteration *outcome = &s->starts.outcomes[i];
+        if (home->is_polished) {
+            outcome->loss = home->outcome.loss;
+            outcome->converged = home->outcome.converged;
+            outcome->count += home->outcome.count;
+        }
+    }
+}
+
+mw_status mw_fit_parafac(mw_run *run, const mw_parafac_problem *problem, mw_parafac_effort effort,
+                         mw_parafac_fit *fit)
+{
+    effort.iterations = effort.iterations ? effort.iterations : DEFAULT_ITERATIONS;
+    effort.tolerance = effort.tolerance > 0 ? effort.tolerance : DEFAULT_TOLERANCE;
+    search s = {.effort = effort};
+    const mw_tasks tasks = {.name = "starts",
+                            .count = effort.n_starts ? effort.n_starts : MOST_STARTS,
+                            .work = run_start,
+                            .problem = &s};
+    MW_NEW(run, s.optima, tasks.count);
+    MW_NEW(run, s.optimum_of, tasks.count);
+    MW_NEW(run, s.starts.outcomes, tasks.count);
+    MW_TRY(mw_make_screen(run, problem, &s.screen));
+    MW_TRY(mw_run_tasks(run, &tasks, file_start, &s));
+    MW_TRY(polish_contenders(run, &s));
+    credit_starts(&s);
+
+    const optimum *best = best_optimum(&s, true);
+    s.starts.start = best->start;
+    s.starts.n_agreeing = mw_count_agreeing(&s.starts, problem->x->total_ss);
+    *fit = (mw_parafac_fit){best->model.components, best->outcome.loss, s.starts};
+    return mw_arrange_components(run, &fit->components, problem->nonnegative, NULL);
+}

@@ -1,0 +1,22 @@
+/* Starts are screened on a compressed array, where they cost next to nothing (Bro and Andersson
+ * 1998). A model of it is a model of the whole, with the same loss. */
+#pragma once
+
+#include "methods/multiway/parafac/model.h"
+
+typedef struct mw_screen {
+    mw_cells core;       /* or the array itself, if compressing would not pay */
+    mw_components bases; /* without values for a mode that stays whole */
+    double lost_ss;      /* that no model of the core can explain */
+    const mw_parafac_problem *whole;
+} mw_screen;
+
+mw_status mw_make_screen(mw_run *run, const mw_parafac_problem *whole, mw_screen *screen);
+
+/* Fits start `number` on the screen, and gives it as a model of the whole. */
+mw_status mw_screen_start(mw_run *run, const mw_screen *screen, size_t number,
+                          const mw_parafac_model *model, mw_iteration *iteration);
+
+/* Improves a model that is near an optimum, by the best algorithm that the problem allows. */
+mw_status mw_polish_parafac(mw_run *run, const mw_parafac_problem *problem,
+                            const mw_parafac_model *model, mw_iteration *iteration);

@@ -1,0 +1,120 @@
+#include "methods/multiway/parafac/validation.h"
+
+#include "methods/multiway/components/diagnostics.h"
+
+#include <math.h>
+
+/* Any array is a sum of its fibres along the longest mode, and a component has so many unknowns. */
+size_t mw_most_components(const mw_cells *x)
+{
+    const size_t size = mw_size_of_cells(x);
+    size_t longest = 1, n_unknowns = 1;
+    for (int n = 0; n < x->n_modes; n++) {
+        longest = MW_MAX(longest, x->extent[n]);
+        n_unknowns += x->extent[n] - 1;
+    }
+    return MW_MIN(size / longest, (size - x->n_missing + n_unknowns - 1) / n_unknowns);
+}
+
+mw_status mw_core_consistency(mw_run *run, const mw_cells *x, const mw_components *model,
+                              double *consistency)
+{
+    const size_t mark = mw_mark(run), rank = model->factor[0].n_columns;
+    *consistency = NAN;
+    for (int n = 0; n < x->n_modes; n++)
+        if (x->extent[n] < rank)
+            return MW_OK;
+    /* The figure depends on where the scale lies, and by convention all modes share it. */
+    mw_components balanced = {.n_modes = x->n_modes}, duals = balanced;
+    for (int n = 0; n < x->n_modes; n++)
+        MW_TRY(mw_scratch_copy(run, model->factor[n], &balanced.factor[n]));
+    mw_balance_components(&balanced, 0);
+    size_t diagonal_step = 0;
+    for (int n = 0; n < x->n_modes; n++) {
+        MW_TRY(mw_dual_rows(run, balanced.factor[n], balanced.factor[n], &duals.factor[n]));
+        diagonal_step = diagonal_step * rank + 1;
+    }
+    mw_cells core;
+    MW_TRY(mw_contract_modes(run, x, &duals, mw_all_modes(x->n_modes), &core));
+    for (size_t r = 0; r < rank; r++)
+        core.values[r * diagonal_step] -= 1;
+    *consistency =
+        100 * (1 - mw_dot(core.values, core.values, mw_size_of_cells(&core)) / (double)rank);
+    mw_rewind(run, mark);
+    return MW_OK;
+}
+
+static mw_status take_half(mw_run *run, const mw_cells *x, int mode, size_t first, mw_cells *half)
+{
+    const mw_around shape = mw_around_mode(x->n_modes, x->extent, mode);
+    *half = *x;
+    half->extent[mode] = (shape.extent - first + 1) / 2;
+    uint8_t *is_missing = NULL;
+    MW_NEW_UNSET(run, half->values, mw_size_of_cells(half));
+    if (x->is_missing)
+        MW_NEW_UNSET(run, is_missing, mw_size_of_cells(half));
+    half->is_missing = is_missing;
+    half->n_missing = 0;
+    size_t to = 0;
+    for (size_t b = 0; b < shape.before; b++)
+        for (size_t i = first; i < shape.extent; i += 2)
+            for (size_t a = 0, from = (b * shape.extent + i) * shape.after; a < shape.after;
+                 a++, to++) {
+                half->values[to] = is_missing && x->is_missing[from + a] ? 0 : x->values[from + a];
+                if (is_missing)
+                    half->n_missing += is_missing[to] = x->is_missing[from + a];
+            }
+    half->total_ss = mw_dot(half->values, half->values, to);
+    return MW_OK;
+}
+
+/* Fills the other modes of `matched` with one half's components, in the model's order. */
+static mw_status fit_half(mw_run *run, mw_parafac_problem problem, mw_parafac_effort effort,
+                          const mw_components *model, int mode, size_t first,
+                          mw_components *matched)
+{
+    *matched = (mw_components){.n_modes = model->n_modes};
+    for (int n = 0; n < model->n_modes; n++)
+        MW_TRY(mw_scratch_copy(run, model->factor[n], &matched->factor[n]));
+    const size_t mark = mw_mark(run);
+    mw_cells half;
+    MW_TRY(take_half(run, problem.x, mode, first, &half));
+    problem.x = &half;
+    if (half.extent[mode] < 2 || half.total_ss == 0 || mw_most_components(&half) < problem.rank ||
+        (mw_has_mode(problem.orthogonal, mode) && half.extent[mode] < problem.rank))
+        return mw_fail(
+            run, MW_BAD_DATA,
+            "--split-half: half of the data cannot support rank %zu. Split a longer mode "
+            "with --split-mode, or lower the rank",
+            problem.rank);
+    mw_parafac_fit fit;
+    int32_t *match;
+    double *unused;
+    MW_NEW(run, match, problem.rank);
+    MW_NEW(run, unused, problem.rank);
+    MW_TRY(mw_fit_parafac(run, &problem, effort, &fit));
+    MW_TRY(mw_match_components(run, model, &fit.components, ~(1U << mode), match, unused));
+    for (int n = 0; n < model->n_modes; n++)
+        if (n != mode) {
+            MW_TRY(mw_reorder_columns(run, fit.components.factor[n], match));
+            mw_copy_matrix(fit.components.factor[n], matched->factor[n]);
+        }
+    mw_rewind(run, mark);
+    return MW_OK;
+}
+
+mw_status mw_split_half(mw_run *run, const mw_parafac_problem *problem, mw_parafac_effort effort,
+                        const mw_components *model, int mode, mw_matrix *congruences)
+{
+    mw_components odd, even;
+    MW_TRY(mw_scratch_matrix(run, problem->rank, (size_t)model->n_modes, congruences));
+    MW_TRY(fit_half(run, *problem, effort, model, mode, 0, &odd));
+    MW_TRY(fit_half(run, *problem, effort, model, mode, 1, &even));
+    for (int n = 0; n < model->n_modes; n++) {
+        mw_matrix all;
+        MW_TRY(mw_congruences(run, &odd, &even, n == mode ? ~(1U << n) : 1U << n, &all));
+        for (size_t r = 0; r < problem->rank; r++)
+            mw_row(*congruences, r)[n] = fmin(fabs(mw_row(all, r)[r]), 1);
+    }
+    return MW_OK;
+}

@@ -1,0 +1,117 @@
+#include "methods/multiway/tucker/fit.h"
+
+#include "methods/multiway/components/diagnostics.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    MOST_STARTS = 20,
+    ENOUGH_AGREEING = 5,
+    MOST_WORK_OF_SVD = 1U << 21,
+    MOST_CELLS_SIDE_BY_SIDE = 1U << 20,
+};
+
+typedef struct contest {
+    const mw_cells *x;
+    mw_iteration limits;
+    mw_tucker_fit *fit;
+} contest;
+
+static bool is_svd_cheap(const mw_cells *x, const mw_tucker_model *model)
+{
+    const size_t size = mw_size_of_cells(x);
+    for (int n = 0; n < x->n_modes; n++)
+        if (mw_has_mode(model->reduced, n) &&
+            mw_times(size, MW_MIN(x->extent[n], size / x->extent[n])) > MOST_WORK_OF_SVD)
+            return false;
+    return true;
+}
+
+static mw_status run_start(mw_run *run, const void *problem, size_t number, mw_bytes *output)
+{
+    const contest *c = problem;
+    const mw_tucker_model *shape = &c->fit->model;
+    mw_start_output *start;
+    MW_TRY(mw_new_start_output(run, shape->n_parameters, output, &start));
+    const mw_tucker_model model = mw_lay_out_tucker(c->x, shape->core.extent, start->parameters);
+    start->outcome = c->limits;
+    mw_impute_mean(c->x);
+    if (number == 0 && is_svd_cheap(c->x, &model))
+        MW_TRY(mw_start_tucker_by_svd(run, c->x, &model));
+    else
+        MW_TRY(mw_start_tucker_at_random(run, &model));
+    return mw_fit_tucker_from(run, c->x, &model, &start->outcome);
+}
+
+mw_status mw_weakest_direction(mw_run *run, const mw_tucker_model *model, double *ss, int *mode)
+{
+    *ss = INFINITY;
+    *mode = 0;
+    for (int n = 0; n < model->core.n_modes; n++) {
+        if (!mw_has_mode(model->reduced, n))
+            continue;
+        const size_t mark = mw_mark(run), rank = model->core.extent[n];
+        mw_matrix fibres, gram, vectors;
+        double *values;
+        MW_NEW(run, values, rank);
+        MW_TRY(mw_unfold(run, &model->core, n, &fibres));
+        MW_TRY(mw_scratch_matrix(run, rank, rank, &gram));
+        MW_TRY(mw_scratch_matrix(run, rank, rank, &vectors));
+        mw_gram_of_columns(fibres, gram);
+        MW_TRY(mw_symmetric_eigen(run, gram, values, vectors));
+        if (values[rank - 1] < *ss) {
+            *ss = values[rank - 1];
+            *mode = n;
+        }
+        mw_rewind(run, mark);
+    }
+    return MW_OK;
+}
+
+/* No start can do better with one reduced mode, or if giving up any direction would cost more than
+ * all that is left to explain. Missing cells spoil the second argument only in degree. */
+static mw_status has_enough_starts(mw_run *run, const contest *c, bool *enough)
+{
+    const mw_best_start *starts = &c->fit->starts;
+    double weakest;
+    int mode;
+    MW_TRY(mw_weakest_direction(run, &c->fit->model, &weakest, &mode));
+    const bool is_clear = __builtin_popcount(c->fit->model.reduced) <= 1 ||
+                          weakest > starts->outcomes[starts->start].loss;
+    *enough = starts->n_agreeing >= (!is_clear ? ENOUGH_AGREEING : c->x->is_missing ? 2 : 1);
+    return MW_OK;
+}
+
+static mw_status keep_best(mw_run *run, void *state, size_t number, mw_bytes output, bool *enough)
+{
+    const contest *c = state;
+    const mw_start_output *start = output.data;
+    const mw_tucker_model *best = &c->fit->model;
+    mw_best_start *starts = &c->fit->starts;
+    starts->outcomes[starts->n_done++] = start->outcome;
+    if (number == 0 || start->outcome.loss < starts->outcomes[starts->start].loss) {
+        starts->start = number;
+        memcpy(best->parameters, start->parameters, best->n_parameters * sizeof(double));
+    }
+    starts->n_agreeing = mw_count_agreeing(starts, c->x->total_ss);
+    return run->common->starts.given ? MW_OK : has_enough_starts(run, c, enough);
+}
+
+mw_status mw_fit_tucker(mw_run *run, const mw_cells *x, const size_t *ranks, mw_iteration limits,
+                        mw_tucker_fit *fit)
+{
+    const size_t most = run->common->starts.given ? (size_t)run->common->starts.value : MOST_STARTS;
+    contest c = {x, limits, fit};
+    *fit = (mw_tucker_fit){0};
+    MW_TRY(mw_new_tucker(run, x, ranks, &fit->model));
+    MW_NEW(run, fit->starts.outcomes, most);
+    /* Starts cannot share missing cells, and each of a large array's has work for all threads. */
+    const bool take_turns = x->is_missing || mw_size_of_cells(x) > MOST_CELLS_SIDE_BY_SIDE;
+    const mw_tasks tasks = {.name = "starts",
+                            .count = most,
+                            .work = run_start,
+                            .problem = &c,
+                            .one_at_a_time = take_turns};
+    return mw_run_tasks(run, &tasks, keep_best, &c);
+}

@@ -1,0 +1,16 @@
+/* The best Tucker model of given ranks, from several starts. It adds nothing to the result. */
+#pragma once
+
+#include "methods/multiway/tucker/hooi.h"
+
+typedef struct mw_tucker_fit {
+    mw_tucker_model model;
+    mw_best_start starts;
+} mw_tucker_fit;
+
+/* `limits` holds the limit and tolerance of each start. */
+mw_status mw_fit_tucker(mw_run *run, const mw_cells *x, const size_t *ranks, mw_iteration limits,
+                        mw_tucker_fit *fit);
+
+/* The least sum of squares of the core along any direction of a reduced mode, and that mode. */
+mw_status mw_weakest_direction(mw_run *run, const mw_tucker_model *model, double *ss, int *mode);

@@ -1,0 +1,177 @@
+/* Kroonenberg and De Leeuw (1980); De Lathauwer, De Moor and Vandewalle (2000). Each iteration
+ * contracts the array over one mode, the anchor, and updates all the others from that much smaller
+ * product. Two modes take turns as the anchor. */
+#include "methods/multiway/tucker/hooi.h"
+
+#include "numeric/accelerate.h"
+
+#include <math.h>
+
+enum {
+    POWER_STEPS = 2,
+    /* Clear components settle within this many iterations, without an eigendecomposition. */
+    POWER_ITERATIONS = 5,
+    LARGEST_GRAM = 1024,
+    SHRINKING_FOR_TWO_ROUNDS = 12,
+};
+
+static mw_status orthonormalise(mw_run *run, const mw_tucker_model *model)
+{
+    for (int n = 0; n < model->core.n_modes; n++)
+        if (mw_has_mode(model->reduced, n))
+            MW_TRY(mw_orthonormalise_columns(run, model->components.factor[n]));
+    return MW_OK;
+}
+
+mw_status mw_start_tucker_at_random(mw_run *run, const mw_tucker_model *model)
+{
+    mw_random random = mw_random_branch(&run->random, "tucker", 0);
+    for (size_t i = mw_size_of_cells(&model->core); i < model->n_parameters; i++)
+        model->parameters[i] = mw_random_uniform(&random) - 0.5;
+    return orthonormalise(run, model);
+}
+
+mw_status mw_start_tucker_by_svd(mw_run *run, const mw_cells *x, const mw_tucker_model *model)
+{
+    const size_t mark = mw_mark(run);
+    mw_cells rest = *x;
+    for (int n = 0; n < x->n_modes; n++) {
+        if (!mw_has_mode(model->reduced, n))
+            continue;
+        mw_matrix fibres;
+        mw_cells next = {0};
+        MW_TRY(mw_unfold(run, &rest, n, &fibres));
+        MW_TRY(mw_leading_vectors(run, fibres, model->components.factor[n]));
+        MW_TRY(mw_contract_mode(run, &rest, n, model->components.factor[n], &next));
+        rest = next;
+    }
+    mw_rewind(run, mark);
+    return MW_OK;
+}
+
+/* Moves U to, or towards, the leading vectors of Y's mode. */
+static mw_status update_factor(mw_run *run, const mw_cells *y, int mode, bool exactly, mw_matrix u)
+{
+    mw_matrix fibres, projected;
+    MW_TRY(mw_unfold(run, y, mode, &fibres));
+    if (exactly && MW_MIN(fibres.n_rows, fibres.n_columns) <= LARGEST_GRAM)
+        return mw_leading_vectors(run, fibres, u);
+    MW_TRY(mw_scratch_matrix(run, fibres.n_rows, u.n_columns, &projected));
+    for (int step = 0; step < POWER_STEPS; step++) {
+        MW_TRY(mw_multiply_in_parallel(run, MW_A_B, fibres, u, projected));
+        MW_TRY(mw_multiply_in_parallel(run, MW_AT_B, fibres, projected, u));
+        MW_TRY(mw_orthonormalise_columns(run, u));
+    }
+    return MW_OK;
+}
+
+/* Updates `modes`, which are all that `anchored` has yet to be contracted over, and the core. */
+static mw_status update_modes(mw_run *run, const mw_cells *anchored, unsigned modes, bool exactly,
+                              const mw_tucker_model *model)
+{
+    for (int n = 0; n < anchored->n_modes; n++) {
+        if (!mw_has_mode(modes, n))
+            continue;
+        const size_t mark = mw_mark(run);
+        mw_cells y, core = model->core;
+        MW_TRY(mw_contract_modes(run, anchored, &model->components, modes & ~(1U << n), &y));
+        MW_TRY(update_factor(run, &y, n, exactly, model->components.factor[n]));
+        if (modes >> n == 1)
+            MW_TRY(mw_contract_mode(run, &y, n, model->components.factor[n], &core));
+        mw_rewind(run, mark);
+    }
+    return MW_OK;
+}
+
+static mw_status iterate(mw_run *run, const mw_cells *x, int count, const mw_tucker_model *model)
+{
+    if (!model->reduced) {
+        mw_copy_matrix(mw_split_cells(x, 1), mw_split_cells(&model->core, 1));
+        return MW_OK;
+    }
+    const int first = mw_most_shrinking_mode(&model->components, model->reduced);
+    const int second = mw_most_shrinking_mode(&model->components, model->reduced & ~(1U << first));
+    if (second < 0)
+        return update_modes(run, x, model->reduced, true, model);
+
+    const int anchor = count % 2 == 0 ? first : second;
+    const mw_matrix u = model->components.factor[anchor];
+    const unsigned others = model->reduced & ~(1U << anchor);
+    const bool repeats = count == 0 || u.n_rows >= SHRINKING_FOR_TWO_ROUNDS * u.n_columns;
+    mw_cells anchored = {0};
+    MW_TRY(mw_contract_mode(run, x, anchor, u, &anchored));
+    for (int round = 0; round < (repeats && __builtin_popcount(others) > 1 ? 2 : 1); round++)
+        MW_TRY(update_modes(run, &anchored, others, count >= POWER_ITERATIONS, model));
+    mw_release(run, anchored.values);
+    return MW_OK;
+}
+
+mw_status mw_hooi(mw_run *run, const mw_cells *x, const mw_tucker_model *model,
+                  mw_iteration *iteration)
+{
+    const double *core = model->core.values;
+    while (mw_keep_iterating(run, iteration)) {
+        MW_TRY(iterate(run, x, iteration->count, model));
+        const double explained = mw_dot(core, core, mw_size_of_cells(&model->core));
+        MW_TRY(mw_record_loss(run, iteration, fmax(x->total_ss - explained, 0)));
+        iteration->converged |= __builtin_popcount(model->reduced) <= 1;
+    }
+    return MW_OK;
+}
+
+typedef struct imputation {
+    const mw_cells *x;
+    const size_t *ranks;
+} imputation;
+
+/* Turns the factors, and the core with them, to lie nearest the old ones, so that the steps can be
+ * extrapolated. */
+static mw_status align(mw_run *run, const mw_tucker_model *old, const mw_tucker_model *model)
+{
+    mw_components turns = {.n_modes = model->core.n_modes};
+    for (int n = 0; n < turns.n_modes; n++) {
+        if (!mw_has_mode(model->reduced, n))
+            continue;
+        const mw_matrix u = model->components.factor[n];
+        MW_TRY(mw_scratch_matrix(run, u.n_columns, u.n_columns, &turns.factor[n]));
+        mw_multiply(MW_AT_B, u, old->components.factor[n], turns.factor[n]);
+        MW_TRY(mw_nearest_orthonormal(run, turns.factor[n]));
+    }
+    return mw_turn_tucker(run, &turns, model->reduced, model);
+}
+
+/* Expectation, then maximisation. The loss is that from before. */
+static mw_status impute_and_refit(mw_run *run, void *problem, double *parameters, double *loss)
+{
+    const imputation *em = problem;
+    const size_t mark = mw_mark(run);
+    const mw_tucker_model model = mw_lay_out_tucker(em->x, em->ranks, parameters);
+    mw_expansion expansion;
+    mw_residuals residuals;
+    MW_TRY(mw_expand_tucker(run, &model, &expansion));
+    MW_TRY(mw_find_residuals(run, em->x, &expansion, &residuals));
+    *loss = residuals.loss;
+    mw_rewind(run, mark);
+
+    mw_matrix saved;
+    MW_TRY(mw_scratch_copy(run, mw_matrix_view(parameters, 1, model.n_parameters), &saved));
+    const mw_tucker_model old = mw_lay_out_tucker(em->x, em->ranks, saved.values);
+    MW_TRY(orthonormalise(run, &model));
+    MW_TRY(iterate(run, em->x, 1, &model));
+    MW_TRY(iterate(run, em->x, 2, &model));
+    MW_TRY(align(run, &old, &model));
+    mw_rewind(run, mark);
+    return MW_OK;
+}
+
+mw_status mw_fit_tucker_from(mw_run *run, const mw_cells *x, const mw_tucker_model *model,
+                             mw_iteration *iteration)
+{
+    if (!x->is_missing)
+        return mw_hooi(run, x, model, iteration);
+    MW_TRY(iterate(run, x, 0, model));
+    MW_TRY(iterate(run, x, 1, model));
+    const mw_descent descent = {model->n_parameters, impute_and_refit,
+                                &(imputation){x, model->core.extent}};
+    return mw_accelerate(run, &descent, model->parameters, iteration);
+}

@@ -1,0 +1,20 @@
+/* Fitting a Tucker model from one start. */
+#pragma once
+
+#include "core/starts.h"
+#include "methods/multiway/tucker/model.h"
+
+/* Every call on the same run draws the same start. */
+mw_status mw_start_tucker_at_random(mw_run *run, const mw_tucker_model *model);
+
+/* The leading singular vectors of each mode in turn. */
+mw_status mw_start_tucker_by_svd(mw_run *run, const mw_cells *x, const mw_tucker_model *model);
+
+/* Higher-order orthogonal iteration on the cells as they stand, missing or not. An iteration reads
+ * the array once, and its loss is `x->total_ss` less the core's sum of squares. */
+mw_status mw_hooi(mw_run *run, const mw_cells *x, const mw_tucker_model *model,
+                  mw_iteration *iteration);
+
+/* Fits the observed cells, and leaves a recent imputation in the missing ones. */
+mw_status mw_fit_tucker_from(mw_run *run, const mw_cells *x, const mw_tucker_model *model,
+                             mw_iteration *iteration);

@@ -1,0 +1,141 @@
+/* A tile of C stays in registers while elements of A are broadcast against rows of B. Whichever
+ * operand is large is read once, where it lies, and fetched ahead of its use. */
+#include "numeric/skinny.h"
+
+#include "numeric/vector_math.h"
+
+enum {
+    LANES = MW_DOUBLE_LANES,
+    LINE = 8, /* doubles in a cache line */
+    MOST_VECTORS = 3,
+    MOST_ROWS = MW_VECTOR_BYTES == 64 ? 8 : 4, /* as the registers allow */
+    PANEL = MOST_VECTORS * LANES,
+    /* Terms added to a tile at a time: few if each lies in another row of the large operand. */
+    TERMS_ALONG_ROWS = 512,
+    TERMS_ACROSS_ROWS = 16,
+    BAND = 24 * 32, /* of C's long side, to stay in cache between those visits */
+};
+
+typedef struct block {
+    const double *a, *b;
+    double *c;
+    size_t n_rows, n_columns, n_terms;
+    size_t a_row, a_term, b_term, c_row; /* strides */
+    bool adds;
+    const double *ahead; /* each term fetches one line, from here on */
+    size_t ahead_step;
+} block;
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define UNROLLED_FOR(i, count) _Pragma("GCC unroll 8") for (size_t i = 0; (i) < (count); (i)++)
+
+/* The last vector has `n_last` lanes. Rows beyond the block's repeat its last one. */
+ALWAYS_INLINE void multiply_tile(const block *t, const size_t height, const size_t n_vectors,
+                                 size_t n_last)
+{
+    const double *a[MOST_ROWS];
+    mw_doubles sums[MOST_ROWS][MOST_VECTORS];
+    size_t n_lanes[MOST_VECTORS];
+    UNROLLED_FOR (v, n_vectors)
+        n_lanes[v] = v + 1 < n_vectors ? LANES : n_last;
+    UNROLLED_FOR (i, height) {
+        a[i] = t->a + MW_MIN(i, t->n_rows - 1) * t->a_row;
+        UNROLLED_FOR (v, n_vectors)
+            sums[i][v] = (mw_doubles){0};
+    }
+    for (size_t k = 0; k < t->n_terms; k++) {
+        mw_doubles b[MOST_VECTORS];
+        UNROLLED_FOR (v, n_vectors)
+            b[v] = mw_load_lanes(t->b + k * t->b_term + v * LANES, n_lanes[v], 0);
+        __builtin_prefetch(t->ahead + k * t->ahead_step);
+        UNROLLED_FOR (i, height)
+            UNROLLED_FOR (v, n_vectors)
+                sums[i][v] += a[i][k * t->a_term] * b[v];
+    }
+    UNROLLED_FOR (i, height) {
+        if (i >= t->n_rows)
+            break;
+        UNROLLED_FOR (v, n_vectors) {
+            double *c = t->c + i * t->c_row + v * LANES;
+            if (t->adds)
+                sums[i][v] += mw_load_lanes(c, n_lanes[v], 0);
+            mw_store_lanes(c, n_lanes[v], sums[i][v]);
+        }
+    }
+}
+
+ALWAYS_INLINE void multiply_rows(const block *t, const size_t height)
+{
+    if (t->n_columns > 2 * LANES)
+        multiply_tile(t, height, 3, t->n_columns - 2 * LANES);
+    else if (t->n_columns > LANES)
+        multiply_tile(t, height, 2, t->n_columns - LANES);
+    else
+        multiply_tile(t, height, 1, t->n_columns);
+}
+
+/* What the tile at row i and column j of the block fetches for a later one. */
+static void look_ahead(block *tile, size_t i, bool streams_b)
+{
+    if (streams_b) {
+        tile->ahead = tile->b + 4 * PANEL + i / MOST_ROWS * LINE;
+        tile->ahead_step = tile->b_term;
+    } else if (tile->a_row == 1) {
+        tile->ahead = tile->a + tile->n_terms * tile->a_term;
+        tile->ahead_step = tile->a_term;
+    } else {
+        tile->ahead = tile->a + 2 * MOST_ROWS * tile->a_row;
+        tile->ahead_step = MOST_ROWS;
+    }
+}
+
+ALWAYS_INLINE void multiply_at(const block *whole, size_t i, size_t j, bool streams_b)
+{
+    block tile = *whole;
+    tile.a += i * tile.a_row;
+    tile.b += j;
+    tile.c += i * tile.c_row + j;
+    tile.n_rows -= i;
+    tile.n_columns = MW_MIN(tile.n_columns - j, PANEL);
+    look_ahead(&tile, i, streams_b);
+    if (tile.n_rows > MOST_ROWS / 2)
+        multiply_rows(&tile, MOST_ROWS);
+    else
+        multiply_rows(&tile, MOST_ROWS / 2);
+}
+
+static void multiply_block(const block *whole, bool streams_b)
+{
+    if (streams_b)
+        for (size_t j = 0; j < whole->n_columns; j += PANEL)
+            for (size_t i = 0; i < whole->n_rows; i += MOST_ROWS)
+                multiply_at(whole, i, j, true);
+    else
+        for (size_t i = 0; i < whole->n_rows; i += MOST_ROWS)
+            for (size_t j = 0; j < whole->n_columns; j += PANEL)
+                multiply_at(whole, i, j, false);
+}
+
+void MW_KERNEL(mw_skinny_product)(mw_product form, mw_matrix a, mw_matrix b, bool adds, mw_matrix c)
+{
+    const bool transposed = form == MW_AT_B, streams_b = c.n_columns > MW_MAX(c.n_rows, MW_SKINNY);
+    const bool is_small = b.n_rows <= 2 * TERMS_ACROSS_ROWS;
+    const size_t terms =
+        (transposed || streams_b) && !is_small ? TERMS_ACROSS_ROWS : TERMS_ALONG_ROWS;
+    block part = {.a_row = transposed ? 1 : a.stride,
+                  .a_term = transposed ? a.stride : 1,
+                  .b_term = b.stride,
+                  .c_row = c.stride};
+    for (size_t i = 0; i < c.n_rows; i += BAND)
+        for (size_t j = 0; j < c.n_columns; j += BAND)
+            for (size_t k = 0; k == 0 || k < b.n_rows; k += terms) {
+                part.a = a.values + i * part.a_row + k * part.a_term;
+                part.b = mw_row(b, k) + j;
+                part.c = mw_row(c, i) + j;
+                part.n_rows = MW_MIN(c.n_rows - i, BAND);
+                part.n_columns = MW_MIN(c.n_columns - j, BAND);
+                part.n_terms = MW_MIN(b.n_rows - k, terms);
+                part.adds = adds || k > 0;
+                multiply_block(&part, streams_b);
+            }
+}
