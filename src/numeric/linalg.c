@@ -1,7 +1,8 @@
-/* Matrices and their products. decompose.c has the rest of linalg.h. */
+/* Matrices and their products, also those of floats.h. decompose.c has the rest of linalg.h. */
 #include "numeric/linalg.h"
 
 #include "core/parallel.h"
+#include "numeric/floats.h"
 #include "numeric/skinny.h"
 
 #include <cblas.h>
@@ -209,4 +210,35 @@ void mw_gram_of_columns(mw_matrix a, mw_matrix gram)
 void mw_gram_of_rows(mw_matrix a, mw_matrix gram)
 {
     fill_gram(CblasNoTrans, a.n_columns, a, gram);
+}
+
+mw_status mw_scratch_floats(mw_run *run, size_t n_rows, size_t n_columns, mw_float_matrix *matrix)
+{
+    float *values;
+    MW_NEW_UNSET(run, values, mw_times(n_rows, n_columns));
+    *matrix = (mw_float_matrix){n_rows, n_columns, values};
+    return MW_OK;
+}
+
+void mw_transpose_floats(mw_float_matrix from, mw_float_matrix to)
+{
+    cblas_somatcopy(CblasRowMajor, CblasTrans, (int)from.n_rows, (int)from.n_columns, 1.0F,
+                    from.values, (int)from.n_columns, to.values, (int)to.n_columns);
+}
+
+void mw_multiply_floats(mw_product form, mw_float_matrix a, mw_float_matrix b, mw_float_matrix c)
+{
+    cblas_sgemm(CblasRowMajor, transposes_a(form) ? CblasTrans : CblasNoTrans,
+                transposes_b(form) ? CblasTrans : CblasNoTrans, (int)c.n_rows, (int)c.n_columns,
+                (int)(transposes_a(form) ? a.n_rows : a.n_columns), 1.0F, a.values,
+                (int)a.n_columns, b.values, (int)b.n_columns, 0.0F, c.values, (int)c.n_columns);
+}
+
+mw_status mw_product_of_floats(mw_run *run, mw_product form, mw_float_matrix a, mw_float_matrix b,
+                               mw_float_matrix *c)
+{
+    MW_TRY(mw_scratch_floats(run, transposes_a(form) ? a.n_columns : a.n_rows,
+                             transposes_b(form) ? b.n_rows : b.n_columns, c));
+    mw_multiply_floats(form, a, b, *c);
+    return MW_OK;
 }
