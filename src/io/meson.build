@@ -1,1 +1,1 @@
-io_dependencies = [dependency('glib-2.0'), dependency('jansson'), dependency('zlib')]
+io_dependencies = [dependency('expat'), dependency('glib-2.0'), dependency('jansson'), dependency('zlib')]

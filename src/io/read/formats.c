@@ -2,10 +2,13 @@
 #include "io/read/source.h"
 
 extern const mw_file_format mw_npy_format;
+extern const mw_file_format mw_graphml_format, mw_gml_format, mw_matrix_market_format,
+    mw_pajek_format, mw_metis_format;
 
 /* The first that recognises a file reads it. */
 static const mw_file_format *const FORMATS[] = {
-    &mw_npy_format,
+    &mw_npy_format,           &mw_graphml_format, &mw_gml_format,
+    &mw_matrix_market_format, &mw_pajek_format,   &mw_metis_format,
 };
 
 static mw_status read_open_file(mw_reader *reader, mw_data *data)

@@ -82,7 +82,7 @@ static mw_status try_separator(const mw_text *text, char separator, trial *resul
             rows[n_rows++] = (row_summary){MW_MAX_COLUMNS, MW_MAX_COLUMNS, false};
         if (record.outcome != MW_RECORD_WHOLE)
             break;
-        const bool is_comment = at[0] == '#' && strchr("# ", at[1]);
+        const bool is_comment = (at[0] == '#' || at[0] == '%') && strchr("#% ", at[1]);
         if (!is_comment && (record.count > 1 || record.cells[0].length > 0))
             rows[n_rows++] = summarise(&record);
     }
@@ -97,7 +97,7 @@ static bool explains_commas(const trial *other)
     return other->splits_most && other->is_regular && !other->has_comma_in_word;
 }
 
-static int choose(const trial trials[N_CANDIDATES])
+static int choose(const trial trials[N_CANDIDATES], bool needs_two_columns)
 {
     const trial *space = &trials[SPACE];
     int best = SPACE;
@@ -105,7 +105,9 @@ static int choose(const trial trials[N_CANDIDATES])
         if (trials[i].splits_most && (best == SPACE || trials[i].score > trials[best].score))
             best = i;
     if (best == SPACE)
-        return space->splits_most && (space->has_numbers || space->all_agree) ? SPACE : COMMA;
+        return space->splits_most && (space->has_numbers || space->all_agree || needs_two_columns)
+                   ? SPACE
+                   : COMMA;
     if (best == TAB)
         return !trials[TAB].is_regular && space->is_regular ? SPACE : TAB;
     if (best != COMMA)
@@ -153,6 +155,6 @@ mw_status mw_find_separator(mw_text *text, char *separator, bool *has_separator_
     trial trials[N_CANDIDATES];
     for (int i = 0; i < N_CANDIDATES; i++)
         MW_TRY(try_separator(text, CANDIDATES[i], &trials[i]));
-    *separator = CANDIDATES[choose(trials)];
+    *separator = CANDIDATES[choose(trials, text->reader->forms & MW_TAKES_GRAPH)];
     return MW_OK;
 }
