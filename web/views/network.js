@@ -120,7 +120,7 @@ function followPicks(element, members, column, labels) {
 registerView("network", async (given, element) => {
     const { x, y, color, members, "member-of": memberOf = "cluster" } = given.settings;
     const [table] = given.tables;
-    const vertices = table.filter((row) => row < MOST_VERTICES);
+    const vertices = table.filter((row) => row < Math.min(Number(given.settings.limit ?? Infinity), MOST_VERTICES));
     const labels = given.labels(vertices) ?? vertices.texts(vertices.names[0]);
     const allEdges = edgesOf(given, labels);
     const edges = allEdges.slice(0, MOST_EDGES);
