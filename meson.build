@@ -108,7 +108,7 @@ libmanyway = shared_library(
   include_directories: includes,
   dependencies: core_dependencies + private_libraries,
   link_whole: kernels,
-  link_args: [exports, '-Wl,-Bsymbolic-functions'],
+  link_args: [exports, '-Wl,-Bsymbolic-functions', '-Wl,--build-id'],
   soversion: 0,
   install: true,
 )
@@ -137,27 +137,45 @@ manyway = declare_dependency(
   dependencies: [libm, threads],
 )
 
-# The command
+# The fronts
 
+front = declare_dependency(
+  link_with: static_library(
+    'front',
+    run_command(list, 'src/front/*.c', check: true).stdout().split(),
+    include_directories: includes,
+    dependencies: io_dependencies,
+    pic: true,
+  ),
+  dependencies: [manyway, io_dependencies],
+)
 command_library = static_library(
   'command',
   run_command(list, 'cli/*.c', '!cli/main.c', check: true).stdout().split(),
-  dependencies: [manyway, io_dependencies],
+  dependencies: front,
 )
-executable(
-  'manyway',
-  'cli/main.c',
-  link_with: command_library,
-  dependencies: manyway,
-  install: true,
-  install_rpath: '$ORIGIN/../' + get_option('libdir'),
-)
+command_settings = {
+  'link_with': command_library,
+  'install': true,
+  'install_rpath': '$ORIGIN/../' + get_option('libdir'),
+}
+command = executable('manyway', 'cli/main.c', dependencies: front, kwargs: command_settings)
+
+mpi = dependency('ompi-c', required: get_option('mpi'))
+if mpi.found()
+  executable(
+    'manyway-mpi',
+    run_command(list, 'cli/mpi/*.c', check: true).stdout().split(),
+    dependencies: [front, mpi],
+    kwargs: command_settings,
+  )
+endif
 
 # Each test_NAME.c is a program, which also gets the other C files of its folder.
 
 cmocka = dependency('cmocka', required: get_option('tests'))
 if cmocka.found()
-  test_dependencies = [manyway, io_dependencies, cmocka, dependency('gsl')]
+  test_dependencies = [front, cmocka, dependency('gsl')]
   support = run_command(list, 'src/**/tests/*.c', 'tests/**/*.c', '!*/test_*', check: true)
   foreach source : run_command(list, 'src/**/test_*.c', 'tests/**/test_*.c', check: true).stdout().split()
     sources = [source]

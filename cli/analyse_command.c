@@ -1,7 +1,7 @@
 /* `manyway METHOD` and `manyway predict`: read, compute, save, and say what was found. */
-#include "analysis.h"
 #include "commands.h"
 #include "core/text.h"
+#include "front/analysis.h"
 #include "help.h"
 #include "summary.h"
 #include "terminal.h"
@@ -54,7 +54,8 @@ static mw_status print_json(mw_run *run, const mw_result *result, double read_se
     return MW_OK;
 }
 
-static mw_status analyse(mw_run *run, analysis *job, const char *command, const mw_host *host)
+static mw_status analyse(mw_run *run, analysis *job, const char *command, const mw_host *host,
+                         fitter compute)
 {
     const output_options *output = &job->output;
     mw_save_options saving = {
@@ -66,57 +67,48 @@ static mw_status analyse(mw_run *run, analysis *job, const char *command, const 
     const double started = mw_now();
     MW_TRY(read_inputs(run, job, host));
     saving.read_seconds = mw_now() - started;
-    MW_TRY(compute_result(run, job, host));
+    MW_TRY(compute(run, job, host));
 
     const double computed = mw_now();
     const char *folder = output->out;
     if (!folder)
         MW_TRY(name_new_folder(run, job, &folder));
     MW_TRY(mw_save(job->result, folder, &saving, run->error));
+    remove_checkpoint(job->checkpoint);
     clear_progress(host->user);
     if (output->json)
         return print_json(run, job->result, saving.read_seconds, mw_now() - computed);
     return output->quiet ? MW_OK : print_summary(run, job, folder);
 }
 
-static mw_status analyse_on_terminal(mw_run *run, analysis *job, mw_labels words)
+static mw_status analyse_on_terminal(mw_run *run, analysis *job, mw_labels words, fitter compute)
 {
     progress_line progress;
     const mw_host host = open_terminal_host(&progress, job->output.quiet);
     g_autofree char *command = quote_command(command_of(job), words);
-    const mw_status status = analyse(run, job, command, &host);
+    const mw_status status = analyse(run, job, command, &host, compute);
     clear_progress(&progress);
     return status;
 }
 
-static mw_status fit(mw_run *run, const mw_method *method, mw_labels words, analysis *job)
+mw_status fit_command(mw_run *run, const mw_method *method, mw_labels words, fitter fit)
 {
+    __attribute__((cleanup(close_analysis))) analysis job = {.method = method};
     if (asks_for_help(words)) {
-        MW_TRY(offer_options(run, job, &method->fit));
-        return print_method_help(run, method, job->groups);
+        MW_TRY(offer_options(run, &job, &method->fit));
+        return print_method_help(run, method, job.groups);
     }
-    MW_TRY(prepare_fit(run, method, words, job));
-    return analyse_on_terminal(run, job, words);
-}
-
-static mw_status predict(mw_run *run, mw_labels words, analysis *job)
-{
-    if (asks_for_help(words)) {
-        MW_TRY(open_fitted(run, words, job));
-        return print_predict_help(run, job->action, job->groups);
-    }
-    MW_TRY(prepare_prediction(run, words, job));
-    return analyse_on_terminal(run, job, words);
-}
-
-mw_status fit_command(mw_run *run, const mw_method *method, mw_labels words)
-{
-    __attribute__((cleanup(close_analysis))) analysis job = {0};
-    return fit(run, method, words, &job);
+    MW_TRY(prepare_fit(run, method, words, &job));
+    return analyse_on_terminal(run, &job, words, fit);
 }
 
 mw_status predict_command(mw_run *run, mw_labels words)
 {
     __attribute__((cleanup(close_analysis))) analysis job = {0};
-    return predict(run, words, &job);
+    if (asks_for_help(words)) {
+        MW_TRY(open_fitted(run, words, &job));
+        return print_predict_help(run, job.action, job.groups);
+    }
+    MW_TRY(prepare_prediction(run, words, &job));
+    return analyse_on_terminal(run, &job, words, compute_result);
 }

@@ -35,20 +35,26 @@ static mw_status fail_on_unknown(mw_run *run, const char *name)
         name);
 }
 
-static mw_status dispatch(mw_run *run, const char *name, mw_labels words)
+static mw_status dispatch(mw_run *run, const char *name, mw_labels words, fitter fit)
 {
     const mw_method *method = mw_method_find(name);
     if (method)
-        return fit_command(run, method, words);
+        return fit_command(run, method, words, fit);
     for (const subcommand *command = subcommands; command->name; command++)
         if (strcmp(command->name, name) == 0)
             return command->carry_out(run, words);
     return fail_on_unknown(run, name);
 }
 
+typedef struct invocation {
+    mw_labels words;
+    fitter fit;
+} invocation;
+
 static mw_status interpret(mw_run *run, void *argument)
 {
-    const mw_labels words = *(const mw_labels *)argument;
+    const mw_labels words = ((const invocation *)argument)->words;
+    const fitter fit = ((const invocation *)argument)->fit;
     if (words.count == 0) {
         print_overview(stderr);
         return mw_fail(run, MW_BAD_USAGE, "name a method and a file");
@@ -57,16 +63,17 @@ static mw_status interpret(mw_run *run, void *argument)
     if (strcmp(first, "--version") == 0)
         printf("manyway %s\n", mw_version());
     else if (strcmp(first, "help") != 0 && !asks_for_help((mw_labels){1, words.text}))
-        return dispatch(run, first, (mw_labels){words.count - 1, words.text + 1});
+        return dispatch(run, first, (mw_labels){words.count - 1, words.text + 1}, fit);
     else if (words.count > 1)
-        return dispatch(run, words.text[1], MW_LABELS_OF("--help"));
+        return dispatch(run, words.text[1], MW_LABELS_OF("--help"), fit);
     else
         print_overview(stdout);
     return MW_OK;
 }
 
-int run_command(mw_labels words)
+int run_command(mw_labels words, fitter fit)
 {
     mw_error error;
-    return conclude(mw_with_run(MW_ONE_THREAD, NULL, &error, interpret, &words), &error);
+    return conclude(mw_with_run(MW_ONE_THREAD, NULL, &error, interpret, &(invocation){words, fit}),
+                    &error);
 }

@@ -1,7 +1,7 @@
 /* Help, all of it drawn from the descriptors. */
 #pragma once
 
-#include "arguments.h"
+#include "front/arguments.h"
 
 #include <stdio.h>
 

@@ -13,7 +13,7 @@ from pathlib import Path
 LINT_BUILD = Path("build/lint")
 
 # From the bottom up. A file may include its own layer and those below.
-LAYERS = ["manyway", "core", "numeric", "methods", "io", "report"]
+LAYERS = ["manyway", "core", "numeric", "methods", "io", "report", "front"]
 
 
 def succeeds(*command: str | Path) -> bool:

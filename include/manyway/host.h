@@ -27,4 +27,7 @@ typedef struct mw_host {
     void (*progress)(void *user, const char *stage, double share_done);
     /* Lets the host ration memory. Called on any thread, before each allocation. */
     bool (*may_allocate)(void *user, size_t bytes);
+    /* See manyway/tasks.h. */
+    const struct mw_task_store *store;
+    const struct mw_task_exchange *exchange;
 } mw_host;

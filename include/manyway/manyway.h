@@ -7,5 +7,6 @@
 #include "manyway/method.h"
 #include "manyway/options.h"
 #include "manyway/result.h"
+#include "manyway/tasks.h"
 
 const char *mw_version(void);

@@ -121,5 +121,6 @@ mw_status mw_option_parse(const mw_option *row, const char *text, void *options,
 /* Sets a field of kind MW_OPTION_DATA, which borrows the data. */
 void mw_option_set_data(const mw_option *row, const mw_data *data, void *options);
 
-/* A text field's value, or NULL. */
+/* The value of a data field, and of a text field; NULL for any other. */
+const mw_data *mw_option_data(const mw_option *row, const void *options);
 const char *mw_option_text(const mw_option *row, const void *options);

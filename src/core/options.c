@@ -50,6 +50,11 @@ void mw_option_set_data(const mw_option *row, const mw_data *data, void *options
     *(const mw_data **)((char *)options + row->offset) = data;
 }
 
+const mw_data *mw_option_data(const mw_option *row, const void *options)
+{
+    return row->kind == MW_OPTION_DATA ? *(const mw_data *const *)field_of(row, options) : NULL;
+}
+
 const char *mw_option_text(const mw_option *row, const void *options)
 {
     return row->kind == MW_OPTION_TEXT ? *(const char *const *)field_of(row, options) : NULL;
@@ -187,7 +192,8 @@ static mw_status describe_numbers(mw_run *run, const mw_option *row, const void 
     return MW_OK;
 }
 
-static mw_status describe(mw_run *run, const mw_option *row, const void *options, mw_value *value)
+mw_status mw_describe_option(mw_run *run, const mw_option *row, const void *options,
+                             mw_value *value)
 {
     const void *field = field_of(row, options);
     *value = (mw_value){.name = row->name, .kind = MW_VALUE_TEXT};
@@ -198,7 +204,7 @@ static mw_status describe(mw_run *run, const mw_option *row, const void *options
     else if (row->kind == MW_OPTION_TEXT)
         value->text = *(const char *const *)field;
     else if (row->kind == MW_OPTION_DATA && mw_option_is_given(row, options))
-        value->text = mw_source_name(*(const mw_data *const *)field);
+        value->text = mw_source_name(mw_option_data(row, options));
     else if (row->fallback || mw_option_is_given(row, options))
         MW_TRY(describe_numbers(run, row, field, value));
     if (value->kind == MW_VALUE_TEXT && (!value->text || !*value->text))
@@ -210,7 +216,7 @@ mw_status mw_record_options(mw_run *run, const mw_option *rows, const void *opti
 {
     for (const mw_option *row = rows; row->name; row++) {
         mw_value value;
-        MW_TRY(describe(run, row, options, &value));
+        MW_TRY(mw_describe_option(run, row, options, &value));
         MW_TRY(mw_record_option(run, value));
     }
     return MW_OK;

@@ -10,6 +10,10 @@ mw_status mw_check_option_range(mw_run *run, const mw_option *row, const void *f
 /* Whether the field holds something other than zero. */
 bool mw_option_is_given(const mw_option *row, const void *options);
 
+/* The option's value, as a result lists it. */
+mw_status mw_describe_option(mw_run *run, const mw_option *row, const void *options,
+                             mw_value *value);
+
 /* Lists them all in the result. */
 mw_status mw_record_options(mw_run *run, const mw_option *rows, const void *options);
 

@@ -47,6 +47,8 @@ mw_status mw_with_run(const mw_common_options *common, const mw_host *host, mw_e
         .error = error ? error : &unread,
         .job = &job,
         .progress_share = 1.0,
+        .path = 1,
+        .is_outermost = true,
     };
     run.error->message[0] = '\0';
     if (!job.locale)

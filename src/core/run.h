@@ -40,6 +40,9 @@ struct mw_run {
     size_t step;
     struct mw_draft *draft; /* the result so far; tasks and blocks have none */
     double progress_share, progress_made;
+    uint64_t path;     /* a hash of the tasks that it lies within; 0 within a block */
+    size_t n_rounds;   /* of tasks, that it has run */
+    bool is_outermost; /* no other task runs beside it */
 };
 
 /* Calls `work` with a new run, under the C locale, and frees that run's memory afterwards. Every

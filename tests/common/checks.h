@@ -1,7 +1,7 @@
 /* The command lines in the methods' checks.txt files, which drive the checks that all must pass. */
 #pragma once
 
-#include "../../cli/analysis.h"
+#include "front/analysis.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

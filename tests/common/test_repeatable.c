@@ -27,9 +27,6 @@ static void any_number_of_threads_gives_the_same_bits(const analysis *job)
 static void the_input_is_left_unchanged(mw_run *run, analysis *job)
 {
     const uint64_t after_fitting = hash_data(job->data);
-    mw_data_free(job->data);
-    for (size_t i = 0; i < job->given.n_data; i++)
-        mw_data_free(job->further_data[i]);
     assert_int_equal(read_inputs(run, job, NULL), MW_OK);
     assert_true(hash_data(job->data) == after_fitting);
 }
@@ -62,11 +59,28 @@ static void a_saved_result_is_the_same_result(const analysis *job)
                  NULL, NULL, NULL, NULL);
 }
 
+/* The first run keeps its tasks' outputs, and the second, which does none of them, recalls them. */
+static void tasks_have_no_effect_but_their_outputs(mw_run *run, const analysis *job)
+{
+    g_autofree char *folder = g_dir_make_tmp("manyway-XXXXXX", NULL);
+    for (int pass = 0; pass < 2; pass++) {
+        analysis again = *job;
+        again.resuming.checkpoint = folder;
+        assert_int_equal(compute_result(run, &again, NULL), MW_OK);
+        assert_true(hash_result(again.result) == hash_result(job->result));
+        mw_result_free(again.result);
+        if (pass == 1)
+            remove_checkpoint(again.checkpoint);
+        close_checkpoint(again.checkpoint);
+    }
+}
+
 static void check(mw_run *run, analysis *job)
 {
     any_number_of_threads_gives_the_same_bits(job);
     the_input_is_left_unchanged(run, job);
     a_saved_result_is_the_same_result(job);
+    tasks_have_no_effect_but_their_outputs(run, job);
 }
 
 int main(void)

@@ -1,4 +1,4 @@
-#include "arguments.h"
+#include "front/arguments.h"
 
 #include "core/options.h"
 #include "core/text.h"
