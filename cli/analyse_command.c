@@ -54,6 +54,16 @@ static mw_status print_json(mw_run *run, const mw_result *result, double read_se
     return MW_OK;
 }
 
+static mw_status append_to_copy(mw_run *run, const analysis *job, const char *folder,
+                                const mw_save_options *saving)
+{
+    mw_error error;
+    const mw_status status = mw_append(job->result, job->data, job->output.append, saving, &error);
+    return status == MW_OK
+               ? MW_OK
+               : mw_fail(run, status, "the result is in %s, but %s", folder, error.message);
+}
+
 static mw_status analyse(mw_run *run, analysis *job, const char *command, const mw_host *host,
                          fitter compute)
 {
@@ -63,6 +73,8 @@ static mw_status analyse(mw_run *run, analysis *job, const char *command, const 
     MW_TRY(list_inputs(run, &job->given, &saving.inputs));
     if (output->out)
         MW_TRY(mw_check_destination(output->out, &saving, run->error));
+    if (output->append)
+        MW_TRY(mw_check_append(output->append, &saving, run->error));
 
     const double started = mw_now();
     MW_TRY(read_inputs(run, job, host));
@@ -75,6 +87,8 @@ static mw_status analyse(mw_run *run, analysis *job, const char *command, const 
         MW_TRY(name_new_folder(run, job, &folder));
     MW_TRY(mw_save(job->result, folder, &saving, run->error));
     remove_checkpoint(job->checkpoint);
+    if (output->append)
+        MW_TRY(append_to_copy(run, job, folder, &saving));
     clear_progress(host->user);
     if (output->json)
         return print_json(run, job->result, saving.read_seconds, mw_now() - computed);

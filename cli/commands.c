@@ -8,6 +8,7 @@
 
 const subcommand subcommands[] = {
     {"predict", "RESULT INPUT [options]", "apply a saved result to new data", predict_command},
+    {"inspect", "FILE [options]", "show how a file is understood", inspect_command},
     {"methods", "[--json]", "list the methods", methods_command},
     {0},
 };

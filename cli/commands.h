@@ -19,4 +19,5 @@ int run_command(mw_labels words, fitter fit);
 
 mw_status fit_command(mw_run *run, const mw_method *method, mw_labels words, fitter fit);
 mw_status predict_command(mw_run *run, mw_labels words);
+mw_status inspect_command(mw_run *run, mw_labels words);
 mw_status methods_command(mw_run *run, mw_labels words);

@@ -17,6 +17,7 @@ typedef struct mw_read_request {
     const mw_action *action;
     const void *options;
     const mw_host *host;
+    bool to_append_to; /* also keep each cell as it was typed, for mw_append */
 } mw_read_request;
 
 /* On success the caller owns `*data`. */
@@ -42,6 +43,12 @@ mw_status mw_check_destination(const char *folder, const mw_save_options *option
 /* The folder appears whole or not at all. `options` may be NULL. */
 mw_status mw_save(const mw_result *result, const char *folder, const mw_save_options *options,
                   mw_error *error);
+
+/* Writes a copy of `data`, which mw_read gave, with each row's results added: as CSV or SPSS, by
+ * the path's ending. mw_check_append fails beforehand for a path that may not be written. */
+mw_status mw_check_append(const char *path, const mw_save_options *options, mw_error *error);
+mw_status mw_append(const mw_result *result, const mw_data *data, const char *path,
+                    const mw_save_options *options, mw_error *error);
 
 /* On success the caller owns `*result`. */
 mw_status mw_load(const char *folder, mw_result **result, mw_error *error);

@@ -26,6 +26,7 @@ typedef enum mw_ability {
     MW_HAS_TARGET = 1U << 7,            /* --target */
     MW_HAS_FREQUENCY_WEIGHTS = 1U << 8, /* --weights */
     MW_HAS_SAMPLING_WEIGHTS = 1U << 9,  /* --weights */
+    MW_READS_COUNTS = 1U << 10,         /* --keep-totals */
 } mw_ability;
 
 /* What a method's result can stand in for, such as an estimator of scikit-learn. */

@@ -107,6 +107,7 @@ typedef struct mw_common_options {
     const char *modes, *value, *split_columns;
     mw_absent absent;
     mw_proximity proximity;
+    bool keep_totals;
 } mw_common_options;
 
 /* Gives each field that `rows` describe its default. */

@@ -1,6 +1,7 @@
 /* Reading a column's cells, and blaming one. */
 #include "core/columns.h"
 
+#include "core/dates.h"
 #include "core/dictionary.h"
 #include "core/text.h"
 #include "core/where.h"
@@ -154,12 +155,21 @@ mw_status mw_count_cell_kinds(mw_run *run, const mw_data *data, const mw_column 
     return MW_OK;
 }
 
+mw_status mw_raise_doubt(mw_run *run, const char *doubt)
+{
+    return doubt ? mw_fail(run, MW_BAD_DATA, "%s", doubt) : MW_OK;
+}
+
 mw_status mw_parse_column(mw_run *run, const mw_data *data, const mw_column *column,
                           bool binary_words, mw_column *numeric)
 {
     *numeric = *column;
+    MW_TRY(mw_raise_doubt(run, column->doubt));
     if (column->numbers)
         return MW_OK;
+    const bool holds_dates =
+        column->levels.count > 0 && mw_parse_date(column->levels.text[0], &(double){0}) &&
+        mw_parse_date(column->levels.text[column->levels.count - 1], &(double){0});
     double *numbers, *level_values;
     bool *is_word;
     MW_NEW_UNSET(run, numbers, data->table.n_rows);
@@ -168,6 +178,8 @@ mw_status mw_parse_column(mw_run *run, const mw_data *data, const mw_column *col
     for (size_t level = 0; level < column->levels.count; level++) {
         const mw_cell_kind kind = mw_read_cell(column->levels.text[level], &level_values[level]);
         is_word[level] = kind == MW_CELL_WORD || (kind == MW_CELL_BINARY_WORD && !binary_words);
+        if (holds_dates && kind != MW_CELL_MISSING)
+            is_word[level] = !mw_parse_date(column->levels.text[level], &level_values[level]);
     }
     for (size_t i = 0; i < data->table.n_rows; i++) {
         const int32_t code = column->codes[i];

@@ -19,7 +19,12 @@ typedef struct mw_factor {
 mw_status mw_column_as_factor(mw_run *run, const mw_data *data, const mw_column *column,
                               mw_factor *factor);
 
-/* The same column with `numbers`. Fails, naming the cell, at a word or an infinity. */
+/* Fails with a column's or a mode's doubt, if there is one. Whoever relies on the order of labels,
+ * as of dates, calls it; the calls that give numbers do so themselves. */
+mw_status mw_raise_doubt(mw_run *run, const char *doubt);
+
+/* The same column with `numbers`; dates become days since 1970. Fails, naming the cell, at a word
+ * or an infinity. */
 mw_status mw_column_as_numbers(mw_run *run, const mw_data *data, const mw_column *column,
                                mw_column *numeric);
 

@@ -11,6 +11,7 @@ typedef struct common_option {
 } common_option;
 
 #define FIELD(field) MW_FIELD(mw_common_options, field)
+#define LONG_TABLE (MW_TAKES_ARRAY | MW_TAKES_PROXIMITIES)
 #define ANY_TABLE (MW_TAKES_TABLE | MW_TAKES_ARRAY | MW_TAKES_PROXIMITIES | MW_TAKES_GRAPH)
 
 static const common_option common_options[] = {
@@ -21,10 +22,10 @@ static const common_option common_options[] = {
      .abilities = MW_HAS_GROUP},
     {{"id", "the column of row labels; by default the first, if it looks like labels", "COL",
       FIELD(id), .columns = MW_NAMES_LABEL_COLUMNS},
-     .forms = MW_TAKES_TABLE},
+     .forms = MW_TAKES_TABLE | LONG_TABLE},
     {{"columns", "the columns to analyse, such as q1:q40,q7_*; by default all that can be", "COLS",
       FIELD(columns), .columns = MW_NAMES_VALUE_COLUMNS},
-     .forms = MW_TAKES_TABLE},
+     .forms = MW_TAKES_TABLE | LONG_TABLE},
     {{"drop", "columns to leave out", "COLS", FIELD(drop), .columns = MW_NAMES_LABEL_COLUMNS},
      .forms = ANY_TABLE},
     {{"where", "keep only the rows that meet all conditions, such as 'country=DE|AT,age>=18'",
@@ -38,13 +39,19 @@ static const common_option common_options[] = {
      .abilities = MW_HAS_SAMPLING_WEIGHTS},
     {{"modes", "long form: the columns that label a cell; by default all but the last", "COLS",
       FIELD(modes), .columns = MW_NAMES_LABEL_COLUMNS},
-     .forms = MW_TAKES_ARRAY},
+     .forms = LONG_TABLE},
     {{"value", "long form: the column of values; by default the last", "COL", FIELD(value),
       .columns = MW_NAMES_VALUE_COLUMNS},
-     .forms = MW_TAKES_ARRAY},
+     .forms = LONG_TABLE},
     {{"absent", "what a combination that a long file lacks, or a blank in a checklist, stands for",
       FIELD(absent), MW_CHOICES("", "zero", "missing")},
+     .forms = LONG_TABLE},
+    {{"split-columns",
+      "wide form: the modes within column names such as S1_angry, or two header rows", "MODES",
+      FIELD(split_columns)},
      .forms = MW_TAKES_ARRAY},
+    {{"keep-totals", "keep a row or column that is the total of the others", FIELD(keep_totals)},
+     .abilities = MW_READS_COUNTS},
     {{"proximity", "whether large values mean alike or unlike", FIELD(proximity),
       MW_CHOICES("", "similarity", "dissimilarity")},
      .forms = MW_TAKES_PROXIMITIES},

@@ -4,6 +4,7 @@
 #include "core/parallel.h"
 #include "core/result.h"
 #include "core/roles.h"
+#include "core/totals.h"
 #include "core/where.h"
 
 #include <math.h>
@@ -225,7 +226,7 @@ static mw_status read_variables(mw_run *run, const mw_frame_rules *rules, mw_col
     MW_NEW(run, variables, columns.count);
     for (size_t j = 0; j < columns.count; j++) {
         variables[j] = *columns.column[j];
-        if (!rules->text_variables)
+        if (!rules->text_variables || variables[j].numbers)
             MW_TRY(mw_parse_column(run, frame->data, columns.column[j], rules->binary_words,
                                    &variables[j]));
     }
@@ -237,9 +238,14 @@ static mw_status read_variables(mw_run *run, const mw_frame_rules *rules, mw_col
     return MW_OK;
 }
 
+bool mw_has_ability(const mw_run *run, mw_ability ability)
+{
+    return run->job->action && (run->job->action->abilities & ability);
+}
+
 bool mw_handles_missing(const mw_run *run)
 {
-    return !run->job->action || (run->job->action->abilities & MW_HANDLES_MISSING);
+    return !run->job->action || mw_has_ability(run, MW_HANDLES_MISSING);
 }
 
 /* Rows at a time, so that columns of any stride are read from the cache. */
@@ -256,9 +262,15 @@ static size_t count_not_finite(const mw_column *column, size_t begin, size_t end
     return count;
 }
 
+typedef struct missing_count {
+    const mw_frame *frame;
+    bool is_allowed;
+} missing_count;
+
 static mw_status count_missing(mw_run *run, void *argument, size_t begin, size_t end, double *count)
 {
-    const mw_frame *frame = argument;
+    const missing_count *job = argument;
+    const mw_frame *frame = job->frame;
     for (const mw_column *column = frame->variables; column < frame->variables + frame->n_variables;
          column++) {
         const size_t n_not_finite = count_not_finite(column, begin, end);
@@ -266,7 +278,7 @@ static mw_status count_missing(mw_run *run, void *argument, size_t begin, size_t
         for (size_t i = begin; n_not_finite > 0 && i < end; i++) {
             if (isinf(mw_number_at(column, i)))
                 return mw_fail_at_infinity(run, frame->data, column, i);
-            if (!mw_handles_missing(run) && isnan(mw_number_at(column, i)))
+            if (!job->is_allowed && isnan(mw_number_at(column, i)))
                 return mw_fail_at_cell(run, frame->data, column, i,
                                        "is missing, and this method needs complete data. Fill it "
                                        "in, or leave out its row or its column (--where, --drop)");
@@ -290,8 +302,12 @@ mw_status mw_read_frame(mw_run *run, const mw_data *data, const mw_frame_rules *
     if (!cast.rules->no_labels)
         MW_TRY(label_rows(run, frame));
     MW_TRY(read_variables(run, cast.rules, variables, frame));
+    if (frame->target && frame->target->numbers)
+        MW_TRY(mw_raise_doubt(run, frame->target->doubt));
+    MW_TRY(mw_refuse_total_row(run, frame));
+    missing_count counting = {frame, cast.rules->keeps_missing || mw_handles_missing(run)};
     double n_missing;
-    MW_TRY(mw_parallel_sum(run, frame->n_rows, rows_per_block(frame), count_missing, frame, 1,
+    MW_TRY(mw_parallel_sum(run, frame->n_rows, rows_per_block(frame), count_missing, &counting, 1,
                            &n_missing));
     frame->n_missing = (size_t)n_missing;
     return MW_OK;

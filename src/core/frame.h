@@ -14,7 +14,8 @@ typedef struct mw_frame_rules {
     bool binary_words;    /* yes/no and true/false columns are variables, read as 1 and 0 */
     bool no_automatic_id; /* the first column holds the labels only if --id says so */
     bool no_variables_needed;
-    bool no_labels; /* `labels` stays empty, which saves their memory */
+    bool keeps_missing; /* the caller judges missing cells itself */
+    bool no_labels;     /* `labels` stays empty, which saves their memory */
     mw_own_role own_roles[4];
     /* When predicting: the variables, to be found by name and put in this order. */
     const mw_labels *expected;
@@ -49,5 +50,7 @@ mw_status mw_as_table(mw_run *run, const mw_data *data, const mw_data **table);
 /* Fails on a table without rows or columns, or with more rows than an int32_t can number. */
 mw_status mw_require_cells(mw_run *run, const mw_data *data);
 
-/* Whether the action under way declares MW_HANDLES_MISSING. */
+bool mw_has_ability(const mw_run *run, mw_ability ability);
+
+/* Whether the action under way, if any, declares MW_HANDLES_MISSING. */
 bool mw_handles_missing(const mw_run *run);

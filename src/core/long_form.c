@@ -1,5 +1,6 @@
 #include "core/long_form.h"
 
+#include "core/memory.h"
 #include "core/result.h"
 #include "core/roles.h"
 
@@ -24,8 +25,7 @@ static bool is_listed(mw_column_list list, const mw_column *column)
     return false;
 }
 
-/* The columns that could be modes or the value: all but a row counter and dropped ones. */
-static mw_status list_candidates(mw_run *run, const mw_data *data, mw_column_list *candidates)
+mw_status mw_list_long_columns(mw_run *run, const mw_data *data, mw_column_list *candidates)
 {
     const mw_table *table = &data->table;
     mw_column_list dropped;
@@ -34,10 +34,15 @@ static mw_status list_candidates(mw_run *run, const mw_data *data, mw_column_lis
     MW_NEW(run, is_dropped, table->n_columns);
     for (size_t j = 0; j < dropped.count; j++)
         is_dropped[dropped.column[j] - table->columns] = true;
+    /* pandas and R write their row numbers first, without a name, and shuffle them with the rows.
+     */
+    bool is_index = false;
+    if (table->n_columns > 0 && table->columns[0].name[0] == '\0')
+        MW_TRY(mw_is_distinct(run, data, table->columns, &is_index));
     *candidates = (mw_column_list){0};
     MW_NEW(run, candidates->column, table->n_columns);
     for (size_t j = 0; j < table->n_columns; j++)
-        if (!is_dropped[j] && !(j == 0 && table->columns[0].name[0] == '\0'))
+        if (!is_dropped[j] && !(j == 0 && is_index))
             candidates->column[candidates->count++] = &table->columns[j];
     return MW_OK;
 }
@@ -108,7 +113,7 @@ mw_status mw_looks_long(mw_run *run, const mw_data *data, const mw_tensor_rules 
 {
     const size_t mark = mw_mark(run);
     mw_column_list columns;
-    MW_TRY(list_candidates(run, data, &columns));
+    MW_TRY(mw_list_long_columns(run, data, &columns));
     *is_long = false;
     if (columns.count >= 2 && columns.count <= MW_MAX_MODES + 1)
         MW_TRY(judge_shape(run, data, rules, columns, is_long));
@@ -143,7 +148,7 @@ static mw_status cast_roles(mw_run *run, const mw_tensor_rules *rules, long_tabl
 {
     const mw_common_options *common = run->common;
     mw_column_list others;
-    MW_TRY(list_candidates(run, table->data, &others));
+    MW_TRY(mw_list_long_columns(run, table->data, &others));
     MW_TRY(mw_find_columns(run, table->data, "modes", common->modes, &table->modes));
     if (common->value)
         MW_TRY(mw_find_column(run, table->data, "value", common->value, &table->value));
@@ -170,28 +175,65 @@ static mw_status cast_roles(mw_run *run, const mw_tensor_rules *rules, long_tabl
     return table->value ? mw_record_role(run, "value", MW_LABELS_OF(table->value->name)) : MW_OK;
 }
 
-/* Sorts the levels, so that the order of the rows cannot change the fit. */
-static mw_status read_mode(mw_run *run, long_table *table, int m, mw_mode *mode)
+mw_status mw_cast_long_roles(mw_run *run, const mw_data *data, const mw_tensor_rules *rules,
+                             mw_column_list *modes, const mw_column **value)
 {
-    const mw_column *column = table->modes.column[m];
-    mw_factor *factor = &table->factors[m];
-    MW_TRY(mw_column_as_factor(run, table->data, column, factor));
+    long_table table = {.data = data};
+    MW_TRY(mw_require_cells(run, data));
+    if (run->common->id || run->common->columns)
+        return mw_fail(
+            run, MW_BAD_USAGE,
+            "%s is read in long form, where --id and --columns do not apply. Name its "
+            "columns with --modes and --value, or fold a wide table with --split-columns",
+            mw_source_name(data));
+    MW_TRY(cast_roles(run, rules, &table));
+    *modes = table.modes;
+    *value = table.value;
+    return MW_OK;
+}
+
+mw_status mw_read_key(mw_run *run, const mw_data *data, const mw_column *column, mw_factor *factor)
+{
+    MW_TRY(mw_column_as_factor(run, data, column, factor));
     for (size_t i = 0; factor->n_missing > 0; i++)
         if (factor->codes[i] == MW_MISSING_CODE)
-            return mw_fail_at_cell(run, table->data, column, i,
+            return mw_fail_at_cell(run, data, column, i,
                                    "leaves the row without a place in the array. Give it a label, "
                                    "or remove the row");
+    return MW_OK;
+}
+
+mw_status mw_sort_mode(mw_run *run, const char *name, mw_labels levels, mw_mode *mode)
+{
     int32_t *order, *position;
     const char **sorted;
-    MW_TRY(mw_sort_labels(run, factor->levels, &order));
-    MW_NEW_UNSET(run, position, factor->levels.count);
-    MW_NEW_UNSET(run, sorted, factor->levels.count);
-    for (size_t at = 0; at < factor->levels.count; at++) {
+    MW_TRY(mw_sort_labels(run, levels, &order));
+    MW_NEW_UNSET(run, position, levels.count);
+    MW_NEW_UNSET(run, sorted, levels.count);
+    for (size_t at = 0; at < levels.count; at++) {
         position[order[at]] = (int32_t)at;
-        sorted[at] = factor->levels.text[order[at]];
+        sorted[at] = levels.text[order[at]];
     }
-    *mode = (mw_mode){column->name, {factor->levels.count, sorted}, position};
+    *mode = (mw_mode){name, {levels.count, sorted}, position};
     return MW_OK;
+}
+
+mw_status mw_size_tensor(mw_run *run, const mw_data *data, mw_tensor *tensor)
+{
+    double n_cells = 1.0;
+    for (int m = 0; m < tensor->n_modes; m++) {
+        tensor->extent[m] = tensor->modes[m].labels.count;
+        n_cells *= (double)tensor->extent[m];
+    }
+    if (n_cells > MOST_CELLS)
+        return mw_fail(
+            run, MW_BAD_DATA,
+            "the modes of %s cross to %.3g cells, which would need %.3g GB; the limit is "
+            "%.0g cells. Name the modes with --modes, or --drop a column that is none",
+            mw_source_name(data), n_cells, n_cells * 8e-9, MOST_CELLS);
+    tensor->n_cells = (size_t)n_cells;
+    return mw_check_memory(run, n_cells * (sizeof(double) + 1),
+                           "%s, whose modes cross to %.3g cells,", mw_source_name(data), n_cells);
 }
 
 static size_t cell_of_row(const long_table *table, const mw_tensor *tensor, size_t row)
@@ -262,22 +304,15 @@ mw_status mw_pivot_long_form(mw_run *run, const mw_data *data, const mw_tensor_r
                              mw_tensor *tensor)
 {
     long_table table = {.data = data};
-    MW_TRY(mw_require_cells(run, data));
-    MW_TRY(cast_roles(run, rules, &table));
+    MW_TRY(mw_cast_long_roles(run, data, rules, &table.modes, &table.value));
     *tensor = (mw_tensor){.n_modes = (int)table.modes.count};
-    double n_cells = 1.0;
     for (int m = 0; m < tensor->n_modes; m++) {
-        MW_TRY(read_mode(run, &table, m, &tensor->modes[m]));
-        tensor->extent[m] = tensor->modes[m].labels.count;
-        n_cells *= (double)tensor->extent[m];
+        const mw_column *column = table.modes.column[m];
+        MW_TRY(mw_read_key(run, data, column, &table.factors[m]));
+        MW_TRY(mw_sort_mode(run, column->name, table.factors[m].levels, &tensor->modes[m]));
+        tensor->modes[m].doubt = column->doubt;
     }
-    if (n_cells > MOST_CELLS)
-        return mw_fail(
-            run, MW_BAD_DATA,
-            "the modes of %s cross to %.3g cells, which would need %.3g GB; the limit is "
-            "%.0g cells. Name the modes with --modes, or --drop a column that is none",
-            mw_source_name(data), n_cells, n_cells * 8e-9, MOST_CELLS);
-    tensor->n_cells = (size_t)n_cells;
+    MW_TRY(mw_size_tensor(run, data, tensor));
 
     double *values;
     bool *is_present;

@@ -5,6 +5,7 @@
 #include "core/where.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 /* Goes back from the rows that --where kept to all of them. */
@@ -59,8 +60,7 @@ bool mw_is_row_counter(const mw_run *run, const mw_data *data, const mw_column *
     return is_unnamed(column) && (counts_from(data, column, 0) || counts_from(data, column, 1));
 }
 
-static mw_status is_distinct(mw_run *run, const mw_data *data, const mw_column *column,
-                             bool *distinct)
+mw_status mw_is_distinct(mw_run *run, const mw_data *data, const mw_column *column, bool *distinct)
 {
     const size_t mark = mw_mark(run);
     mw_factor factor;
@@ -88,19 +88,29 @@ mw_status mw_is_numeric_id(mw_run *run, const mw_data *data, const mw_column *co
     *is_id = column->numbers && is_named_like_id(column->name);
     for (size_t i = 0; *is_id && i < data->table.n_rows; i++)
         *is_id = mw_number_at(column, i) == floor(mw_number_at(column, i));
-    return *is_id ? is_distinct(run, data, column, is_id) : MW_OK;
+    return *is_id ? mw_is_distinct(run, data, column, is_id) : MW_OK;
 }
 
-/* Labels such as 101, 102 and 102b are mostly numbers, but whole and distinct ones. */
+/* Labels such as 101, 102 and 102b are mostly numbers, but whole and distinct ones. A single word
+ * among plain numbers is a stray one, unless it is called a total. */
 static mw_status are_numbered_labels(mw_run *run, const mw_data *data, const mw_column *column,
                                      bool *are_labels)
 {
     *are_labels = true;
-    double number;
-    for (size_t level = 0; *are_labels && level < column->levels.count; level++)
-        *are_labels =
-            !mw_parse_number(column->levels.text[level], &number) || number == floor(number);
-    return *are_labels ? is_distinct(run, data, column, are_labels) : MW_OK;
+    size_t n_signs = 0;
+    for (size_t level = 0; *are_labels && level < column->levels.count; level++) {
+        const char *text = column->levels.text[level];
+        double number;
+        if (mw_parse_number(text, &number)) {
+            *are_labels = number == floor(number);
+            n_signs += text[0] == '0' && text[1] != '\0';
+        } else {
+            n_signs +=
+                (text[0] >= '0' && text[0] <= '9') || mw_same_ignoring_case(text, "total") ? 2 : 1;
+        }
+    }
+    *are_labels &= n_signs > 1;
+    return *are_labels ? mw_is_distinct(run, data, column, are_labels) : MW_OK;
 }
 
 mw_status mw_holds_row_labels(mw_run *run, const mw_data *data, const mw_column *column,
@@ -113,7 +123,7 @@ mw_status mw_holds_row_labels(mw_run *run, const mw_data *data, const mw_column 
     if (column->numbers)
         return mw_is_numeric_id(run, data, column, holds_labels);
     if (text_variables)
-        return is_distinct(run, data, column, holds_labels);
+        return mw_is_distinct(run, data, column, holds_labels);
     bool holds_values;
     MW_TRY(mw_holds_values(run, data, column, binary_words, &holds_values));
     *holds_labels = !holds_values || is_named_like_id(column->name);
@@ -160,4 +170,15 @@ mw_status mw_refuse_unclaimed_weight(mw_run *run, const mw_data *data, const mw_
                    takes_weights ? "Apply it with --weights, analyse without weights"
                                  : "This method cannot apply weights: analyse without them",
                    column->name);
+}
+
+bool mw_lacks_column_names(const mw_table *table)
+{
+    for (size_t c = 0; c < table->n_columns; c++) {
+        char name[MW_NUMBER_TEXT_SIZE];
+        snprintf(name, sizeof name, "V%zu", c + 1);
+        if (strcmp(table->columns[c].name, name) != 0)
+            return false;
+    }
+    return true;
 }

@@ -22,3 +22,9 @@ mw_status mw_holds_row_labels(mw_run *run, const mw_data *data, const mw_column 
 /* Fails if the column looks like a survey weight, since leaving one out biases a result, and taking
  * it for a variable spoils it. */
 mw_status mw_refuse_unclaimed_weight(mw_run *run, const mw_data *data, const mw_column *column);
+
+/* Whether every row has a value of its own. */
+mw_status mw_is_distinct(mw_run *run, const mw_data *data, const mw_column *column, bool *distinct);
+
+/* Whether the columns are V1, V2 and so on, as those of a file without a header are named. */
+bool mw_lacks_column_names(const mw_table *table);

@@ -46,7 +46,8 @@ mw_status mw_is_multiway(mw_run *run, const mw_data *data, const mw_tensor_rules
         *is_multiway = data->kind == MW_ARRAY && data->array.n_modes >= 3;
         return MW_OK;
     }
-    *is_multiway = common->modes || common->value || rules->min_modes >= 3 || rules->is_long;
+    *is_multiway = common->modes || common->value || mw_modes_to_split(run, data) ||
+                   rules->min_modes >= 3 || rules->is_long;
     if (*is_multiway || common->id || common->columns || common->group || common->target ||
         data->table.n_rows == 0)
         return MW_OK;
@@ -94,9 +95,11 @@ static mw_status read_array(mw_run *run, const mw_data *data, const mw_tensor_ru
     const mw_array *array = &data->array;
     const mw_common_options *common = run->common;
     MW_TRY(mw_check_mode_count(run, data, rules, (size_t)array->n_modes));
-    if (common->modes || common->value || common->drop || common->columns || common->id)
+    if (common->modes || common->value || common->split_columns || common->drop ||
+        common->columns || common->id)
         return mw_fail(run, MW_BAD_USAGE,
                        "%s is an array, which has no columns to name. Leave out --modes, --value, "
+                       "--split-columns, "
                        "--columns, --drop and --id",
                        mw_source_name(data));
     *tensor = (mw_tensor){.n_modes = array->n_modes, .n_cells = 1, .values = array->values};
@@ -140,8 +143,9 @@ static mw_status read_wide(mw_run *run, const mw_data *data, const mw_tensor_rul
 {
     mw_frame frame;
     MW_TRY(mw_check_mode_count(run, data, rules, 2));
-    MW_TRY(
-        mw_read_frame(run, data, &(mw_frame_rules){.binary_words = rules->binary_words}, &frame));
+    const mw_frame_rules frame_rules = {.binary_words = rules->binary_words,
+                                        .keeps_missing = run->common->absent == MW_ABSENT_ZERO};
+    MW_TRY(mw_read_frame(run, data, &frame_rules, &frame));
     *tensor = mw_tensor_of_frame(&frame);
     return mw_frame_matrix(run, &frame, &tensor->values);
 }
@@ -238,10 +242,13 @@ mw_status mw_read_tensor(mw_run *run, const mw_data *data, const mw_tensor_rules
 {
     bool is_multiway;
     MW_TRY(mw_is_multiway(run, data, rules, &is_multiway));
-    MW_TRY((!is_multiway             ? read_wide
-            : data->kind == MW_TABLE ? mw_pivot_long_form
-                                     : read_array)(run, data, rules, tensor));
+    MW_TRY((!is_multiway                   ? read_wide
+            : data->kind != MW_TABLE       ? read_array
+            : mw_modes_to_split(run, data) ? mw_fold_columns
+                                           : mw_pivot_long_form)(run, data, rules, tensor));
     if (is_multiway)
         MW_TRY(count_missing(run, data, tensor));
-    return tensor->n_missing > 0 ? settle_blanks(run, data, !is_multiway, tensor) : MW_OK;
+    return tensor->n_missing > 0 && !rules->keeps_missing
+               ? settle_blanks(run, data, !is_multiway, tensor)
+               : MW_OK;
 }

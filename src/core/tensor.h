@@ -9,6 +9,7 @@ typedef struct mw_mode {
     /* The levels in order of first appearance, as results list them; NULL if that is their order.
      */
     const int32_t *write_order;
+    const char *doubt; /* about the labels' order: see mw_raise_doubt */
 } mw_mode;
 
 typedef struct mw_tensor {
@@ -20,15 +21,17 @@ typedef struct mw_tensor {
 } mw_tensor;
 
 typedef struct mw_tensor_rules {
-    int min_modes;     /* from 3 up, a table is taken to be long */
-    int max_modes;     /* 0 for MW_MAX_MODES */
-    bool is_long;      /* a table is long whatever its shape */
-    bool binary_words; /* values may be yes/no or true/false */
-    bool ticks;        /* a long table may have no value column: each row is then a 1 */
+    int min_modes;      /* from 3 up, a table is taken to be long */
+    int max_modes;      /* 0 for MW_MAX_MODES */
+    bool is_long;       /* a table is long whatever its shape */
+    bool binary_words;  /* values may be yes/no or true/false */
+    bool ticks;         /* a long table may have no value column: each row is then a 1 */
+    bool keeps_missing; /* the caller judges missing cells itself */
 } mw_tensor_rules;
 
 /* Whether the data are an array of three or more ways, or a table in long form: by --modes or
- * --value, or by their shape. Otherwise they are cases by variables. */
+ * --value, or by their shape; or a wide one under --split-columns. Otherwise they are cases by
+ * variables. */
 mw_status mw_is_multiway(mw_run *run, const mw_data *data, const mw_tensor_rules *rules,
                          bool *is_multiway);
 

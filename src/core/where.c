@@ -1,5 +1,6 @@
 #include "core/where.h"
 
+#include "core/dates.h"
 #include "core/job.h"
 #include "core/result.h"
 
@@ -35,12 +36,12 @@ static mw_status parse_condition(mw_run *run, const mw_data *data, const char *t
         MW_TRY(mw_split(run, sign + strlen(comparisons[i].sign), '|', &parsed->values));
     }
     const bool takes_several = parsed->accepted == EQUAL || parsed->accepted == UNEQUAL;
-    if (sign == text || parsed->values.count == 0 || (parsed->values.count > 1 && !takes_several))
+    if (parsed->values.count == 0 || (parsed->values.count > 1 && !takes_several))
         return mw_fail(run, MW_BAD_USAGE,
                        "--where cannot read \"%.200s\". Write conditions such as "
                        "'country=DE|AT,age>=18', with =, !=, <, <=, > or >=",
                        text);
-    while (sign[-1] == ' ')
+    while (sign > text && sign[-1] == ' ')
         sign--;
     MW_TRY(mw_format(run, &name, "%.*s", (int)(sign - text), text));
     return mw_find_column(run, data, "where", name, &parsed->column);
@@ -49,7 +50,8 @@ static mw_status parse_condition(mw_run *run, const mw_data *data, const char *t
 static bool are_numbers(mw_labels values, double *numbers)
 {
     for (size_t v = 0; v < values.count; v++)
-        if (!mw_parse_number(values.text[v], &numbers[v]))
+        if (!mw_parse_number(values.text[v], &numbers[v]) &&
+            !mw_parse_date(values.text[v], &numbers[v]))
             return false;
     return true;
 }
@@ -113,9 +115,9 @@ static mw_status apply_condition(mw_run *run, const mw_data *data, const char *t
         !(has_bounds && test.column->numbers))
         return test_labels(run, data, &test, is_kept);
     if (!has_bounds)
-        return mw_fail(run, MW_BAD_USAGE,
-                       "--where \"%.200s\": < and > compare numbers. List labels as in a=x|y",
-                       text);
+        return mw_fail(
+            run, MW_BAD_USAGE,
+            "--where \"%.200s\": < and > compare numbers or dates. List labels as in a=x|y", text);
     mw_column numeric;
     MW_TRY(mw_column_as_numbers(run, data, test.column, &numeric));
     test_numbers(&test, &numeric, bounds, data->table.n_rows, is_kept);
@@ -140,7 +142,8 @@ static mw_status pick_rows(mw_run *run, const mw_table *whole, const int32_t *ro
     MW_NEW(run, columns, whole->n_columns);
     for (size_t j = 0; j < whole->n_columns; j++) {
         const mw_column *column = &whole->columns[j];
-        columns[j] = (mw_column){.name = column->name, .stride = 1, .levels = column->levels};
+        columns[j] = (mw_column){
+            .name = column->name, .stride = 1, .levels = column->levels, .doubt = column->doubt};
         PICK(run, double, columns[j].numbers, column->numbers, column->stride, rows, n_rows);
         PICK(run, int32_t, columns[j].codes, column->codes, 1, rows, n_rows);
     }

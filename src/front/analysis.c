@@ -9,7 +9,9 @@
 static const mw_option output_rows[] = {
     {"out", "the result folder; by default a new one, named after the input and the method", "DIR",
      FIELD(out)},
-    {"force", "replace an earlier result in that folder", FIELD(force)},
+    {"append", "also write a copy of the input with each row's results added: a .csv or .sav",
+     "FILE", FIELD(append)},
+    {"force", "replace an earlier result in that folder, or an earlier copy", FIELD(force)},
     {"json", "print the summary as JSON", FIELD(json)},
     {"quiet", "print only errors", FIELD(quiet)},
     {"no-report", "skip report.html", FIELD(no_report)},
@@ -122,8 +124,11 @@ mw_status read_inputs(mw_run *run, analysis *job, const mw_host *host)
                       &data));
         mw_option_set_data(argument->row, data, argument->values);
     }
-    const mw_read_request request = {
-        .file = &job->file, .action = job->action, .options = job->options, .host = host};
+    const mw_read_request request = {.file = &job->file,
+                                     .action = job->action,
+                                     .options = job->options,
+                                     .host = host,
+                                     .to_append_to = job->output.append != NULL};
     MW_TRY(obtain(run, job, job->input, &request, &job->data));
     return job->n_read == 0 ? refuse_file_options(run, job) : MW_OK;
 }

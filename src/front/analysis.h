@@ -6,7 +6,7 @@
 #include "manyway/io.h"
 
 typedef struct output_options {
-    const char *out;
+    const char *out, *append;
     bool force, json, quiet, no_report;
 } output_options;
 

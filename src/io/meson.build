@@ -1,1 +1,18 @@
-io_dependencies = [dependency('expat'), dependency('glib-2.0'), dependency('jansson'), dependency('zlib')]
+io_dependencies = [
+  dependency('glib-2.0'),
+  dependency('jansson'),
+  dependency('zlib'),
+  dependency('expat'),
+  cc.find_library('readstat'),
+]
+
+# These two bring many more libraries, so they are loaded by name only for a file that needs them.
+foreach macro, library : {'MW_LIBZIP': ['libzip', 'libzip.so'], 'MW_LIBMATIO': ['matio', 'libmatio.so']}
+  found = dependency(library[0])
+  headers = run_command('objdump', '-p', found.get_variable('libdir') / library[1], check: true)
+  soname = headers.stdout().split('SONAME')[1].split()[0]
+  io_dependencies += declare_dependency(
+    compile_args: '-D@0@="@1@"'.format(macro, soname),
+    dependencies: found.partial_dependency(compile_args: true, includes: true),
+  )
+endforeach

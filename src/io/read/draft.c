@@ -20,7 +20,8 @@ mw_status mw_find_label_columns(mw_draft_table *table)
 {
     const mw_reader *reader = table->reader;
     const size_t n_columns = table->data->table.n_columns;
-    if ((reader->forms & (MW_TAKES_ARRAY | MW_TAKES_PROXIMITIES | MW_TAKES_GRAPH)) &&
+    if (!reader->common->split_columns &&
+        (reader->forms & (MW_TAKES_ARRAY | MW_TAKES_PROXIMITIES | MW_TAKES_GRAPH)) &&
         !(reader->forms & MW_TAKES_TABLE) && n_columns <= WIDEST_LONG_TABLE)
         for (size_t c = 0; c + 1 < n_columns; c++)
             table->drafts[c].is_label = true;
@@ -143,7 +144,7 @@ mw_status mw_finish_draft(mw_draft_table *table)
             MW_TRY(tidy_levels(table, c));
     }
     if (!table->reader->verbatim) {
-        MW_TRY(mw_drop_declared_words(table));
+        MW_TRY(mw_settle_declared_words(table));
         MW_TRY(mw_convert_numbers(table));
         MW_TRY(mw_convert_dates(table));
         MW_TRY(mw_settle_missing_codes(table));

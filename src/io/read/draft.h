@@ -10,7 +10,7 @@ typedef struct mw_draft_column {
     double *numbers;
     int32_t *codes;
     mw_dictionary texts;
-    bool is_category; /* its texts are labels, whatever they look like */
+    bool is_category; /* --valid declares a word among its numbers */
     bool is_label;    /* by its place or by the options, it may well serve as one */
 } mw_draft_column;
 
@@ -45,7 +45,7 @@ mw_status mw_keep_doubt(mw_run *run, mw_column *column);
 size_t mw_first_row_of(const mw_column *column, int32_t code);
 
 /* The steps of mw_finish_draft. */
-mw_status mw_drop_declared_words(mw_draft_table *table);
+mw_status mw_settle_declared_words(mw_draft_table *table);
 mw_status mw_convert_numbers(mw_draft_table *table);
 mw_status mw_convert_dates(mw_draft_table *table);
 mw_status mw_settle_missing_codes(mw_draft_table *table);

@@ -14,6 +14,7 @@ typedef struct column_profile {
 /* What the sample's later half, which is taken to be data, says of the columns. */
 typedef struct survey {
     mw_reader *reader;
+    char separator;
     const mw_sample *sample;
     column_profile *columns;
     size_t n_numeric, n_filled; /* the most cells that a row fills */
@@ -76,6 +77,15 @@ static bool is_wordy(const survey *s, size_t row)
            count_above_numbers(s, row, MW_HOLDS_NUMBER);
 }
 
+/* Over two fields: R's header for one column, or that of a column with decimal commas. */
+static bool is_lone_name(const survey *s, size_t row)
+{
+    const mw_sample_row *own = &s->sample->rows[row];
+    return s->separator && s->sample->width == 2 && own->row.count == 1 && s->n_numeric > 0 &&
+           row + 1 < s->sample->n_rows && own[1].row.line == own->row.line + 1 &&
+           own->cells[0].content == MW_HOLDS_WORD;
+}
+
 static bool is_title(const survey *s, size_t row)
 {
     const mw_sample *sample = s->sample;
@@ -83,9 +93,7 @@ static bool is_title(const survey *s, size_t row)
         return true;
     if (2 * (count_beside_corner(sample, row) + 1) > s->n_filled)
         return false;
-    /* R's header over one column is a single quoted name. */
-    if (sample->width == 2 && sample->rows[row].row.count == 1 && row + 1 < sample->n_rows &&
-        sample->rows[row].row.cells[0].kind == MW_STORED_QUOTED && s->n_numeric > 0)
+    if (is_lone_name(s, row))
         return is_wordy(s, row + 1);
     return count_above_numbers(s, row, MW_HOLDS_NUMBER) == 0 ||
            starts_with(sample, row, MW_HOLDS_WORD);
@@ -191,7 +199,7 @@ static verdict judge_numbers(const survey *s, size_t row)
     const bool is_unusual = 2 * own.n_unusual > own.count;
     if (own.count >= 2 && own.is_monotone && is_unusual &&
         (has_labels || own.counts_up || own.n_unusual == own.count) &&
-        (has_labels || own.is_whole || own.is_even || !next.is_monotone) &&
+        (own.is_whole || (own.count >= 4 && (own.is_even || !next.is_monotone))) &&
         2 * next.n_unusual < own.n_unusual)
         return HOLDS_NAMES;
     if (own.count >= 3 && own.is_even && !next.is_even)
@@ -206,7 +214,7 @@ static mw_status judge_top(const survey *s, size_t top, mw_layout *layout)
     const mw_sample *sample = s->sample;
     *layout = (mw_layout){.header = top, .n_header_rows = 1, .is_triangle = layout->is_triangle};
     bool repeat = false;
-    if (s->n_numeric == 0 || count_above_numbers(s, top, MW_HOLDS_WORD) > 0)
+    if (s->n_numeric == 0 || count_above_numbers(s, top, MW_HOLDS_WORD) > 0 || is_lone_name(s, top))
         return MW_OK;
     MW_TRY(mw_names_repeat(sample, layout, &repeat));
     const verdict found = repeat ? HOLDS_DATA : judge_numbers(s, top);
@@ -239,7 +247,10 @@ static mw_status join_header_rows(const survey *s, mw_layout *layout)
         bool repeat = false;
         MW_TRY(mw_names_repeat(sample, layout, &repeat));
         const size_t below = layout->header + layout->n_header_rows;
-        if (!repeat)
+        const bool has_merged_cells = s->reader->common->split_columns &&
+                                      layout->n_header_rows == 1 &&
+                                      count_beside_corner(sample, layout->header) + 1 < s->n_filled;
+        if (!repeat && !has_merged_cells)
             break;
         if (layout->header > 0 && !is_comment(sample, layout->header - 1) &&
             count_beside_corner(sample, layout->header - 1) > 1)
@@ -321,7 +332,7 @@ static mw_status detect(const mw_rows *rows, const mw_sample *sample, mw_layout 
     if (may_be_triangle && find_lower_triangle(sample, layout))
         return MW_OK;
     layout->is_triangle = may_be_triangle && find_staircase(sample, -1) + 3 <= sample->n_rows;
-    survey s = {.reader = rows->reader, .sample = sample};
+    survey s = {.reader = rows->reader, .separator = rows->separator, .sample = sample};
     MW_TRY(profile_columns(&s));
     MW_TRY(judge_top(&s, find_top(&s), layout));
     MW_TRY(join_header_rows(&s, layout));

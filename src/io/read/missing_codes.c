@@ -76,8 +76,20 @@ static mw_status drop_words(mw_draft_table *table, size_t column, mw_labels code
     return MW_OK;
 }
 
-mw_status mw_drop_declared_words(mw_draft_table *table)
+static mw_status accept_words(mw_draft_table *table, size_t column, mw_labels codes, void *unused)
 {
+    (void)unused;
+    mw_draft_column *draft = &table->drafts[column];
+    for (size_t k = 0; k < codes.count; k++)
+        draft->is_category |=
+            !mw_parse_number(codes.text[k], &(double){0}) &&
+            mw_dictionary_find(&draft->texts, codes.text[k], strlen(codes.text[k])) >= 0;
+    return MW_OK;
+}
+
+mw_status mw_settle_declared_words(mw_draft_table *table)
+{
+    MW_TRY(for_each_declared(table, "valid", table->reader->file->valid, accept_words, NULL));
     return for_each_declared(table, "na", table->reader->file->na, drop_words, NULL);
 }
 
@@ -195,7 +207,8 @@ static mw_status doubt_codes(mw_draft_table *table, const scale *scales)
     const bool nine_is_usual = 4 * n_reaching_nine > n_short || (n_long > 5 && !is_battery);
     for (size_t c = 0; c < n_columns; c++) {
         const scale *s = &scales[c];
-        if (!s->is_short || !(is_battery || (s->is_well_used && !s->has_thin_top)))
+        if (!s->is_short || table->drafts[c].is_label ||
+            !(is_battery || (s->is_well_used && !s->has_thin_top)))
             continue;
         if (s->code_row > 0)
             MW_TRY(doubt_code(table, c, s->code_row - 1, s->highest));

@@ -13,11 +13,21 @@ static const char *header_text(const mw_sample *sample, size_t row, size_t colum
     return strncmp(text, "Unnamed: ", strlen("Unnamed: ")) == 0 ? "" : text; /* from pandas */
 }
 
+/* One that no part holds, so that --split-columns can take the names apart again. */
+static const char *choose_joint(const mw_sample *sample, const mw_layout *layout)
+{
+    for (size_t r = layout->header; r < layout->header + layout->n_header_rows; r++)
+        for (size_t c = sample->left + 1; c < sample->rows[r].extent; c++)
+            if (strchr(header_text(sample, r, c), '_'))
+                return " | ";
+    return "_";
+}
+
 /* An empty cell in an upper row continues the cell to its left, as when they were merged. */
 static mw_status join_names(const mw_sample *sample, const mw_layout *layout, const char **names)
 {
     const size_t lowest = layout->header + layout->n_header_rows - 1;
-    const char *above[MW_MAX_MODES] = {0};
+    const char *above[MW_MAX_MODES] = {0}, *joint = choose_joint(sample, layout);
     for (size_t c = 0; c < sample->width; c++) {
         const char *own = header_text(sample, lowest, c);
         names[c] = own;
@@ -30,7 +40,7 @@ static mw_status join_names(const mw_sample *sample, const mw_layout *layout, co
             if (*text)
                 *held = text;
             if (*held && *own)
-                MW_TRY(mw_format(sample->run, &names[c], "%s%s%s", *held, sample->joint, names[c]));
+                MW_TRY(mw_format(sample->run, &names[c], "%s%s%s", *held, joint, names[c]));
         }
     }
     return MW_OK;
@@ -103,7 +113,7 @@ static mw_status read_names(const mw_rows *rows, const mw_sample *sample, mw_lay
     mw_reader *reader = rows->reader;
     const mw_row *header = &sample->rows[layout->header + layout->n_header_rows - 1].row;
     const bool is_short = is_one_name_short(rows, sample, layout);
-    if (is_short && header->count == 1 && rows->separator == ',' && !reader->file->sep &&
+    if (sample->width == 2 && header->count == 1 && rows->separator == ',' && !reader->file->sep &&
         header->cells[0].kind != MW_STORED_QUOTED)
         return mw_fail_at_line(
             reader, header->line,

@@ -114,7 +114,7 @@ unsigned mw_scan_number(const char *text, size_t length, char mark, double *numb
         const bool like_thousands =
             n_fraction == 3 && n_whole - 1 < 3 && *first != '0' && at == end;
         spelling |= like_thousands ? MW_MAY_SHOW_THOUSANDS : MW_SHOWS_DECIMAL_MARK;
-        spelling |= (n_fraction > 1) & (end[-1] == '0') & (at == end) ? MW_ENDS_IN_ZERO : 0;
+        spelling |= MW_ENDS_IN_ZERO * (unsigned)((n_fraction > 1) & (end[-1] == '0') & (at == end));
     } else if (n_whole > EXACT_DIGITS || *text == '+' || (end - at > 1 && is_digit(at[1]))) {
         spelling |= MW_LOOKS_LIKE_LABEL;
     }

@@ -112,8 +112,8 @@ static mw_status take_census(mw_draft_table *table, size_t column, unsigned allo
             count_level(c, (int32_t)i, own->levels.text[i], n_cells[i], allowed);
     mw_release(table->reader->run, n_cells);
     /* Identifiers such as 11, 12, 12b are text, where a variable would have a stray word. */
-    bool holds_labels = false;
-    if (column == 0 && c->n_words > 0 && !c->marks_shown)
+    bool holds_labels = !c->marks_shown && (draft->is_label || (c->spelling & MW_LOOKS_LIKE_LABEL));
+    if (!holds_labels && column == 0 && c->n_words > 0 && !c->marks_shown)
         MW_TRY(
             mw_holds_row_labels(table->reader->run, table->data, own, false, false, &holds_labels));
     c->is_numeric = c->first_word == NONE || (c->n_numbers > c->n_words && !holds_labels);
@@ -136,11 +136,12 @@ static mw_status raise_doubts(mw_draft_table *table, mw_column *column, const ce
     mw_run *run = table->reader->run;
     const mw_data *data = table->data;
     if (c->first_word != NONE)
-        mw_set_cell_message(
-            run, data, column, mw_first_row_of(column, c->first_word),
-            "is not a number, though the column holds numbers. Correct it, declare "
-            "it missing with --na '%.80s=%.40s', or leave the column out with --drop",
-            column->name, column->levels.text[c->first_word]);
+        mw_set_cell_message(run, data, column, mw_first_row_of(column, c->first_word),
+                            "is not a number, though the column holds numbers. Correct it, declare "
+                            "it missing with --na '%.80s=%.40s', leave the column out with --drop, "
+                            "or make it categories with --valid '%.80s=%.40s'",
+                            column->name, column->levels.text[c->first_word], column->name,
+                            column->levels.text[c->first_word]);
     else if (mark == MW_FITS_BOTH)
         mw_set_cell_message(run, data, column, mw_first_row_of(column, c->first_ambiguous),
                             "is ambiguous: its mark could separate thousands or decimals. Name the "

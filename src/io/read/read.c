@@ -1,13 +1,7 @@
 /* The entry point of reading, and the data's ownership. */
-#include "io/read/reader.h"
+#include "io/read/owned.h"
 
 #include <string.h>
-
-typedef struct owned_data {
-    mw_data data;
-    mw_reader reader;
-    mw_arena memory; /* which holds this struct too */
-} owned_data;
 
 #define TEXT_OPTION(field, value, text)                                                            \
     {                                                                                              \
@@ -44,13 +38,14 @@ static mw_status read_and_keep(mw_run *run, void *argument)
     static const mw_common_options no_common_options;
     const reading *job = argument;
     const mw_read_request *request = job->request;
-    owned_data *owned;
+    mw_owned_data *owned;
     MW_NEW(run, owned, 1);
     mw_reader *reader = &owned->reader;
     *reader = (mw_reader){.run = run,
                           .file = request->file ? request->file : &no_file_options,
                           .action = request->options ? request->action : NULL,
                           .common = request->options ? request->options : &no_common_options,
+                          .keeps_typed = request->to_append_to,
                           .forms = request->action ? request->action->forms : 0};
     MW_TRY(mw_format(run, &reader->path, "%s", job->path));
     reader->name = strcmp(job->path, "-") == 0 ? "standard input" : reader->path;
@@ -74,7 +69,7 @@ mw_status mw_read(const char *path, const mw_read_request *request, mw_data **da
 
 mw_values mw_read_notes(const mw_data *data)
 {
-    const mw_reader *reader = &((const owned_data *)data)->reader;
+    const mw_reader *reader = mw_reader_of(data);
     return (mw_values){reader->n_notes, reader->notes};
 }
 
@@ -82,6 +77,6 @@ void mw_data_free(mw_data *data)
 {
     if (!data)
         return;
-    mw_arena memory = ((owned_data *)data)->memory;
+    mw_arena memory = ((mw_owned_data *)data)->memory;
     mw_arena_rewind(&memory, 0);
 }

@@ -22,7 +22,7 @@ typedef struct mw_reader {
     const char *path;
     const char *name;      /* for messages */
     const char *extension; /* in lower case, without the dot or ".gz"; may be "" */
-    bool is_folder;
+    bool is_folder, is_within_folder;
     const mw_read_options *file;
     const mw_action *action;         /* may be NULL */
     const mw_common_options *common; /* the start of the action's options, or zeroes */
@@ -30,8 +30,11 @@ typedef struct mw_reader {
     bool verbatim;                   /* every cell stays text, as for a copy of the file */
     char head[MW_HEAD_SIZE + 1];     /* the first bytes, gunzipped, and then a NUL */
     size_t head_size;
+    bool keeps_typed;      /* so the file is read again, verbatim, */
+    const mw_table *typed; /* into this */
 
     struct mw_source *source;
+    const struct mw_codebook_entry *codebook; /* for each column, if the file has one */
     const char **warnings;
     size_t n_warnings;
     mw_value notes[MW_MAX_NOTES];

@@ -80,7 +80,7 @@ mw_status mw_take_sample(const mw_rows *rows, mw_sample *sample)
 {
     sample->sink.take = take;
     sample->run = rows->reader->run;
-    sample->joint = rows->reader->common->split_columns ? " | " : "_";
+
     sample->left = SIZE_MAX;
     MW_TRY(rows->scan(rows, &sample->sink));
     if (sample->n_rows == 0)

@@ -27,8 +27,8 @@ typedef struct mw_sample_row {
 typedef struct mw_sample {
     mw_row_sink sink;
     mw_run *run;
-    const char *joint; /* between the parts of a name from several rows */
-    mw_arena memory;   /* the caller's to rewind */
+
+    mw_arena memory; /* the caller's to rewind */
     size_t skipped_lines;
     mw_sample_row rows[MW_SAMPLE_ROWS];
     size_t n_rows, n_cells;

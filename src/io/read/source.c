@@ -24,6 +24,7 @@ struct mw_source {
     int descriptor;
     gzFile stream; /* zlib passes bytes through if they are not gzipped */
     size_t size;
+    bool is_copy;
     deferred *deferred;
 };
 
@@ -83,6 +84,7 @@ static mw_status switch_to_copy(mw_reader *reader, byte_supply supply)
     const mw_status status = copy_all(reader, supply, copy);
     close(reader->source->descriptor);
     reader->source->descriptor = copy;
+    reader->source->is_copy = true;
     reader->source->size = (size_t)lseek(copy, 0, SEEK_END);
     return status;
 }
@@ -212,7 +214,10 @@ mw_status mw_source_path(mw_reader *reader, const char **path)
         MW_TRY(switch_to_copy(reader, mw_source_read));
         MW_TRY(mw_source_rewind(reader));
     }
-    return mw_format(reader->run, path, "/dev/fd/%d", reader->source->descriptor);
+    *path = reader->path;
+    return reader->source->is_copy
+               ? mw_format(reader->run, path, "/dev/fd/%d", reader->source->descriptor)
+               : MW_OK;
 }
 
 mw_status mw_source_defer(mw_reader *reader, void (*release)(void *), void *resource)

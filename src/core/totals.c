@@ -1,0 +1,130 @@
+#include "core/totals.h"
+
+#include "core/text.h"
+
+#include <math.h>
+
+/* A total of rounded figures may be a little off, which counts only under a name such as Total. */
+static const double EXACT = 1e-9, ROUNDED = 0.01;
+
+static double tolerance_for(const char *name)
+{
+    static const char *const words[] = {"*total*", "sum",     "sums", "all", "*gesamt*", "summe",
+                                        "totaal",  "margin*", "合計", "計",  "総計"};
+    for (size_t i = 0; i < MW_COUNT(words); i++)
+        if (mw_matches_pattern(words[i], name))
+            return ROUNDED;
+    return EXACT;
+}
+
+static double number_or_zero(const mw_column *column, size_t row)
+{
+    return column->numbers && !isnan(mw_number_at(column, row)) ? mw_number_at(column, row) : 0.0;
+}
+
+/* Compares the cells of one row or column with the sums across it, which include them. */
+typedef struct comparison {
+    double tolerance;
+    size_t n_matches;
+    bool differs;
+} comparison;
+
+static void compare(comparison *c, const mw_column *column, size_t row, double sum)
+{
+    if (!column->numbers || isnan(mw_number_at(column, row)))
+        return;
+    const double own = mw_number_at(column, row);
+    c->differs |= fabs(2 * own - sum) > c->tolerance * fabs(own);
+    c->n_matches += own != 0.0;
+}
+
+static bool is_total(const comparison *c)
+{
+    return !c->differs && c->n_matches >= (c->tolerance == ROUNDED ? 1U : 2U);
+}
+
+static mw_status sum_columns(mw_run *run, const mw_frame *frame, double **sums)
+{
+    MW_NEW(run, *sums, frame->n_variables);
+    for (size_t j = 0; j < frame->n_variables; j++)
+        for (size_t i = 0; i < frame->n_rows; i++)
+            (*sums)[j] += number_or_zero(&frame->variables[j], i);
+    return MW_OK;
+}
+
+static bool is_total_row(const mw_frame *frame, const double *sums, size_t row, const char *label)
+{
+    comparison c = {.tolerance = tolerance_for(label)};
+    for (size_t j = 0; j < frame->n_variables && !c.differs; j++)
+        compare(&c, &frame->variables[j], row, sums[j]);
+    return frame->n_rows > 2 && is_total(&c);
+}
+
+static mw_status refuse_row(mw_run *run, const mw_frame *frame, const mw_column *id, size_t row,
+                            const char *label, const char *keeping)
+{
+    char place[MW_ROW_NAME_SIZE];
+    const char *dropping = "Delete it";
+    if (id)
+        MW_TRY(mw_format(run, &dropping, "Drop it with --where '%.100s!=%.100s'", id->name, label));
+    return mw_fail(run, MW_BAD_DATA,
+                   "%s, %s: the row \"%.100s\" is the total of the others, which would distort the "
+                   "analysis. %s, or keep it %s",
+                   mw_source_name(frame->data), mw_name_row(run, frame->data, row, place), label,
+                   dropping, keeping);
+}
+
+static mw_status refuse_total_column(mw_run *run, const mw_frame *frame)
+{
+    double *sums;
+    MW_NEW(run, sums, frame->n_rows);
+    for (size_t j = 0; j < frame->n_variables; j++)
+        for (size_t i = 0; i < frame->n_rows; i++)
+            sums[i] += number_or_zero(&frame->variables[j], i);
+    for (size_t j = 0; j < frame->n_variables && frame->n_variables > 2; j++) {
+        const char *name = frame->variable_names.text[j];
+        comparison c = {.tolerance = tolerance_for(name)};
+        for (size_t i = 0; i < frame->n_rows && !c.differs; i++)
+            compare(&c, &frame->variables[j], i, sums[i]);
+        if (is_total(&c))
+            return mw_fail(
+                run, MW_BAD_DATA,
+                "%s: the column \"%.100s\" is the total of the others, which would distort "
+                "the analysis. Drop it with --drop '%.100s', or keep it with --keep-totals",
+                mw_source_name(frame->data), name, name);
+    }
+    mw_release(run, sums);
+    return MW_OK;
+}
+
+mw_status mw_refuse_totals(mw_run *run, const mw_frame *frame)
+{
+    if (run->common->keep_totals)
+        return MW_OK;
+    double *sums = NULL;
+    MW_TRY(sum_columns(run, frame, &sums));
+    for (size_t i = 0; i < frame->n_rows; i++) {
+        const char *label = frame->labels.count ? frame->labels.text[i] : "";
+        if (is_total_row(frame, sums, i, label))
+            return refuse_row(run, frame, frame->id, i, label, "with --keep-totals");
+    }
+    mw_release(run, sums);
+    return refuse_total_column(run, frame);
+}
+
+mw_status mw_refuse_total_row(mw_run *run, const mw_frame *frame)
+{
+    const mw_column *id = frame->id ? frame->id : frame->data->table.columns;
+    const size_t last = frame->n_rows - 1;
+    if (run->common->keep_totals || !id->codes || id->codes[last] == MW_MISSING_CODE)
+        return MW_OK;
+    const char *label = id->levels.text[id->codes[last]];
+    double *sums = NULL;
+    if (tolerance_for(label) == EXACT)
+        return MW_OK;
+    MW_TRY(sum_columns(run, frame, &sums));
+    const char *keeping =
+        mw_has_ability(run, MW_READS_COUNTS) ? "with --keep-totals" : "under another name";
+    return is_total_row(frame, sums, last, label) ? refuse_row(run, frame, id, last, label, keeping)
+                                                  : MW_OK;
+}
