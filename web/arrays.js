@@ -27,6 +27,15 @@ export function extent(values) {
     return least <= most ? [least, most] : [0, 1];
 }
 
+/**
+ * @param {number} value
+ * @param {number} least
+ * @param {number} most
+ */
+export function clamp(value, least, most) {
+    return Math.min(most, Math.max(least, value));
+}
+
 /** @param {number[]} values */
 export function sum(values) {
     return values.reduce((total, value) => total + value, 0);

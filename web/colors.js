@@ -53,6 +53,14 @@ function categoryLegend(domain, { room, fontSize }) {
 }
 
 /**
+ * Vega leaves no room for a label that reaches over the gradient's end, hence the padding.
+ * @param {Look} look
+ */
+export function gradientLegend({ room, fontSize }) {
+    return { direction: "horizontal", gradientLength: Math.min(200, 0.6 * room), labelExpr: TICK_LABEL, padding: 0.8 * fontSize, offset: 0 };
+}
+
+/**
  * @param {Cell[]} values
  * @param {Look} look
  * @param {ColorOptions} [options]
@@ -73,7 +81,7 @@ export function colorEncoding(values, look, { title = null, type = colorType(val
         type: "quantitative",
         title,
         scale: { domain: type === "diverging" ? [-reach, reach] : [least, most], range: RAMPS[ramp], interpolate: "lab", clamp: true },
-        legend: { direction: "horizontal", gradientLength: Math.min(200, 0.6 * look.room), tickCount: 4, labelExpr: TICK_LABEL },
+        legend: { ...gradientLegend(look), tickCount: 4 },
     };
 }
 

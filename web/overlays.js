@@ -1,7 +1,8 @@
 /** What a map may draw besides its points. */
 import { extent, groupBy, indices, mean, sum } from "#web/arrays.js";
+import { gradientLegend } from "#web/colors.js";
 import { isPlottable, pixelsOn } from "#web/plane.js";
-import { INK, SOFT_INK, TICK_LABEL } from "#web/theme.js";
+import { INK, SOFT_INK } from "#web/theme.js";
 
 /**
  * @import { Plane } from "#web/plane.js"
@@ -149,7 +150,7 @@ export function densityLayers(densities, plane, look, isBackdrop) {
     const most = Math.max(2, extent(values.map(({ count }) => count))[1]);
     const range = isBackdrop ? ["#eceff2", "#9aa4af"] : ["#cfe2f2", "#3f8fc5", "#08306b"];
     const ticks = indices(Math.floor(Math.log10(most)) + 1).map((power) => 10 ** power);
-    const legend = { direction: "horizontal", values: ticks, labelExpr: TICK_LABEL, gradientLength: Math.min(200, 0.6 * look.room) };
+    const legend = { ...gradientLegend(look), values: ticks };
     const fill = { field: "count", type: "quantitative", title: "Rows in a cell", scale: { type: "log", domain: [1, most], range }, legend };
     const encoding = { x: plane.x, y: plane.y, x2: { field: "x2" }, y2: { field: "y2" }, fill, stroke: { ...fill, field: "seam", legend: null } };
     return [{ name: "density", data: { values }, mark: { type: "rect", strokeWidth: 0.6 }, encoding }];

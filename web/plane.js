@@ -1,5 +1,5 @@
 /** Two numeric axes, and the reference lines that settings ask for. */
-import { extent } from "#web/arrays.js";
+import { clamp, extent } from "#web/arrays.js";
 import { SOFT_INK, TICK_LABEL } from "#web/theme.js";
 
 /**
@@ -39,7 +39,7 @@ export function axisEncoding(view, side, { values, title = null, padding = 0.04 
     const [least, most] = extent(isLog ? all.map(Math.log10) : all);
     // A range within rounding error would be all noise, and its ticks all digits.
     const isFlat = most - least <= 1e-9 * Math.abs(most);
-    const margin = isFlat ? 0.05 * Math.abs(most) || 1 : padding * (most - least);
+    const margin = isFlat ? 1e-4 * Math.abs(most) || 1 : padding * (most - least);
     const domain = [least - margin, most + margin].map((end) => (isLog ? 10 ** end : end));
     const tickCount = Math.max(2, Math.round(length / (side === "x" ? 7 : 4.5)));
     const isWhole = values.every((value) => Number.isInteger(value) || Number.isNaN(value));
@@ -86,7 +86,7 @@ function logTicks(domain, count) {
  * @returns {Plane}
  */
 export function makePlane(view, { width, fontSize }, across, up, aspect = 0.6) {
-    const height = Math.round(Math.min(Math.max(aspect * width, 15 * fontSize), 0.9 * aspect * TALLEST_IN_LINES * fontSize));
+    const height = Math.round(clamp(aspect * width, 15 * fontSize, 0.9 * aspect * TALLEST_IN_LINES * fontSize));
     return { width, height, x: axisEncoding(view, "x", across, width / fontSize), y: axisEncoding(view, "y", up, height / fontSize) };
 }
 
@@ -101,7 +101,7 @@ export function makePlane(view, { width, fontSize }, across, up, aspect = 0.6) {
 export function makeEqualPlane(view, { width, fontSize }, across, up) {
     const [xEnds, yEnds] = [extent([...across.values, ...rulesOf(view, "x")]), extent([...up.values, ...rulesOf(view, "y")])];
     const [xRange, yRange] = [xEnds, yEnds].map(([least, most]) => most - least);
-    const aspect = Math.min(1, Math.max(0.55, yRange / xRange || 1));
+    const aspect = clamp(yRange / xRange || 1, 0.55, 1);
     const height = Math.round(Math.min(aspect * width, TALLEST_IN_LINES * fontSize));
     const unitsPerPixel = 1.16 * Math.max(xRange / width, yRange / height) || (Math.abs(xEnds[0]) + Math.abs(yEnds[0]) || 1) / width;
     /** @type {(side: "x" | "y", span: Span, ends: number[], pixels: number) => Spec} */

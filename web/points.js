@@ -1,5 +1,5 @@
 /** Rows as points on a plane, with their colours, sizes and labels. */
-import { distinct, extent, mean } from "#web/arrays.js";
+import { clamp, distinct, extent, mean } from "#web/arrays.js";
 import { colorEncoding, colorOptions, shapeEncoding, withPattern } from "#web/colors.js";
 import { labelLayers } from "#web/labels.js";
 import { pixelsOn } from "#web/plane.js";
@@ -63,8 +63,8 @@ export function pointColors(view, points, look) {
  */
 function areas(points, { width }) {
     const share = (width * width) / points.length;
-    const usual = Math.min(64, Math.max(10, share / 25));
-    const largest = Math.min(width * 2.5, Math.max(60, share / 9));
+    const usual = clamp(share / 25, 10, 64);
+    const largest = clamp(share / 9, 60, width * 2.5);
     const [, most] = extent(points.map(({ size }) => size));
     return ({ size }) => (size >= 0 && most > 0 ? Math.max(10, (largest * size) / most) : usual);
 }

@@ -7,7 +7,7 @@ import { View } from "#web/view.js";
 /**
  * @typedef {(view: View, element: HTMLElement) => unknown} Draw
  * @typedef {object} Traits
- * @property {boolean} [wide] it takes the page's whole width
+ * @property {boolean | ((settings: View["settings"]) => boolean)} [wide] it takes the page's whole width
  * @property {boolean} [notesSampling] it says by itself when it draws a sample
  */
 
@@ -28,7 +28,9 @@ export function registerView(kind, draw, traits = {}) {
 
 /** @param {import("#web/view.js").Request} request */
 export function isWide({ kind, settings = {} }) {
-    return settings.wide ? settings.wide === "true" : Boolean(settings.facet || kinds.get(kind)?.wide);
+    if (settings.wide) return settings.wide === "true";
+    const wide = kinds.get(kind)?.wide;
+    return Boolean(settings.facet || (typeof wide === "function" ? wide(settings) : wide));
 }
 
 /** @param {View} view */

@@ -7,7 +7,7 @@ import { addListing } from "#web/listing.js";
 /** @import { Content, Pairs } from "#web/content.js" */
 
 const MOST_HEADLINE_STATISTICS = 8;
-const MOST_ROWS_SHOWN_OPEN = 12;
+const MOST_ROWS_SHOWN_OPEN = 6;
 
 /**
  * @param {Pairs} pairs

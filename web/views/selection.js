@@ -53,7 +53,7 @@ registerView("selection", async (view, element) => {
         const one = view.with({ y, low: view.columns("low")[k], high: view.columns("high")[k], points: "true" });
         await addChart(panels[k], { spec: (look) => selectionSpec(one, look) });
     }
-});
+}, { wide: ({ y = "" }) => /[,*]/.test(y) });
 
 registerView("starts", (view, element) => {
     const [table] = view.tables;

@@ -57,7 +57,7 @@ export function gallery(suffix = "") {
         view("heatmap", "Long", ["means"], { x: "day", y: group, value: "mean" }),
         view("heatmap", "Part", [], {}, ["matrix", "names"]),
         view("starts", "Starts", ["starts"]),
-        view("selection", "Selection", ["selection"], { y: "loss,bic", chosen: "3", hull: "hull", wide: "true" }),
+        view("selection", "Selection", ["selection"], { y: "loss,bic", chosen: "3", hull: "hull" }),
         view("histogram", "Histogram", ["rows"], { value: x, color: group, "rule-x": "0" }),
         view("network", "Network", ["rows", "edges", "people"], { color: group, size: "mass", members: "people", "member-of": "owner" }),
         view("table", "Table", ["effects"]),

@@ -152,9 +152,12 @@ registerView("tsom", async (view, element) => {
     }
     addColorMenu(panels[0], members.details, undefined, (memberColor) => update({ memberColor }));
     addColorMenu(panels[1], items.details.filter((name) => name !== view.settings["item-text"]), state.itemColor, (itemColor) => update({ itemColor }));
-    if (groups?.info.has("p_adjusted")) addNote(panels[2], "Filled: the group's mix differs from the rest (adjusted p ≤ 0.05). Hollow: it may differ by chance alone.");
+    if (groups?.info.has("p_adjusted")) addNote(panels[2], "Filled: its mix differs from the rest (adjusted p ≤ 0.05). Hollow: it may differ by chance alone.");
     if (members.table.nRows < members.table.totalRows) {
         addNote(panels[0], `Bubbles and shading count all members; single dots are a sample of ${formatCount(members.table.nRows)}.`);
+    }
+    if (view.parts.some(({ steps }) => steps.some((step) => step > 1))) {
+        addNote(element, "To keep the page small, the shading after a click is coarser than the fitted maps, and so approximate.");
     }
 
     onPick(() => {

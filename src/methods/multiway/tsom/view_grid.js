@@ -1,5 +1,5 @@
 /** One self-organising map: a shaded grid of nodes, under dots that sit on them. */
-import { extent, groupBy, indices } from "#web/arrays.js";
+import { clamp, extent, groupBy, indices } from "#web/arrays.js";
 import { colorEncoding, withPattern } from "#web/colors.js";
 import { labelLayers } from "#web/labels.js";
 import { INK } from "#web/theme.js";
@@ -38,9 +38,9 @@ import { INK } from "#web/theme.js";
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 const LARGEST_IN_LINES = 50;
 /** Pixels left for rims, so that all maps have one size whatever their legends. */
-const FRAME = 10;
-/** Dots are sized as if no grid were coarser or finer than this. */
-const CELLS_ACROSS = { least: 14, most: 24 };
+const FRAME = 8;
+/** The unit of dots' sizes is a cell's side, kept between these many lines of text. */
+const UNIT_IN_LINES = { least: 1.2, most: 1.8 };
 
 export class Grid {
     /** @param {Part} umatrix */
@@ -99,10 +99,9 @@ function shadeEncoding({ title, type }, values, look) {
  * @returns {Spec}
  */
 export function gridSpec(grid, { shading, dots, marked = [], describe = () => [], faint, textNamesColors, colors }, look) {
-    const side = Math.min(look.room - FRAME - 6, LARGEST_IN_LINES * look.fontSize);
-    const longest = Math.max(grid.width, grid.height);
-    const cell = side / longest;
-    const unit = side / Math.min(CELLS_ACROSS.most, Math.max(CELLS_ACROSS.least, longest));
+    const side = Math.min(look.room - FRAME, LARGEST_IN_LINES * look.fontSize);
+    const cell = side / Math.max(grid.width, grid.height);
+    const unit = clamp(cell, UNIT_IN_LINES.least * look.fontSize, UNIT_IN_LINES.most * look.fontSize);
     const [width, height] = [cell * grid.width, cell * grid.height];
     const centreOf = (/** @type {Spot} */ { row, column }) => ({ x: (column + 0.5) * cell, y: height - (row + 0.5) * cell });
     const tipOf = (/** @type {Spot} */ spot) => () => [...describe(spot), [shading.title, shading.at(spot)]];
@@ -115,6 +114,8 @@ export function gridSpec(grid, { shading, dots, marked = [], describe = () => []
     const points = spread(dots, centreOf, cell).map((dot) => ({
         tip: tipOf(dot.spot),
         ...dot,
+        x: clamp(dot.x, (dot.size * unit) / 2, width - (dot.size * unit) / 2),
+        y: clamp(dot.y, (dot.size * unit) / 2, height - (dot.size * unit) / 2),
         diameter: dot.size * unit,
         ringed: dot.ringed || (dot.label !== undefined && dot.label === look.picked),
     }));
@@ -131,14 +132,12 @@ export function gridSpec(grid, { shading, dots, marked = [], describe = () => []
     return {
         width,
         height,
-        // An unseen frame keeps the map in place when dots or rings reach over its edge.
-        view: { stroke: "transparent", strokeWidth: FRAME },
         resolve: { scale: { fill: "independent", stroke: "independent" } },
         layer: [
             { name: "cells", data: { values: cells }, mark: { ...square, strokeWidth: 0.6 }, encoding: { fill: shade, stroke: { ...shade, field: "seam", legend: null } } },
             { name: "dots", data: { values: points }, mark: { ...dot, ...(color ? { stroke: "white" } : plain) }, encoding: channels },
             { name: "marked", data: { values: cells.filter(({ spot }) => marked.includes(spot)) }, mark: { ...square, filled: false, color: INK, strokeWidth: 2.5 } },
-            { name: "rings", data: { values: points.filter(({ ringed }) => ringed) }, mark: { type: "point", ...at, color: INK, opacity: 1, strokeWidth: 2, size: { expr: "pow(datum.diameter + 8, 2)" } } },
+            { name: "rings", data: { values: points.filter(({ ringed }) => ringed) }, mark: { type: "point", ...at, clip: true, color: INK, opacity: 1, strokeWidth: 2, size: { expr: "pow(datum.diameter + 8, 2)" } } },
             ...labelLayers(anchors, { width, height, fontSize: 0.88 * look.fontSize }),
         ],
     };

@@ -171,7 +171,7 @@ export function groupScene(model, state, groups) {
         marked: bareSpots(choices),
         dots: groups.placed.map((group) => ({
             ...group,
-            size: 0.55,
+            size: groups.placed.length > 100 ? 0.38 : 0.55,
             text: group.label,
             hollow: pValues && !(pValues[group.index] <= SIGNIFICANCE),
             ringed: choices.some(({ index }) => index === group.index),
