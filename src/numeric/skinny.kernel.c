@@ -11,8 +11,9 @@ enum {
     MOST_ROWS = MW_VECTOR_BYTES == 64 ? 8 : 4, /* as the registers allow */
     PANEL = MOST_VECTORS * LANES,
     /* Terms added to a tile at a time: few if each lies in another row of the large operand. */
-    TERMS_ALONG_ROWS = 512,
-    TERMS_ACROSS_ROWS = 16,
+    TERMS_ALONG_ROWS = 4096,
+    TERMS_ACROSS_ROWS = 32,
+    SMALL = 4096,   /* an operand that the first cache holds */
     BAND = 24 * 32, /* of C's long side, to stay in cache between those visits */
 };
 
@@ -22,8 +23,9 @@ typedef struct block {
     size_t n_rows, n_columns, n_terms;
     size_t a_row, a_term, b_term, c_row; /* strides */
     bool adds;
-    const double *ahead; /* each term fetches one line, from here on */
-    size_t ahead_step;
+    /* Each term fetches the next `n_ahead` lines, which are no more than its vectors. */
+    const double *ahead;
+    size_t n_ahead;
 } block;
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
@@ -39,15 +41,18 @@ ALWAYS_INLINE void multiply_tile(const block *t, const size_t height, const size
     UNROLLED_FOR (v, n_vectors)
         n_lanes[v] = v + 1 < n_vectors ? LANES : n_last;
     UNROLLED_FOR (i, height) {
-        a[i] = t->a + MW_MIN(i, t->n_rows - 1) * t->a_row;
+        const size_t row = MW_MIN(i, t->n_rows - 1);
+        a[i] = t->a + row * t->a_row;
         UNROLLED_FOR (v, n_vectors)
-            sums[i][v] = (mw_doubles){0};
+            sums[i][v] = t->adds ? mw_load_lanes(t->c + row * t->c_row + v * LANES, n_lanes[v], 0)
+                                 : mw_spread(0);
     }
     for (size_t k = 0; k < t->n_terms; k++) {
         mw_doubles b[MOST_VECTORS];
         UNROLLED_FOR (v, n_vectors)
             b[v] = mw_load_lanes(t->b + k * t->b_term + v * LANES, n_lanes[v], 0);
-        __builtin_prefetch(t->ahead + k * t->ahead_step);
+        UNROLLED_FOR (v, n_vectors)
+            __builtin_prefetch(t->ahead + (k * t->n_ahead + MW_MIN(v, t->n_ahead - 1)) * LINE);
         UNROLLED_FOR (i, height)
             UNROLLED_FOR (v, n_vectors)
                 sums[i][v] += a[i][k * t->a_term] * b[v];
@@ -55,12 +60,8 @@ ALWAYS_INLINE void multiply_tile(const block *t, const size_t height, const size
     UNROLLED_FOR (i, height) {
         if (i >= t->n_rows)
             break;
-        UNROLLED_FOR (v, n_vectors) {
-            double *c = t->c + i * t->c_row + v * LANES;
-            if (t->adds)
-                sums[i][v] += mw_load_lanes(c, n_lanes[v], 0);
-            mw_store_lanes(c, n_lanes[v], sums[i][v]);
-        }
+        UNROLLED_FOR (v, n_vectors)
+            mw_store_lanes(t->c + i * t->c_row + v * LANES, n_lanes[v], sums[i][v]);
     }
 }
 
@@ -74,22 +75,20 @@ ALWAYS_INLINE void multiply_rows(const block *t, const size_t height)
         multiply_tile(t, height, 1, t->n_columns);
 }
 
-/* What the tile at row i and column j of the block fetches for a later one. */
-static void look_ahead(block *tile, size_t i, bool streams_b)
+/* Walks the large operand's next block in the order of its addresses, which memory serves several
+ * times faster than the order of the tiles. */
+typedef struct scout {
+    const double *row;
+    size_t stride, n_lines, line; /* in a row */
+} scout;
+
+static scout scout_next(const double *start, size_t n_rows, size_t width, size_t stride)
 {
-    if (streams_b) {
-        tile->ahead = tile->b + 4 * PANEL + i / MOST_ROWS * LINE;
-        tile->ahead_step = tile->b_term;
-    } else if (tile->a_row == 1) {
-        tile->ahead = tile->a + tile->n_terms * tile->a_term;
-        tile->ahead_step = tile->a_term;
-    } else {
-        tile->ahead = tile->a + 2 * MOST_ROWS * tile->a_row;
-        tile->ahead_step = MOST_ROWS;
-    }
+    const size_t n_lines = stride == width ? SIZE_MAX : (width + LINE - 1) / LINE;
+    return (scout){start + n_rows * stride, stride, n_lines};
 }
 
-ALWAYS_INLINE void multiply_at(const block *whole, size_t i, size_t j, bool streams_b)
+ALWAYS_INLINE void multiply_at(const block *whole, size_t i, size_t j, scout *ahead)
 {
     block tile = *whole;
     tile.a += i * tile.a_row;
@@ -97,29 +96,44 @@ ALWAYS_INLINE void multiply_at(const block *whole, size_t i, size_t j, bool stre
     tile.c += i * tile.c_row + j;
     tile.n_rows -= i;
     tile.n_columns = MW_MIN(tile.n_columns - j, PANEL);
-    look_ahead(&tile, i, streams_b);
+    tile.ahead = ahead->row + ahead->line * LINE;
+    ahead->line += tile.n_terms * tile.n_ahead;
+    if (ahead->line >= ahead->n_lines) {
+        ahead->row += ahead->stride;
+        ahead->line = 0;
+    }
     if (tile.n_rows > MOST_ROWS / 2)
         multiply_rows(&tile, MOST_ROWS);
     else
         multiply_rows(&tile, MOST_ROWS / 2);
 }
 
-static void multiply_block(const block *whole, bool streams_b)
+static void multiply_along_b(block *whole)
 {
-    if (streams_b)
-        for (size_t j = 0; j < whole->n_columns; j += PANEL)
-            for (size_t i = 0; i < whole->n_rows; i += MOST_ROWS)
-                multiply_at(whole, i, j, true);
-    else
+    scout ahead = scout_next(whole->b, whole->n_terms, whole->n_columns, whole->b_term);
+    const size_t n_tiles = (whole->n_rows + MOST_ROWS - 1) / MOST_ROWS;
+    whole->n_ahead = (PANEL + n_tiles * LINE - 1) / (n_tiles * LINE);
+    for (size_t j = 0; j < whole->n_columns; j += PANEL)
         for (size_t i = 0; i < whole->n_rows; i += MOST_ROWS)
-            for (size_t j = 0; j < whole->n_columns; j += PANEL)
-                multiply_at(whole, i, j, false);
+            multiply_at(whole, i, j, &ahead);
+}
+
+static void multiply_along_a(block *whole, bool transposed)
+{
+    scout ahead = transposed ? scout_next(whole->a, whole->n_terms, whole->n_rows, whole->a_term)
+                             : scout_next(whole->a, 2 * MOST_ROWS, whole->n_terms, whole->a_row);
+    whole->n_ahead = 1;
+    for (size_t i = 0; i < whole->n_rows; i += MOST_ROWS)
+        for (size_t j = 0; j < whole->n_columns; j += PANEL) {
+            scout same = ahead;
+            multiply_at(whole, i, j, j + PANEL < whole->n_columns ? &same : &ahead);
+        }
 }
 
 void MW_KERNEL(mw_skinny_product)(mw_product form, mw_matrix a, mw_matrix b, bool adds, mw_matrix c)
 {
     const bool transposed = form == MW_AT_B, streams_b = c.n_columns > MW_MAX(c.n_rows, MW_SKINNY);
-    const bool is_small = b.n_rows <= 2 * TERMS_ACROSS_ROWS;
+    const bool is_small = b.n_rows * MW_MAX(c.n_rows, c.n_columns) <= SMALL;
     const size_t terms =
         (transposed || streams_b) && !is_small ? TERMS_ACROSS_ROWS : TERMS_ALONG_ROWS;
     block part = {.a_row = transposed ? 1 : a.stride,
@@ -136,6 +150,9 @@ void MW_KERNEL(mw_skinny_product)(mw_product form, mw_matrix a, mw_matrix b, boo
                 part.n_columns = MW_MIN(c.n_columns - j, BAND);
                 part.n_terms = MW_MIN(b.n_rows - k, terms);
                 part.adds = adds || k > 0;
-                multiply_block(&part, streams_b);
+                if (streams_b)
+                    multiply_along_b(&part);
+                else
+                    multiply_along_a(&part, transposed);
             }
 }

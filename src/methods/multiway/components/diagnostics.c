@@ -5,9 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-/* Starts whose losses differ by less than this share of the loss, or of the total, agree. */
-static const double SAME_LOSS = 1e-6, SAME_FIT = 1e-12;
-
 mw_status mw_dual_rows(mw_run *run, mw_matrix a, mw_matrix rows, mw_matrix *dual)
 {
     mw_matrix gram;
@@ -93,29 +90,6 @@ mw_status mw_write_residuals(mw_run *run, const mw_tensor *tensor, const mw_cell
     return MW_OK;
 }
 
-mw_status mw_new_start_output(mw_run *run, size_t n_parameters, mw_bytes *output,
-                              mw_start_output **start)
-{
-    output->size = sizeof **start + n_parameters * sizeof(double);
-    MW_ASSIGN_OR_RETURN(output->data, mw_allocate(run, &run->scratch, output->size, 1, true));
-    *start = output->data;
-    return MW_OK;
-}
-
-bool mw_same_loss(double a, double b, double total_ss)
-{
-    return fabs(a - b) <= SAME_LOSS * fmin(a, b) + SAME_FIT * total_ss;
-}
-
-size_t mw_count_agreeing(const mw_best_start *starts, double total_ss)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < starts->n_done; i++)
-        count +=
-            mw_same_loss(starts->outcomes[i].loss, starts->outcomes[starts->start].loss, total_ss);
-    return count;
-}
-
 /* Against an empty model the first component of uncentred data would always win. The means fit one
  * sample's worth of noise too, which is given back. */
 static double loss_of_means(const mw_prepared *array)
@@ -133,7 +107,7 @@ mw_status mw_choose_model(mw_run *run, const mw_prepared *array, const double *c
     MW_NEW(run, losses, count + 1);
     memcpy(complexities, complexity, count * sizeof *complexity);
     for (size_t i = 0; i < count; i++)
-        losses[i] = loss[i] > SAME_FIT * array->total_ss ? loss[i] : 0;
+        losses[i] = mw_same_loss(loss[i], 0, array->total_ss) ? 0 : loss[i];
     losses[count] = loss_of_means(array);
     MW_TRY(mw_select_by_hull(run, complexities, losses, count + 1, hull));
     if (hull->chosen == count || !hull->has_elbow)

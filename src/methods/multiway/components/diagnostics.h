@@ -1,7 +1,7 @@
 /* What PARAFAC and Tucker models both report about their fit. */
 #pragma once
 
-#include "core/starts.h"
+#include "methods/multiway/components/progress.h"
 #include "methods/multiway/components/residuals.h"
 #include "numeric/hull.h"
 
@@ -24,15 +24,6 @@
      .max = 1, .help = "Stop when an iteration lowers the loss by less than this share"}
 // clang-format on
 
-/* What a start hands to the driver. */
-typedef struct mw_start_output {
-    mw_iteration outcome;
-    double parameters[];
-} mw_start_output;
-
-mw_status mw_new_start_output(mw_run *run, size_t n_parameters, mw_bytes *output,
-                              mw_start_output **start);
-
 /* Sets `dual` to `rows` times (A'A)^+. */
 mw_status mw_dual_rows(mw_run *run, mw_matrix a, mw_matrix rows, mw_matrix *dual);
 
@@ -49,11 +40,6 @@ mw_status mw_write_diagnostics(mw_run *run, const mw_tensor *tensor, const mw_ce
 /* Adds the table `residuals`, in long form. */
 mw_status mw_write_residuals(mw_run *run, const mw_tensor *tensor, const mw_cells *x,
                              const mw_expansion *model);
-
-bool mw_same_loss(double a, double b, double total_ss);
-
-/* How many starts reached the best loss. */
-size_t mw_count_agreeing(const mw_best_start *starts, double total_ss);
 
 /* Chooses among models by the convex hull, on which the simplest is judged against the means alone.
  */

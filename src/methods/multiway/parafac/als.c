@@ -1,5 +1,6 @@
 /* Alternating least squares (Harshman 1970; Carroll and Chang 1970), extrapolated. With missing
  * cells each level is solved on its own observed ones, which converges however few they are. */
+#include "methods/multiway/components/progress.h"
 #include "methods/multiway/parafac/model.h"
 #include "methods/multiway/parafac/mttkrp.h"
 #include "numeric/accelerate.h"
@@ -11,6 +12,7 @@
 /* A component that a constraint wipes out is kept at this share of the data, so that it can return.
  */
 static const double DORMANT = 1e-12;
+static const double QUICK = 0.1;
 
 typedef struct als {
     const mw_parafac_problem *problem;
@@ -169,12 +171,27 @@ static mw_status sweep(mw_run *run, void *problem, double *parameters, double *l
     return MW_OK;
 }
 
+/* Extrapolation takes sweeps in threes, which is wasteful while the gains are falling fast. */
+static mw_status sweep_while_quick(mw_run *run, als *state, double *parameters,
+                                   mw_iteration *iteration)
+{
+    double gain = 0, earlier_gain = INFINITY;
+    while (gain < QUICK * earlier_gain && mw_keep_iterating(run, iteration)) {
+        double loss;
+        earlier_gain = iteration->count > 1 ? gain : INFINITY;
+        MW_TRY(sweep(run, state, parameters, &loss));
+        MW_TRY(mw_record_gain(run, iteration, loss, &gain));
+    }
+    return MW_OK;
+}
+
 mw_status mw_parafac_als(mw_run *run, const mw_parafac_problem *problem,
                          const mw_parafac_model *model, mw_iteration *iteration)
 {
     const size_t mark = mw_mark(run);
     als state;
     MW_TRY(set_up(run, problem, &model->components, &state));
+    MW_TRY(sweep_while_quick(run, &state, model->parameters, iteration));
     MW_TRY(mw_accelerate(run, &(mw_descent){model->n_parameters, sweep, &state}, model->parameters,
                          iteration));
     mw_rewind(run, mark);

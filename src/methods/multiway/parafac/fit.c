@@ -2,7 +2,7 @@
  * group is polished on the whole array, for as long as one could still come out on top. */
 #include "methods/multiway/parafac/fit.h"
 
-#include "methods/multiway/components/diagnostics.h"
+#include "methods/multiway/components/progress.h"
 #include "methods/multiway/parafac/screen.h"
 
 #include <math.h>
@@ -14,20 +14,22 @@ enum {
     AGREEING_OTHERWISE = 12,
     SCREENING_ITERATIONS = 200,
     MOST_POLISHED = 6,
+    FIRST_SPELL = 25, /* iterations of polishing; each later spell doubles their total */
     DEFAULT_ITERATIONS = 2000,
 };
 static const double SCREENING_TOLERANCE = 1e-6, DEFAULT_TOLERANCE = 1e-9;
 static const double SAME_COMPONENT = 0.99;
 /* A solution is clear if what it leaves of the core is this small beside its smallest component. */
 static const double CLEAR_SHARE = 0.05;
-/* Polishing may gain this many times as much at another optimum as it has at any so far. */
-static const double GAIN_MARGIN = 2;
+/* Polishing may yet gain this many times what it did in its last spell, or at another optimum. */
+static const double GAIN_MARGIN = 3;
 
 typedef struct optimum {
     mw_parafac_model model;
     size_t start, n_starts;
     mw_iteration outcome;
-    bool is_polished;
+    bool is_polished; /* for one spell at least; `outcome` then counts only those iterations */
+    double gain;      /* of its last spell */
 } optimum;
 
 typedef struct search {
@@ -125,22 +127,47 @@ static mw_status file_start(mw_run *run, void *state, size_t number, mw_bytes ou
     return s->effort.n_starts ? MW_OK : has_enough_starts(run, s, enough);
 }
 
-static mw_status polish_contenders(mw_run *run, search *s)
+static mw_status polish_for_a_spell(mw_run *run, const search *s, optimum *o)
+{
+    const int done = o->is_polished ? o->outcome.count : 0;
+    mw_iteration spell = {.limit = MW_MIN(MW_MAX(done, FIRST_SPELL), s->effort.iterations - done),
+                          .tolerance = s->effort.tolerance};
+    MW_TRY(mw_polish_parafac(run, s->screen.whole, &o->model, &spell));
+    o->gain = o->outcome.loss - spell.loss;
+    o->outcome = spell;
+    o->outcome.count += done;
+    o->is_polished = true;
+    return MW_OK;
+}
+
+static bool may_win(const search *s, const optimum *o, double gain)
+{
+    const optimum *leader = best_optimum(s, true);
+    return !leader || o == leader || o->outcome.loss - GAIN_MARGIN * gain < leader->outcome.loss;
+}
+
+/* The unfinished contender that has been polished least, or NULL. */
+static optimum *next_to_resume(const search *s)
+{
+    optimum *next = NULL;
+    for (optimum *o = s->optima; o < s->optima + s->n_optima; o++)
+        if (o->is_polished && !o->outcome.converged && o->outcome.count < s->effort.iterations &&
+            may_win(s, o, o->gain) && (!next || o->outcome.count < next->outcome.count))
+            next = o;
+    return next;
+}
+
+static mw_status polish_contenders(mw_run *run, const search *s)
 {
     double greatest_gain = 0;
-    for (int count = 0; count < MOST_POLISHED; count++) {
-        const optimum *leader = best_optimum(s, true);
-        optimum *next = best_optimum(s, false);
-        if (!next ||
-            (leader && (next->outcome.loss - GAIN_MARGIN * greatest_gain >= leader->outcome.loss ||
-                        mw_out_of_time(run))))
-            break;
-        mw_iteration polish = {.limit = s->effort.iterations, .tolerance = s->effort.tolerance};
-        MW_TRY(mw_polish_parafac(run, s->screen.whole, &next->model, &polish));
-        greatest_gain = fmax(greatest_gain, next->outcome.loss - polish.loss);
-        next->outcome = polish;
-        next->is_polished = true;
+    optimum *next = best_optimum(s, false);
+    for (int count = 0; count < MOST_POLISHED && next && may_win(s, next, greatest_gain); count++) {
+        MW_TRY(polish_for_a_spell(run, s, next));
+        greatest_gain = fmax(greatest_gain, next->gain);
+        next = best_optimum(s, false);
     }
+    while ((next = next_to_resume(s)) && !mw_out_of_time(run))
+        MW_TRY(polish_for_a_spell(run, s, next));
     return MW_OK;
 }
 

@@ -1,6 +1,6 @@
 #include "methods/multiway/tucker/fit.h"
 
-#include "methods/multiway/components/diagnostics.h"
+#include "methods/multiway/components/progress.h"
 
 #include <math.h>
 #include <string.h>
@@ -8,6 +8,10 @@
 enum {
     MOST_STARTS = 20,
     ENOUGH_AGREEING = 5,
+    /* With missing cells a start costs far more, and one with too many components never settles. */
+    MOST_STARTS_IF_MISSING = 5,
+    FIRST_ITERATIONS = 200,
+    FIRST_ITERATIONS_IF_MISSING = 20,
     MOST_WORK_OF_SVD = 1U << 21,
     MOST_CELLS_SIDE_BY_SIDE = 1U << 20,
 };
@@ -36,6 +40,8 @@ static mw_status run_start(mw_run *run, const void *problem, size_t number, mw_b
     MW_TRY(mw_new_start_output(run, shape->n_parameters, output, &start));
     const mw_tucker_model model = mw_lay_out_tucker(c->x, shape->core.extent, start->parameters);
     start->outcome = c->limits;
+    start->outcome.limit =
+        MW_MIN(c->limits.limit, c->x->is_missing ? FIRST_ITERATIONS_IF_MISSING : FIRST_ITERATIONS);
     mw_impute_mean(c->x);
     if (number == 0 && is_svd_cheap(c->x, &model))
         MW_TRY(mw_start_tucker_by_svd(run, c->x, &model));
@@ -101,7 +107,8 @@ static mw_status keep_best(mw_run *run, void *state, size_t number, mw_bytes out
 mw_status mw_fit_tucker(mw_run *run, const mw_cells *x, const size_t *ranks, mw_iteration limits,
                         mw_tucker_fit *fit)
 {
-    const size_t most = run->common->starts.given ? (size_t)run->common->starts.value : MOST_STARTS;
+    const int fallback = x->is_missing ? MOST_STARTS_IF_MISSING : MOST_STARTS;
+    const size_t most = (size_t)(run->common->starts.given ? run->common->starts.value : fallback);
     contest c = {x, limits, fit};
     *fit = (mw_tucker_fit){0};
     MW_TRY(mw_new_tucker(run, x, ranks, &fit->model));
@@ -113,5 +120,11 @@ mw_status mw_fit_tucker(mw_run *run, const mw_cells *x, const size_t *ranks, mw_
                             .work = run_start,
                             .problem = &c,
                             .one_at_a_time = take_turns};
-    return mw_run_tasks(run, &tasks, keep_best, &c);
+    MW_TRY(mw_run_tasks(run, &tasks, keep_best, &c));
+
+    mw_iteration *best = &fit->starts.outcomes[fit->starts.start];
+    best->limit = limits.limit;
+    MW_TRY(mw_fit_tucker_from(run, x, &fit->model, best));
+    fit->starts.n_agreeing = mw_count_agreeing(&fit->starts, x->total_ss);
+    return MW_OK;
 }

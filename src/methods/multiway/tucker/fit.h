@@ -8,7 +8,7 @@ typedef struct mw_tucker_fit {
     mw_best_start starts;
 } mw_tucker_fit;
 
-/* `limits` holds the limit and tolerance of each start. */
+/* `limits` holds a limit and a tolerance. Only the best start may go on up to that limit. */
 mw_status mw_fit_tucker(mw_run *run, const mw_cells *x, const size_t *ranks, mw_iteration limits,
                         mw_tucker_fit *fit);
 

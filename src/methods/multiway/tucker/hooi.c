@@ -3,6 +3,7 @@
  * product. Two modes take turns as the anchor. */
 #include "methods/multiway/tucker/hooi.h"
 
+#include "methods/multiway/components/progress.h"
 #include "numeric/accelerate.h"
 
 #include <math.h>
@@ -110,10 +111,11 @@ mw_status mw_hooi(mw_run *run, const mw_cells *x, const mw_tucker_model *model,
                   mw_iteration *iteration)
 {
     const double *core = model->core.values;
+    double gain = 0;
     while (mw_keep_iterating(run, iteration)) {
         MW_TRY(iterate(run, x, iteration->count, model));
         const double explained = mw_dot(core, core, mw_size_of_cells(&model->core));
-        MW_TRY(mw_record_loss(run, iteration, fmax(x->total_ss - explained, 0)));
+        MW_TRY(mw_record_gain(run, iteration, fmax(x->total_ss - explained, 0), &gain));
         iteration->converged |= __builtin_popcount(model->reduced) <= 1;
     }
     return MW_OK;
@@ -169,8 +171,8 @@ mw_status mw_fit_tucker_from(mw_run *run, const mw_cells *x, const mw_tucker_mod
 {
     if (!x->is_missing)
         return mw_hooi(run, x, model, iteration);
-    MW_TRY(iterate(run, x, 0, model));
-    MW_TRY(iterate(run, x, 1, model));
+    if (iteration->count == 0)
+        MW_TRY(mw_hooi(run, x, model, &(mw_iteration){.limit = 2}));
     const mw_descent descent = {model->n_parameters, impute_and_refit,
                                 &(imputation){x, model->core.extent}};
     return mw_accelerate(run, &descent, model->parameters, iteration);

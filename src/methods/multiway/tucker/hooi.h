@@ -15,6 +15,7 @@ mw_status mw_start_tucker_by_svd(mw_run *run, const mw_cells *x, const mw_tucker
 mw_status mw_hooi(mw_run *run, const mw_cells *x, const mw_tucker_model *model,
                   mw_iteration *iteration);
 
-/* Fits the observed cells, and leaves a recent imputation in the missing ones. */
+/* Fits the observed cells, or goes on doing so. It starts from the missing cells as they stand, and
+ * leaves a recent imputation in them. */
 mw_status mw_fit_tucker_from(mw_run *run, const mw_cells *x, const mw_tucker_model *model,
                              mw_iteration *iteration);

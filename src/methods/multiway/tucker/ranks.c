@@ -8,7 +8,12 @@ enum {
     SPARE_DIMENSIONS = 8,
     FEWEST_CELLS_TO_COMPRESS = 50000,
     COMPRESSING_ITERATIONS = 8,
+    TRIAL_ITERATIONS = 200,
+    TRIAL_ITERATIONS_IF_MISSING = 12,
 };
+
+/* The choice needs no more than this; the chosen ranks are fitted again. */
+static const double TRIAL_TOLERANCE = 1e-7;
 
 /* A mode's components beyond the product of the others' would have nothing to link to. Gives the
  * first such mode, or -1. One that keeps all its levels is not held to this. */
@@ -148,6 +153,9 @@ mw_status mw_choose_tucker_ranks(mw_run *run, const mw_prepared *array, const mw
     MW_NEW(run, list->loss, list->count);
     MW_NEW(run, list->complexity, list->count);
     const size_t mark = mw_mark(run);
+    limits.limit =
+        MW_MIN(limits.limit, x->is_missing ? TRIAL_ITERATIONS_IF_MISSING : TRIAL_ITERATIONS);
+    limits.tolerance = MW_MAX(limits.tolerance, TRIAL_TOLERANCE);
     trial t = {*x, limits, list};
     MW_TRY(compress(run, list, &t.x));
     const mw_tasks tasks = {.name = "sizes",
