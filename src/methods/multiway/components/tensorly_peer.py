@@ -69,7 +69,9 @@ def trace_tucker(setting: dict[str, Any], budget: float) -> int:
 
 best: dict[str, Any] = {"seconds": math.inf}
 for name in sys.argv[5:]:
-    needed = (trace_parafac if method == "parafac" else trace_tucker)(SETTINGS[name], best["seconds"])
+    needed = (trace_parafac if method == "parafac" else trace_tucker)(
+        SETTINGS[name], best["seconds"]
+    )
     spent, n_runs = 0.0, 0
     while needed and n_runs < 5 and spent < 2:
         taken, reached = run(SETTINGS[name], needed)

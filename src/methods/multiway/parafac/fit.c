@@ -14,6 +14,7 @@ enum {
     AGREEING_OTHERWISE = 12,
     SCREENING_ITERATIONS = 200,
     MOST_POLISHED = 6,
+    MANY_CELLS = 1U << 20,
     FIRST_SPELL = 25, /* iterations of polishing; each later spell doubles their total */
     DEFAULT_ITERATIONS = 2000,
 };
@@ -23,6 +24,8 @@ static const double SAME_COMPONENT = 0.99;
 static const double CLEAR_SHARE = 0.05;
 /* Polishing may yet gain this many times what it did in its last spell, or at another optimum. */
 static const double GAIN_MARGIN = 3;
+/* On a large array, a rival that can win by no more than this share of the loss only fits noise. */
+static const double TRIFLE = 1e-3;
 
 typedef struct optimum {
     mw_parafac_model model;
@@ -132,7 +135,7 @@ static mw_status polish_for_a_spell(mw_run *run, const search *s, optimum *o)
     const int done = o->is_polished ? o->outcome.count : 0;
     mw_iteration spell = {.limit = MW_MIN(MW_MAX(done, FIRST_SPELL), s->effort.iterations - done),
                           .tolerance = s->effort.tolerance};
-    MW_TRY(mw_polish_parafac(run, s->screen.whole, &o->model, &spell));
+    MW_TRY(mw_polish_parafac(run, &s->screen, o->is_polished, &o->model, &spell));
     o->gain = o->outcome.loss - spell.loss;
     o->outcome = spell;
     o->outcome.count += done;
@@ -143,7 +146,9 @@ static mw_status polish_for_a_spell(mw_run *run, const search *s, optimum *o)
 static bool may_win(const search *s, const optimum *o, double gain)
 {
     const optimum *leader = best_optimum(s, true);
-    return !leader || o == leader || o->outcome.loss - GAIN_MARGIN * gain < leader->outcome.loss;
+    const double trifle = mw_size_of_cells(s->screen.whole->x) > MANY_CELLS ? TRIFLE : 0;
+    return !leader || o == leader ||
+           o->outcome.loss - GAIN_MARGIN * gain < leader->outcome.loss * (1 - trifle);
 }
 
 /* The unfinished contender that has been polished least, or NULL. */

@@ -1,6 +1,9 @@
 /* Damped Gauss-Newton steps on all modes at once, which cross the swamps where alternating least
  * squares crawls. Conjugate gradients find each step from the factors' Gram matrices alone, without
- * the array or the Jacobian J (Sorber, Van Barel and De Lathauwer 2013). */
+ * the array or the Jacobian J (Sorber, Van Barel and De Lathauwer 2013).
+ *
+ * Missing cells are set to the model's values, which makes the gradient exact. J'J is then taken as
+ * that of the whole array times the share observed, which is close if they are spread evenly. */
 #include "methods/multiway/parafac/model.h"
 #include "methods/multiway/parafac/mttkrp.h"
 #include "numeric/skinny.h"
@@ -21,6 +24,8 @@ typedef struct point {
 
 typedef struct solver {
     const mw_parafac_problem *problem;
+    mw_cells filled; /* the array with its missing cells as they stand */
+    double share_observed;
     mw_mttkrp tree;
     point now, trial;
     mw_parafac_model step, residual, direction, image; /* of conjugate gradients */
@@ -34,7 +39,9 @@ static mw_status set_up(mw_run *run, const mw_parafac_problem *problem, solver *
 {
     const int n_modes = problem->x->n_modes;
     const size_t rank = problem->rank;
-    *s = (solver){.problem = problem};
+    *s = (solver){.problem = problem, .filled = *problem->x};
+    s->filled.is_missing = NULL;
+    s->share_observed = 1 - (double)problem->x->n_missing / (double)mw_size_of_cells(problem->x);
     mw_parafac_model *const models[] = {&s->now.model,     &s->now.descent, &s->trial.model,
                                         &s->trial.descent, &s->step,        &s->residual,
                                         &s->direction,     &s->image};
@@ -47,7 +54,7 @@ static mw_status set_up(mw_run *run, const mw_parafac_problem *problem, solver *
     MW_TRY(
         mw_scratch_matrix(run, mw_count_pairs((size_t)n_modes - 1), rank * rank, &s->pair_grams));
     MW_TRY(mw_scratch_matrix(run, rank, rank, &s->coupling));
-    return mw_new_mttkrp(run, problem->x, MW_READ_VALUES, rank, &s->tree);
+    return mw_new_mttkrp(run, &s->filled, MW_READ_VALUES, rank, &s->tree);
 }
 
 static double *pair_gram(const solver *s, int m, int n)
@@ -55,9 +62,24 @@ static double *pair_gram(const solver *s, int m, int n)
     return mw_row(s->pair_grams, mw_count_pairs((size_t)MW_MAX(m, n) - 1) + (size_t)MW_MIN(m, n));
 }
 
+static mw_status impute(mw_run *run, const mw_cells *x, point *p)
+{
+    const size_t mark = mw_mark(run);
+    mw_expansion expansion;
+    mw_residuals residuals;
+    MW_TRY(mw_expand_parafac(run, x, &p->model.components, &expansion));
+    MW_TRY(mw_find_residuals(run, x, &expansion, &residuals));
+    p->loss = residuals.loss;
+    mw_rewind(run, mark);
+    return MW_OK;
+}
+
 static mw_status evaluate(mw_run *run, solver *s, point *p)
 {
+    const mw_cells *x = s->problem->x;
     const mw_components *model = &p->model.components;
+    if (x->is_missing)
+        MW_TRY(impute(run, x, p));
     for (int n = 0; n < model->n_modes; n++)
         mw_multiply_skinny(run, MW_AT_B, model->factor[n], model->factor[n], p->grams.factor[n]);
     for (int n = 0; n < model->n_modes; n++) {
@@ -67,9 +89,9 @@ static mw_status evaluate(mw_run *run, solver *s, point *p)
                            s->image.components.factor[n]);
     }
     const size_t first_size = model->factor[0].n_rows * model->factor[0].n_columns;
-    p->loss = s->problem->x->total_ss -
-              2 * mw_dot(p->model.parameters, p->descent.parameters, first_size) +
-              mw_dot(p->model.parameters, s->image.parameters, first_size);
+    if (!x->is_missing)
+        p->loss = x->total_ss - 2 * mw_dot(p->model.parameters, p->descent.parameters, first_size) +
+                  mw_dot(p->model.parameters, s->image.parameters, first_size);
     mw_add_multiple(-1, s->image.parameters, p->descent.parameters, p->model.n_parameters);
     return MW_OK;
 }
@@ -168,9 +190,9 @@ static mw_status try_step(mw_run *run, solver *s, double tolerance, bool *is_las
     const double damping = s->damping * mean_curvature(&s->now);
     const size_t size = s->step.n_parameters;
     MW_TRY(prepare_curvature(run, s, damping));
-    const double promised = find_step(run, s, damping);
+    const double promised = find_step(run, s, damping) / s->share_observed;
     memcpy(s->trial.model.parameters, s->now.model.parameters, size * sizeof(double));
-    mw_add_multiple(1, s->step.parameters, s->trial.model.parameters, size);
+    mw_add_multiple(1 / s->share_observed, s->step.parameters, s->trial.model.parameters, size);
     mw_balance_components(&s->trial.model.components, 0);
     *is_last = promised <= tolerance * s->now.loss + 16 * DBL_EPSILON * s->problem->x->total_ss;
     if (*is_last)

@@ -40,8 +40,9 @@ mw_status mw_new_grams(mw_run *run, int n_modes, size_t rank, mw_components *gra
 mw_status mw_expand_parafac(mw_run *run, const mw_cells *x, const mw_components *model,
                             mw_expansion *expansion);
 
-/* Each improves the model until `iteration` ends. The second takes no constraints, bases or missing
- * cells; its first step is damped by `damping`, from about 1 for a blind start down towards 0. */
+/* Each improves the model until `iteration` ends. The second takes no constraints or bases, and
+ * writes to missing cells; its first step is damped by `damping`, from about 1 for a blind start
+ * down towards 0. */
 mw_status mw_parafac_als(mw_run *run, const mw_parafac_problem *problem,
                          const mw_parafac_model *model, mw_iteration *iteration);
 mw_status mw_parafac_gauss_newton(mw_run *run, const mw_parafac_problem *problem, double damping,

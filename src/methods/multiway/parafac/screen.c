@@ -10,6 +10,8 @@ enum {
     COMPRESSING_ITERATIONS = 3,
     IMPUTING_ITERATIONS = 5,
     FEWEST_CELLS_TO_IMPUTE = 20000,
+    NEGLIGIBLE_CELLS = 1U << 21,
+    CELLS_FOR_EACH_PARAMETER = 16,
 };
 static const double IMPUTING_TOLERANCE = 0.05;
 static const double BLIND_DAMPING = 1, POLISHING_DAMPING = 1e-6;
@@ -67,15 +69,21 @@ mw_status mw_make_screen(mw_run *run, const mw_parafac_problem *whole, mw_screen
     return MW_OK;
 }
 
+/* It keeps eight copies of the parameters, which must be few beside the cells. */
 static bool suits_gauss_newton(const mw_parafac_problem *problem)
 {
-    return !problem->nonnegative && !problem->orthogonal && !problem->x->is_missing;
+    const size_t room = MW_MAX(mw_size_of_cells(problem->x), NEGLIGIBLE_CELLS);
+    return !problem->nonnegative && !problem->orthogonal &&
+           mw_lay_out_parafac(problem, NULL).n_parameters <= room / CELLS_FOR_EACH_PARAMETER;
 }
 
-mw_status mw_polish_parafac(mw_run *run, const mw_parafac_problem *problem,
+/* If missing cells keep Gauss-Newton steps from converging at once, they are spread unevenly. */
+mw_status mw_polish_parafac(mw_run *run, const mw_screen *screen, bool is_resumed,
                             const mw_parafac_model *model, mw_iteration *iteration)
 {
-    if (suits_gauss_newton(problem))
+    const mw_parafac_problem *problem = screen->whole;
+    const bool is_uneven = problem->x->is_missing && (is_resumed || screen->core.is_missing);
+    if (suits_gauss_newton(problem) && !is_uneven)
         return mw_parafac_gauss_newton(run, problem, POLISHING_DAMPING, model, iteration);
     return mw_parafac_als(run, problem, model, iteration);
 }
@@ -108,7 +116,7 @@ static mw_status fit_blind(mw_run *run, const mw_parafac_problem *problem, bool 
                            const mw_parafac_model *model, mw_iteration *iteration)
 {
     MW_TRY(draw_start(run, problem, is_rational, &model->components));
-    if (suits_gauss_newton(problem))
+    if (suits_gauss_newton(problem) && !problem->x->is_missing)
         return mw_parafac_gauss_newton(run, problem, BLIND_DAMPING, model, iteration);
     return mw_parafac_als(run, problem, model, iteration);
 }

@@ -17,6 +17,6 @@ mw_status mw_make_screen(mw_run *run, const mw_parafac_problem *whole, mw_screen
 mw_status mw_screen_start(mw_run *run, const mw_screen *screen, size_t number,
                           const mw_parafac_model *model, mw_iteration *iteration);
 
-/* Improves a model that is near an optimum, by the best algorithm that the problem allows. */
-mw_status mw_polish_parafac(mw_run *run, const mw_parafac_problem *problem,
+/* Improves a screened model on the whole array, by the best algorithm that the problem allows. */
+mw_status mw_polish_parafac(mw_run *run, const mw_screen *screen, bool is_resumed,
                             const mw_parafac_model *model, mw_iteration *iteration);

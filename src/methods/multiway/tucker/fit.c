@@ -8,12 +8,13 @@
 enum {
     MOST_STARTS = 20,
     ENOUGH_AGREEING = 5,
+    ENOUGH_IF_UNANIMOUS = 3, /* on a large array */
     /* With missing cells a start costs far more, and one with too many components never settles. */
     MOST_STARTS_IF_MISSING = 5,
     FIRST_ITERATIONS = 200,
     FIRST_ITERATIONS_IF_MISSING = 20,
     MOST_WORK_OF_SVD = 1U << 21,
-    MOST_CELLS_SIDE_BY_SIDE = 1U << 20,
+    MANY_CELLS = 1U << 20,
 };
 
 typedef struct contest {
@@ -85,7 +86,11 @@ static mw_status has_enough_starts(mw_run *run, const contest *c, bool *enough)
     MW_TRY(mw_weakest_direction(run, &c->fit->model, &weakest, &mode));
     const bool is_clear = __builtin_popcount(c->fit->model.reduced) <= 1 ||
                           weakest > starts->outcomes[starts->start].loss;
-    *enough = starts->n_agreeing >= (!is_clear ? ENOUGH_AGREEING : c->x->is_missing ? 2 : 1);
+    *enough = starts->n_agreeing >= (!is_clear          ? ENOUGH_AGREEING
+                                     : c->x->is_missing ? 2
+                                                        : 1) ||
+              (mw_size_of_cells(c->x) > MANY_CELLS && starts->n_agreeing == starts->n_done &&
+               starts->n_done >= ENOUGH_IF_UNANIMOUS);
     return MW_OK;
 }
 
@@ -114,7 +119,7 @@ mw_status mw_fit_tucker(mw_run *run, const mw_cells *x, const size_t *ranks, mw_
     MW_TRY(mw_new_tucker(run, x, ranks, &fit->model));
     MW_NEW(run, fit->starts.outcomes, most);
     /* Starts cannot share missing cells, and each of a large array's has work for all threads. */
-    const bool take_turns = x->is_missing || mw_size_of_cells(x) > MOST_CELLS_SIDE_BY_SIDE;
+    const bool take_turns = x->is_missing || mw_size_of_cells(x) > MANY_CELLS;
     const mw_tasks tasks = {.name = "starts",
                             .count = most,
                             .work = run_start,

@@ -4,7 +4,6 @@
 #include "methods/multiway/tucker/hooi.h"
 
 #include "methods/multiway/components/progress.h"
-#include "numeric/accelerate.h"
 
 #include <math.h>
 
@@ -16,7 +15,7 @@ enum {
     SHRINKING_FOR_TWO_ROUNDS = 12,
 };
 
-static mw_status orthonormalise(mw_run *run, const mw_tucker_model *model)
+mw_status mw_orthonormalise_tucker(mw_run *run, const mw_tucker_model *model)
 {
     for (int n = 0; n < model->core.n_modes; n++)
         if (mw_has_mode(model->reduced, n))
@@ -29,7 +28,7 @@ mw_status mw_start_tucker_at_random(mw_run *run, const mw_tucker_model *model)
     mw_random random = mw_random_branch(&run->random, "tucker", 0);
     for (size_t i = mw_size_of_cells(&model->core); i < model->n_parameters; i++)
         model->parameters[i] = mw_random_uniform(&random) - 0.5;
-    return orthonormalise(run, model);
+    return mw_orthonormalise_tucker(run, model);
 }
 
 mw_status mw_start_tucker_by_svd(mw_run *run, const mw_cells *x, const mw_tucker_model *model)
@@ -84,7 +83,7 @@ static mw_status update_modes(mw_run *run, const mw_cells *anchored, unsigned mo
     return MW_OK;
 }
 
-static mw_status iterate(mw_run *run, const mw_cells *x, int count, const mw_tucker_model *model)
+mw_status mw_hooi_step(mw_run *run, const mw_cells *x, int count, const mw_tucker_model *model)
 {
     if (!model->reduced) {
         mw_copy_matrix(mw_split_cells(x, 1), mw_split_cells(&model->core, 1));
@@ -113,67 +112,10 @@ mw_status mw_hooi(mw_run *run, const mw_cells *x, const mw_tucker_model *model,
     const double *core = model->core.values;
     double gain = 0;
     while (mw_keep_iterating(run, iteration)) {
-        MW_TRY(iterate(run, x, iteration->count, model));
+        MW_TRY(mw_hooi_step(run, x, iteration->count, model));
         const double explained = mw_dot(core, core, mw_size_of_cells(&model->core));
         MW_TRY(mw_record_gain(run, iteration, fmax(x->total_ss - explained, 0), &gain));
         iteration->converged |= __builtin_popcount(model->reduced) <= 1;
     }
     return MW_OK;
-}
-
-typedef struct imputation {
-    const mw_cells *x;
-    const size_t *ranks;
-} imputation;
-
-/* Turns the factors, and the core with them, to lie nearest the old ones, so that the steps can be
- * extrapolated. */
-static mw_status align(mw_run *run, const mw_tucker_model *old, const mw_tucker_model *model)
-{
-    mw_components turns = {.n_modes = model->core.n_modes};
-    for (int n = 0; n < turns.n_modes; n++) {
-        if (!mw_has_mode(model->reduced, n))
-            continue;
-        const mw_matrix u = model->components.factor[n];
-        MW_TRY(mw_scratch_matrix(run, u.n_columns, u.n_columns, &turns.factor[n]));
-        mw_multiply(MW_AT_B, u, old->components.factor[n], turns.factor[n]);
-        MW_TRY(mw_nearest_orthonormal(run, turns.factor[n]));
-    }
-    return mw_turn_tucker(run, &turns, model->reduced, model);
-}
-
-/* Expectation, then maximisation. The loss is that from before. */
-static mw_status impute_and_refit(mw_run *run, void *problem, double *parameters, double *loss)
-{
-    const imputation *em = problem;
-    const size_t mark = mw_mark(run);
-    const mw_tucker_model model = mw_lay_out_tucker(em->x, em->ranks, parameters);
-    mw_expansion expansion;
-    mw_residuals residuals;
-    MW_TRY(mw_expand_tucker(run, &model, &expansion));
-    MW_TRY(mw_find_residuals(run, em->x, &expansion, &residuals));
-    *loss = residuals.loss;
-    mw_rewind(run, mark);
-
-    mw_matrix saved;
-    MW_TRY(mw_scratch_copy(run, mw_matrix_view(parameters, 1, model.n_parameters), &saved));
-    const mw_tucker_model old = mw_lay_out_tucker(em->x, em->ranks, saved.values);
-    MW_TRY(orthonormalise(run, &model));
-    MW_TRY(iterate(run, em->x, 1, &model));
-    MW_TRY(iterate(run, em->x, 2, &model));
-    MW_TRY(align(run, &old, &model));
-    mw_rewind(run, mark);
-    return MW_OK;
-}
-
-mw_status mw_fit_tucker_from(mw_run *run, const mw_cells *x, const mw_tucker_model *model,
-                             mw_iteration *iteration)
-{
-    if (!x->is_missing)
-        return mw_hooi(run, x, model, iteration);
-    if (iteration->count == 0)
-        MW_TRY(mw_hooi(run, x, model, &(mw_iteration){.limit = 2}));
-    const mw_descent descent = {model->n_parameters, impute_and_refit,
-                                &(imputation){x, model->core.extent}};
-    return mw_accelerate(run, &descent, model->parameters, iteration);
 }

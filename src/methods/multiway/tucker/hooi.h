@@ -10,6 +10,11 @@ mw_status mw_start_tucker_at_random(mw_run *run, const mw_tucker_model *model);
 /* The leading singular vectors of each mode in turn. */
 mw_status mw_start_tucker_by_svd(mw_run *run, const mw_cells *x, const mw_tucker_model *model);
 
+mw_status mw_orthonormalise_tucker(mw_run *run, const mw_tucker_model *model);
+
+/* Iteration number `count` of mw_hooi. It updates the core, and all the factors but one. */
+mw_status mw_hooi_step(mw_run *run, const mw_cells *x, int count, const mw_tucker_model *model);
+
 /* Higher-order orthogonal iteration on the cells as they stand, missing or not. An iteration reads
  * the array once, and its loss is `x->total_ss` less the core's sum of squares. */
 mw_status mw_hooi(mw_run *run, const mw_cells *x, const mw_tucker_model *model,

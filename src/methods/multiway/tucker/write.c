@@ -201,5 +201,9 @@ mw_status mw_write_tucker(mw_run *run, const mw_tucker_options *options, const m
     if (list->loss)
         MW_TRY(write_selection(run, x, list));
     MW_TRY(mw_report_starts(run, &fit->starts, x->total_ss));
+    if (x->is_missing && !fit->starts.outcomes[fit->starts.start].converged)
+        MW_TRY(mw_warn(
+            run, "A model that keeps creeping on is usually drifting where cells are missing, so "
+                 "the observed cells do not pin it down. Try lower ranks, or PARAFAC."));
     return mw_write_diagnostics(run, tensor, x, &model->components, expansion.split, &residuals);
 }

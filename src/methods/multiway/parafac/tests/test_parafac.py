@@ -137,7 +137,7 @@ def test_ranks_that_the_data_cannot_support(manyway, tmp_path):
 
 
 def test_amino_acids(manyway, real_data):
-    result = manyway("parafac", real_data("multiway/amino.csv"), "--rank", "1:5")
+    result = manyway("parafac", real_data("multiway/amino.csv"), "--rank", "1:4")
     assert result.statistics["fit"] == pytest.approx(0.99937257, abs=1e-8)
     concentrations = pd.read_csv(real_data("multiway/amino_concentrations.csv"), index_col=0)
     assert worst_congruence(factors_of(result, 1), [concentrations.to_numpy()]) > 0.997

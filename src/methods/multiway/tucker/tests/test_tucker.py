@@ -2,7 +2,12 @@ import numpy as np
 import pytest
 from scipy.linalg import expm
 
-from src.methods.multiway.components.planted import multiply_modes, tucker_array
+from src.methods.multiway.components.planted import (
+    multiply_modes,
+    outer_sum,
+    parafac_array,
+    tucker_array,
+)
 from src.methods.multiway.components.tests.reading import fit_of, numbers, save, unfold, unit
 
 
@@ -49,6 +54,13 @@ def test_the_tables_rebuild_an_optimal_model(manyway, tmp_path, shape, ranks, as
         assert (values[:rank] ** 2).sum() == pytest.approx(
             (model**2).sum(), rel=1e-5 * missing + 1e-8
         )
+
+
+@pytest.mark.parametrize("method", ["tucker", "parafac"])
+def test_weak_components_do_not_cling_to_the_first_imputation(manyway, tmp_path, method):
+    array, truth = parafac_array((50, 50, 50), 5, congruence=0.9, noise=0.03, missing=0.3)
+    result = manyway(method, save(tmp_path, array), "--rank", 5, "--starts", 1, "--iterations", 30)
+    assert result.statistics["fit"] > fit_of(array, outer_sum(truth))
 
 
 def simplicity(core, factors, rotation):
