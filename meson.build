@@ -27,6 +27,11 @@ add_project_arguments(
 list = [find_program('python3'), '-B', files('tools/list_sources.py')]
 not_tests = ['!*/tests/*', '!*/fuzz/*']
 exports = '-Wl,--version-script=' + root / 'src/exports.map'
+build_id = '-Wl,--build-id' # for src/numeric/identity.c
+
+# A wheel holds the Python package alone.
+installs_c = not get_option('python')
+meson.add_dist_script('tools/ship_chart_libraries.sh')
 
 # libmanyway
 
@@ -65,9 +70,10 @@ foreach descriptor : run_command(list, 'src/methods/*/*/method.c', check: true).
   method_folders += {fs.name(fs.parent(descriptor)): fs.parent(descriptor)}
 endforeach
 registry_entries = []
+method_headers = []
 foreach name : method_folders.keys()
   registry_entries += 'apply(@0@)'.format(name)
-  install_headers(method_folders[name] / name + '.h', subdir: 'manyway')
+  method_headers += method_folders[name] / name + '.h'
 endforeach
 registry = configure_file(
   input: 'src/methods/registry.c.in',
@@ -108,9 +114,9 @@ libmanyway = shared_library(
   include_directories: includes,
   dependencies: core_dependencies + private_libraries,
   link_whole: kernels,
-  link_args: [exports, '-Wl,-Bsymbolic-functions', '-Wl,--build-id'],
+  link_args: [exports, '-Wl,-Bsymbolic-functions', build_id],
   soversion: 0,
-  install: true,
+  install: installs_c,
 )
 
 # libmanyway-io
@@ -126,10 +132,9 @@ libmanyway_io = shared_library(
   link_with: libmanyway,
   link_args: [exports, '-Wl,-Bsymbolic-functions'],
   soversion: 0,
-  install: true,
+  install: installs_c,
   install_rpath: '$ORIGIN',
 )
-install_subdir('include/manyway', install_dir: get_option('includedir'))
 
 manyway = declare_dependency(
   include_directories: includes,
@@ -139,16 +144,15 @@ manyway = declare_dependency(
 
 # The fronts
 
-front = declare_dependency(
-  link_with: static_library(
-    'front',
-    run_command(list, 'src/front/*.c', check: true).stdout().split(),
-    include_directories: includes,
-    dependencies: io_dependencies,
-    pic: true,
-  ),
-  dependencies: [manyway, io_dependencies],
+front_library = static_library(
+  'front',
+  run_command(list, 'src/front/*.c', check: true).stdout().split(),
+  include_directories: includes,
+  dependencies: io_dependencies,
+  pic: true,
 )
+front = declare_dependency(link_with: front_library, dependencies: [manyway, io_dependencies])
+
 command_library = static_library(
   'command',
   run_command(list, 'cli/*.c', '!cli/main.c', check: true).stdout().split(),
@@ -156,7 +160,7 @@ command_library = static_library(
 )
 command_settings = {
   'link_with': command_library,
-  'install': true,
+  'install': installs_c,
   'install_rpath': '$ORIGIN/../' + get_option('libdir'),
 }
 command = executable('manyway', 'cli/main.c', dependencies: front, kwargs: command_settings)
@@ -168,6 +172,35 @@ if mpi.found()
     run_command(list, 'cli/mpi/*.c', check: true).stdout().split(),
     dependencies: [front, mpi],
     kwargs: command_settings,
+  )
+endif
+
+# Functions, help pages and completion follow from the descriptors, which the command lists.
+generate = [find_program('python3'), '-B', '-m', 'tools.generate']
+generator_settings = {
+  'env': {'PYTHONPATH': root},
+  'depend_files': files(run_command(list, 'tools/generate/*.py', check: true).stdout().split()),
+}
+
+if installs_c
+  subdir('tools/generate')
+  install_subdir('include/manyway', install_dir: get_option('includedir'))
+  install_headers(method_headers, subdir: 'manyway')
+  import('pkgconfig').generate(
+    name: 'manyway',
+    description: 'Structure in multiway, relational and categorical data',
+    libraries: ['-L${libdir}', '-Wl,-rpath,${libdir}', '-lmanyway-io', '-lmanyway'],
+  )
+else
+  subdir('python')
+endif
+
+# R builds its own bindings. This target lets the linters see them.
+if get_option('r')
+  static_library(
+    'r-bindings',
+    run_command(list, 'r/src/*.c', check: true).stdout().split(),
+    dependencies: [front, dependency('libR', include_type: 'system')],
   )
 endif
 

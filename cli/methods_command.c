@@ -2,7 +2,6 @@
  */
 #include "commands.h"
 #include "help.h"
-#include "manyway/io.h"
 
 #include <jansson.h>
 
@@ -16,7 +15,8 @@ static const char *const kind_names[] = {
 
 /* In the order of their bits. */
 static const char *const form_names[] = {"table", "array", "proximities", "sparse", "graph", NULL};
-static const char *const purpose_names[] = {"clusters", "classifies", "regresses", NULL};
+static const char *const purpose_names[] = {"clusters", "classifies", "regresses",
+                                            "sums_components", NULL};
 
 /* The names whose bits are set, but for empty ones. */
 static json_t *describe_names(const char *const *names, unsigned long bits)
@@ -65,11 +65,19 @@ static json_t *describe_method(const mw_method *method)
 
 static mw_status print_descriptors(mw_run *run)
 {
-    json_t *methods = json_array();
+    analysis any = {.method = mw_methods()[0]};
+    MW_TRY(offer_options(run, &any, &any.method->fit));
+    json_t *call_options = describe_options(any.groups[FILE_GROUP].rows);
+    json_auto_t *resuming = describe_options(any.groups[RESUMING_GROUP].rows);
+    json_array_extend(call_options, resuming);
+    json_t *methods = json_array(), *commands = json_object();
     for (const mw_method *const *method = mw_methods(); *method; method++)
         json_array_append_new(methods, describe_method(*method));
-    json_auto_t *all = json_pack("{ss so so}", "version", mw_version(), "methods", methods,
-                                 "file_options", describe_options(mw_read_option_rows()));
+    for (const subcommand *command = subcommands; command->name; command++)
+        json_object_set_new(commands, command->name, json_string(command->purpose));
+    json_auto_t *all = json_pack("{ss so so so so}", "version", mw_version(), "methods", methods,
+                                 "commands", commands, "call_options", call_options,
+                                 "output_options", describe_options(any.groups[OUTPUT_GROUP].rows));
     if (json_dumpf(all, stdout, JSON_INDENT(2)) != 0)
         return mw_fail(run, MW_FILE_ERROR, "the list of methods could not be written");
     putchar('\n');

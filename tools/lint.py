@@ -93,6 +93,11 @@ def mypy(files: Sequence[Path]) -> bool:
     return not sources or succeeds(sys.executable, "-m", "mypy", *sources)
 
 
+def lintr(files: Sequence[Path]) -> bool:
+    script = "found <- lapply(commandArgs(TRUE), lintr::lint); lapply(Filter(length, found), print)"
+    return succeeds("Rscript", "-e", f"{script}; quit(status = any(lengths(found) > 0))", *files)
+
+
 def shellcheck(files: Sequence[Path]) -> bool:
     return succeeds("shellcheck", *files)
 
@@ -111,11 +116,12 @@ CHECKS: list[tuple[Callable[[Sequence[Path]], bool], list[str]]] = [
     (downward_includes, ["*.c", "*.h"]),
     (compiler_warnings, ["*.c"]),
     (clang_tidy, ["*.c"]),
-    (ruff, ["*.py"]),
-    (mypy, ["*.py"]),
+    (ruff, ["*.py", "*.pyi"]),
+    (mypy, ["*.py", "*.pyi"]),
     (eslint, ["*.js"]),
     (tsc, ["*.js", "*.ts"]),
-    (shellcheck, ["run", "*.sh"]),
+    (lintr, ["*.R"]),
+    (shellcheck, ["run", "*.sh", "configure", "cleanup"]),
 ]
 
 

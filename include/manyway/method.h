@@ -36,6 +36,8 @@ typedef enum mw_purpose {
     MW_CLASSIFIES =
         1U << 1,            /* predicting writes `predictions`, with a probability for each class */
     MW_REGRESSES = 1U << 2, /* predicting writes `predictions` */
+    MW_SUMS_COMPONENTS =
+        1U << 3, /* `components-N`, with `core` if there is one, rebuild the array */
 } mw_purpose;
 
 /* A table that the method may write. A name ending in "-N" stands for "-1", "-2" and so on. */

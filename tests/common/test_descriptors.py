@@ -52,8 +52,8 @@ def test_another_seed_is_really_used(manyway, method):
 
 @each_method
 def test_options_have_distinct_names_and_the_manual_has_a_page(method):
-    file_options = json.loads(LISTING)["file_options"]
+    shared = json.loads(LISTING)["call_options"] + json.loads(LISTING)["output_options"]
     for action in filter(None, [method["fit"], method["predict"]]):
-        names = [row["name"] for row in action["options"] + file_options]
+        names = [row["name"] for row in action["options"] + shared]
         assert len(set(names)) == len(names)
     assert (ROOT / "docs/methods" / f"{method['name']}.md").exists()

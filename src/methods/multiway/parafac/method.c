@@ -72,6 +72,7 @@ const mw_method mw_parafac_method = {
             "Bro, R. and Kiers, H. A. L. (2003). A new efficient method for determining the number "
             "of components in PARAFAC models. Journal of Chemometrics, 17, 274-286.",
             NULL},
+    .purposes = MW_SUMS_COMPONENTS,
     .fit = {.work = mw_analyse_parafac,
             .forms = MW_TAKES_ARRAY,
             .abilities = MW_HANDLES_MISSING | MW_IS_RANDOM | MW_HAS_STARTS | MW_HAS_TIME_LIMIT,

@@ -112,6 +112,7 @@ const mw_method mw_tucker_method = {
             "three-mode "
             "data by means of alternating least squares algorithms. Psychometrika, 45, 69-97.",
             NULL},
+    .purposes = MW_SUMS_COMPONENTS,
     .fit = {.work = analyse,
             .forms = MW_TAKES_ARRAY,
             .abilities = MW_HANDLES_MISSING | MW_IS_RANDOM | MW_HAS_STARTS | MW_HAS_TIME_LIMIT,

@@ -1,0 +1,129 @@
+/* A result as a list of R's objects, all of them copies. */
+#include "bindings.h"
+
+/* Gives an element, and its name if it has one. */
+typedef SEXP (*converter)(const void *elements, size_t index, const char **name);
+
+static SEXP from_text(const char *text)
+{
+    return Rf_ScalarString(text ? Rf_mkCharCE(text, CE_UTF8) : NA_STRING);
+}
+
+static SEXP from_labels(mw_labels labels)
+{
+    SEXP texts = PROTECT(Rf_allocVector(STRSXP, (R_xlen_t)labels.count));
+    for (size_t i = 0; i < labels.count; i++)
+        SET_STRING_ELT(texts, (R_xlen_t)i, Rf_mkCharCE(labels.text[i], CE_UTF8));
+    UNPROTECT(1);
+    return texts;
+}
+
+static SEXP list_of(const void *elements, size_t count, converter convert)
+{
+    SEXP list = PROTECT(Rf_allocVector(VECSXP, (R_xlen_t)count));
+    const char **names = (const char **)R_alloc(count, sizeof *names);
+    for (size_t i = 0; i < count; i++)
+        SET_VECTOR_ELT(list, (R_xlen_t)i, convert(elements, i, &names[i]));
+    Rf_setAttrib(list, R_NamesSymbol, from_labels((mw_labels){count, names}));
+    UNPROTECT(1);
+    return list;
+}
+
+static SEXP from_value(const void *values, size_t i, const char **name)
+{
+    const mw_value *value = (const mw_value *)values + i;
+    *name = value->name;
+    switch (value->kind) {
+    case MW_VALUE_NONE:
+        return R_NilValue;
+    case MW_VALUE_FLAG:
+        return Rf_ScalarLogical(value->number != 0.0);
+    case MW_VALUE_TEXT:
+        return from_text(value->text);
+    default:
+        return Rf_ScalarReal(value->number);
+    }
+}
+
+static SEXP from_values(mw_values values)
+{
+    return list_of(values.item, values.count, from_value);
+}
+
+static SEXP from_codes(const mw_column *column, R_xlen_t n_rows)
+{
+    SEXP levels = PROTECT(from_labels(column->levels));
+    SEXP texts = Rf_allocVector(STRSXP, n_rows);
+    for (R_xlen_t i = 0; i < n_rows; i++)
+        SET_STRING_ELT(texts, i,
+                       column->codes[i] == MW_MISSING_CODE ? NA_STRING
+                                                           : STRING_ELT(levels, column->codes[i]));
+    UNPROTECT(1);
+    return texts;
+}
+
+static SEXP from_column(const void *whole, size_t j, const char **name)
+{
+    const mw_table *table = whole;
+    const mw_column *column = &table->columns[j];
+    *name = column->name;
+    if (!column->numbers)
+        return from_codes(column, (R_xlen_t)table->n_rows);
+    SEXP numbers = Rf_allocVector(REALSXP, (R_xlen_t)table->n_rows);
+    double *copy = REAL(numbers);
+    for (size_t i = 0; i < table->n_rows; i++)
+        copy[i] = ISNAN(column->numbers[i]) ? NA_REAL : column->numbers[i];
+    return numbers;
+}
+
+static SEXP from_table(const void *tables, size_t i, const char **name)
+{
+    const mw_result_table *named = (const mw_result_table *)tables + i;
+    *name = named->name;
+    SEXP frame = PROTECT(list_of(&named->table, named->table.n_columns, from_column));
+    SEXP row_numbers = PROTECT(Rf_allocVector(INTSXP, 2));
+    INTEGER(row_numbers)[0] = NA_INTEGER; /* R's short form of 1 to n */
+    INTEGER(row_numbers)[1] = -(int)named->table.n_rows;
+    Rf_setAttrib(frame, R_RowNamesSymbol, row_numbers);
+    Rf_setAttrib(frame, R_ClassSymbol, Rf_mkString("data.frame"));
+    UNPROTECT(2);
+    return frame;
+}
+
+static SEXP from_role(const void *roles, size_t i, const char **name)
+{
+    const mw_role *role = (const mw_role *)roles + i;
+    *name = role->name;
+    return from_labels(role->columns);
+}
+
+static SEXP from_view(const void *views, size_t i, const char **name)
+{
+    const mw_view *view = (const mw_view *)views + i;
+    *name = view->kind;
+    SEXP list = PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"title", "tables", "settings", ""}));
+    SET_VECTOR_ELT(list, 0, from_text(view->title));
+    SET_VECTOR_ELT(list, 1, from_labels(view->tables));
+    SET_VECTOR_ELT(list, 2, from_values(view->settings));
+    UNPROTECT(1);
+    return list;
+}
+
+SEXP from_result(const mw_result *result)
+{
+    const char *names[] = {"method",    "statistics", "tables", "warnings", "findings",
+                           "procedure", "options",    "roles",  "views",    ""};
+    SEXP list = PROTECT(Rf_mkNamed(VECSXP, names));
+    R_xlen_t next = 0;
+    SET_VECTOR_ELT(list, next++, from_text(result->method));
+    SET_VECTOR_ELT(list, next++, from_values(result->statistics));
+    SET_VECTOR_ELT(list, next++, list_of(result->tables, result->n_tables, from_table));
+    SET_VECTOR_ELT(list, next++, from_labels(result->warnings));
+    SET_VECTOR_ELT(list, next++, from_labels(result->findings));
+    SET_VECTOR_ELT(list, next++, from_labels(result->procedure));
+    SET_VECTOR_ELT(list, next++, from_values(result->options));
+    SET_VECTOR_ELT(list, next++, list_of(result->roles, result->n_roles, from_role));
+    SET_VECTOR_ELT(list, next, list_of(result->views, result->n_views, from_view));
+    UNPROTECT(1);
+    return list;
+}

@@ -1,0 +1,1 @@
+"""Writes what follows from the methods' descriptors: functions, help pages and completion."""
