@@ -15,8 +15,8 @@ static const char *const kind_names[] = {
 
 /* In the order of their bits. */
 static const char *const form_names[] = {"table", "array", "proximities", "sparse", "graph", NULL};
-static const char *const purpose_names[] = {"clusters", "classifies", "regresses",
-                                            "sums_components", NULL};
+static const char *const purpose_names[] = {"clusters",        "classifies",  "regresses",
+                                            "sums_components", "two_classes", NULL};
 
 /* The names whose bits are set, but for empty ones. */
 static json_t *describe_names(const char *const *names, unsigned long bits)

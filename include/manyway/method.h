@@ -37,7 +37,8 @@ typedef enum mw_purpose {
         1U << 1,            /* predicting writes `predictions`, with a probability for each class */
     MW_REGRESSES = 1U << 2, /* predicting writes `predictions` */
     MW_SUMS_COMPONENTS =
-        1U << 3, /* `components-N`, with `core` if there is one, rebuild the array */
+        1U << 3,              /* `components-N`, with `core` if there is one, rebuild the array */
+    MW_TWO_CLASSES = 1U << 4, /* it classifies into two classes, and no more */
 } mw_purpose;
 
 /* A table that the method may write. A name ending in "-N" stands for "-1", "-2" and so on. */
