@@ -7,6 +7,7 @@ import pandas as pd
 
 from bench import NUMPY, Bench, race
 from bench.process import ROOT
+from src.methods.multiway.tsom.planted import pca_of_means, planted_survey, share_beside_own_kind
 
 BASELINE = ROOT / "bench/baselines/tsom.py"
 EXAMPLES = ROOT / "examples"
@@ -55,21 +56,31 @@ def scale(bench: Bench) -> None:
     bench.two_threads("100,000 x 100", "tsom", tenth)
 
 
-def share_beside_own_scale(items: pd.DataFrame) -> float:
-    """Where several items are equally near, each counts for its share."""
-    scales = pd.read_csv(EXAMPLES / "spi_items.csv", index_col="item").scale[items.label].to_numpy()
-    xy = items[["x", "y"]].to_numpy()
-    distances = np.linalg.norm(xy[:, None] - xy, axis=2) + np.diag(np.full(len(xy), np.inf))
-    nearest = np.isclose(distances, distances.min(1, keepdims=True))
-    return float(np.mean((nearest & (scales[:, None] == scales)).sum(1) / nearest.sum(1)))
-
-
 @race(NUMPY)
 def spi(bench: Bench) -> None:
     survey = EXAMPLES / "spi_survey.csv"
     against_baseline(bench, "spi_survey", survey)
     runs = [bench.manyway("tsom", survey, "--seed", seed, repeats=1) for seed in range(1, 11)]
     bench.check("worst RMSE of 10 seeds", max(run["rmse"] for run in runs), at_most=0.845)
-    shares = [share_beside_own_scale(run.table("items")) for run in runs]
+    scales = pd.read_csv(EXAMPLES / "spi_items.csv", index_col="item").scale
+    maps = [run.table("items") for run in runs]
+    shares = [share_beside_own_kind(items[["x", "y"]], scales[items.label]) for items in maps]
     bench.check("nearest item is of its scale, seed 1", shares[0])
     bench.check("the same, mean of 10 seeds", float(np.mean(shares)))
+
+
+@race()
+def mixes(bench: Bench) -> None:
+    """Four groups of 90 members for each of three mixes with the same mean."""
+    kinds = np.repeat(range(3), 4)
+    shares = np.array([[1 / 2, 0, 1 / 2], [1 / 3, 1 / 3, 1 / 3], [0, 1, 0]])[kinds]
+    table, ours, pca = bench.scratch / "planted.csv", [], []
+    for seed in range(1, 21):
+        survey = planted_survey(shares, 90, seed)
+        survey.to_csv(table, index=False)
+        groups = bench.manyway("tsom", table, "--group", "team", repeats=1).table("groups")
+        ours.append(share_beside_own_kind(groups[["x", "y"]], kinds))
+        pca.append(share_beside_own_kind(pca_of_means(survey), kinds))
+    bench.check(
+        "nearest group has its mix; peer: PCA of means", np.mean(ours).item(), np.mean(pca).item()
+    )

@@ -35,15 +35,15 @@ static mw_status add_member_procedure(mw_run *run, const mw_tsom_analysis *a)
                          a->answers.cube.n_planes == 2
                              ? " over its observed cells; missing cells were left out of all sums"
                              : ""));
-    return mw_add_procedure(
-        run,
-        "A tensor self-organising map (Iwasaki and Furukawa 2016) with maps of "
-        "%s was trained for %d epoch%s from %zu random start%s, with a Gaussian "
-        "neighbourhood whose width was to fall linearly from %g to %g over the "
-        "first 80%% of %d.",
-        grids, a->starts.outcomes[a->starts.start].count,
-        mw_plural((size_t)a->starts.outcomes[a->starts.start].count), a->starts.n_done,
-        mw_plural(a->starts.n_done), options->sigma_start, options->sigma_end, options->epochs);
+    return mw_add_procedure(run,
+                            "A tensor self-organising map (Iwasaki and Furukawa 2016) with maps of "
+                            "%s was trained from %zu random start%s. "
+                            "The width of its Gaussian neighbourhood fell linearly from %g to %g "
+                            "over the first 80%% of at most %d epoch%s, of which %d ran.",
+                            grids, a->starts.n_done, mw_plural(a->starts.n_done),
+                            options->sigma_start, options->sigma_end, options->epochs,
+                            mw_plural((size_t)options->epochs),
+                            a->starts.outcomes[a->starts.start].count);
 }
 
 static mw_status add_member_level(mw_run *run, const mw_tsom_analysis *a)

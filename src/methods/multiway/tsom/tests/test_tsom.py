@@ -6,6 +6,7 @@ import pytest
 from scipy.spatial.distance import pdist, squareform
 
 from conftest import ROOT
+from src.methods.multiway.tsom.planted import pca_of_means, planted_survey, share_beside_own_kind
 
 SPI, SPI_ITEMS = ROOT / "examples/spi_survey.csv", ROOT / "examples/spi_items.csv"
 MSQ = ROOT / "examples/msq_mood_survey.csv"
@@ -30,29 +31,10 @@ def positions(result, table):
     return result.table(table).set_index("label")[["x", "y"]]
 
 
-def share_beside_own_kind(points, kinds):
-    distances = squareform(pdist(points)) + np.diag(np.full(len(points), np.inf))
-    nearest = np.isclose(distances, distances.min(1, keepdims=True))
-    kinds = np.asarray(kinds)
-    return np.mean((nearest & (kinds[:, None] == kinds)).sum(1) / nearest.sum(1))
-
-
 def kinds_have_own_regions(points, kinds):
     """A map spreads a few points evenly, so kinds border on each other without a gap."""
     distances, same_kind = pdist(points), pdist(np.c_[kinds]) == 0
     return distances[same_kind].mean() < 0.7 * distances[~same_kind].mean()
-
-
-def planted_survey(mixes, size=60, seed=1):
-    """A group for each mix of three types. The middle type is the mean of the other two."""
-    rng = np.random.default_rng(seed)
-    counts = np.round(np.multiply(mixes, size)).astype(int)
-    types = np.concatenate([np.repeat([-1, 0, 1], count) for count in counts])
-    answers = np.outer(types, rng.choice([-1.5, 1.5], 20)) + rng.normal(size=(len(types), 20))
-    survey = pd.DataFrame(answers.round(3)).add_prefix("q")
-    survey.insert(0, "team", np.repeat([f"t{k}" for k in range(len(mixes))], counts.sum(1)))
-    survey.insert(0, "member", [f"m{i:04}" for i in range(len(types))])
-    return survey
 
 
 def plain_rmse(answers, result):
@@ -102,9 +84,7 @@ def test_equal_means_with_different_mixes_are_told_apart(tsom):
     assert kinds_have_own_regions(positions(result, "groups"), kinds)
     assert list(result.table("group-info").p_adjusted <= 0.05) == list(kinds != 1)
 
-    means = survey.drop(columns="member").groupby("team", sort=False).mean()
-    u, d, _ = np.linalg.svd(means - means.mean(), full_matrices=False)
-    assert not kinds_have_own_regions(u[:, :2] * d[:2], kinds)
+    assert not kinds_have_own_regions(pca_of_means(survey), kinds)
 
 
 def test_groups_made_by_chance_give_even_p_values(tsom):
