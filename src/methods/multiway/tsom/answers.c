@@ -42,21 +42,34 @@ static size_t block_size(const pass *job)
     return MW_MAX(CELLS_PER_BLOCK / job->n_cells, (size_t)LEAST_BLOCK);
 }
 
+static void add_column(mw_column column, size_t begin, size_t end, double centre, double unit,
+                       moments *total)
+{
+    size_t count = 0;
+    double sum = 0.0, absolute_sum = 0.0, squared_sum = 0.0;
+    for (size_t i = begin; i < end; i++) {
+        const double value = mw_number_at(&column, i);
+        if (isnan(value))
+            continue;
+        const double z = (value - centre) / unit;
+        count++;
+        sum += z;
+        absolute_sum += fabs(z);
+        squared_sum += z * z;
+    }
+    *total = (moments){total->count + (double)count, total->sum + sum,
+                       total->absolute_sum + absolute_sum, total->squared_sum + squared_sum};
+}
+
 static mw_status add_moments(mw_run *run, void *argument, size_t begin, size_t end, double *sums)
 {
     (void)run;
     const pass *job = argument;
     for (size_t cell = 0; cell < job->n_cells; cell++) {
         const size_t item = item_of(job, cell);
-        const double centre = job->by_item.means[item], unit = job->by_item.sds[item];
-        moments total = ((moments *)sums)[item];
-        for (size_t i = begin; unit > 0.0 && i < end; i++) {
-            const double z = (mw_number_at(&job->cells[cell], i) - centre) / unit;
-            if (!isnan(z))
-                total = (moments){total.count + 1.0, total.sum + z, total.absolute_sum + fabs(z),
-                                  total.squared_sum + z * z};
-        }
-        ((moments *)sums)[item] = total;
+        if (job->by_item.sds[item] > 0.0)
+            add_column(job->cells[cell], begin, end, job->by_item.means[item],
+                       job->by_item.sds[item], (moments *)sums + item);
     }
     return MW_OK;
 }
