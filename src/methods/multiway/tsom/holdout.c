@@ -115,6 +115,7 @@ mw_status mw_tsom_hold_out(mw_run *run, const mw_tsom_answers *answers, const mw
     const double training_ss = subtract_centres(&s);
     MW_TRY(mw_tsom_learn(run, &s.part, grids, options, n_starts, &model, &starts));
     MW_TRY(mw_tsom_fit_pca(run, cube, training_ss, answers->n_observed - s.n_hidden, &pca));
+    const bool cut_short = mw_out_of_time(run);
 
     double maps_ss;
     MW_TRY(deal(run, &s, true));
@@ -123,7 +124,8 @@ mw_status mw_tsom_hold_out(mw_run *run, const mw_tsom_answers *answers, const mw
     *holdout = (mw_tsom_holdout){.n_cells = s.n_hidden,
                                  .maps_rmse = sqrt(maps_ss / count),
                                  .pca_rmse = sqrt(mw_tsom_pca_squared_error(cube, &pca) / count),
-                                 .means_rmse = sqrt(means_ss / count)};
+                                 .means_rmse = sqrt(means_ss / count),
+                                 .cut_short = cut_short};
     mw_rewind(run, mark);
     return MW_OK;
 }

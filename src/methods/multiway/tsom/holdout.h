@@ -8,6 +8,7 @@ enum { MW_TSOM_ONE_CELL_IN = 10 };
 typedef struct mw_tsom_holdout {
     size_t n_cells;
     double maps_rmse, pca_rmse, means_rmse;
+    bool cut_short; /* by the time limit */
 } mw_tsom_holdout;
 
 /* Hides a random part of the observed cells, and fits each model to the rest. */

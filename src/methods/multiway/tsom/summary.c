@@ -95,7 +95,10 @@ static mw_status add_holdout(mw_run *run, const mw_tsom_holdout *holdout)
                           "On answers that were held out, the maps' RMSE is %.3f, against %.3f for "
                           "two principal components and %.3f for the items' means.",
                           holdout->maps_rmse, holdout->pca_rmse, holdout->means_rmse));
-    if (holdout->maps_rmse >= holdout->means_rmse)
+    if (holdout->cut_short)
+        MW_TRY(mw_warn(run, "The time limit left the validation's fits unfinished, so their errors "
+                            "on held-out answers are too high."));
+    else if (holdout->maps_rmse >= holdout->means_rmse)
         MW_TRY(mw_warn(run, "The maps predict held-out answers no better than the items' means do, "
                             "so their patterns may be noise. Try a larger --sigma-end."));
     return mw_add_procedure(run,
