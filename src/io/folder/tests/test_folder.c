@@ -136,6 +136,7 @@ static void assert_holds_sample(const char *folder)
 
 static void put_bytes(const char *path, const char *bytes, size_t size)
 {
+    (void)unlink(path); /* overwriting would make some file systems wait for the disk */
     FILE *file = fopen(path, "wb");
     assert_non_null(file);
     assert_int_equal(fwrite(bytes, 1, size, file), size);
