@@ -226,3 +226,20 @@ if cmocka.found()
     test(name, program, workdir: root, timeout: 600)
   endforeach
 endif
+
+# For src/io/fuzz/fuzz.sh.
+
+if cc.get_id() == 'clang'
+  sanitizers = ['-fsanitize=fuzzer,address,undefined', '-fno-sanitize-recover=all']
+  fuzzed = ['src/core/*.c', 'src/io/read/**/*.c', 'src/io/fuzz/*.c', '!*/tests/*']
+  executable(
+    'fuzzer',
+    'src/io/fuzz/tests/targets.c',
+    run_command(list, fuzzed, check: true).stdout().split(),
+    c_args: sanitizers,
+    link_args: sanitizers,
+    include_directories: includes,
+    dependencies: core_dependencies + io_dependencies,
+    build_by_default: false,
+  )
+endif
