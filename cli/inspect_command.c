@@ -133,11 +133,14 @@ mw_status inspect_command(mw_run *run, mw_labels words)
     mw_data *data = NULL;
     const mw_read_request request = {
         .file = &file, .action = &inspection_action, .options = &roles};
+    const double started = mw_now();
     MW_TRY(mw_read(given.operands[0], &request, &data, run->error));
+    const double seconds = mw_now() - started;
     json_auto_t *found = NULL;
     const mw_status status = inspect_data(run, data, &roles, (size_t)display.rows, &found);
     mw_data_free(data);
     MW_TRY(status);
+    json_object_set_new(found, "seconds", json_real(seconds));
     if (!display.json)
         print_inspection(given.operands[0], found);
     else if (json_dumpf(found, stdout, JSON_ENSURE_ASCII) == 0)

@@ -129,14 +129,6 @@ static mw_status find_objects(mw_run *run, const mw_data *data, sheet *s, mw_lab
     const bool has_labels =
         frame->data->table.row_names.count > 0 ||
         (frame->id && !(has_names && mw_is_row_counter(run, frame->data, frame->id)));
-    if (MW_MAX(s->n_rows, s->n_columns) > MW_MIN(s->n_rows, s->n_columns) + 1 ||
-        (s->n_rows != s->n_columns && frame->n_missing == 0 && s->n_rows * s->n_columns > 2))
-        return mw_fail(
-            run, MW_BAD_DATA,
-            "%s has %zu rows and %zu columns of numbers, so it is not a square matrix, a "
-            "triangle or a list of pairs. Leave out other columns with --drop, or name a "
-            "list's columns with --modes and --value",
-            mw_source_name(data), s->n_rows, s->n_columns);
     if (has_names && has_labels)
         return place_by_label(run, s, objects);
     const bool lacks_diagonal =
@@ -146,6 +138,19 @@ static mw_status find_objects(mw_run *run, const mw_data *data, sheet *s, mw_lab
     if (objects->count < n_objects || (lacks_diagonal && !has_names && !has_labels))
         MW_TRY(mw_numbered_labels(run, "", n_objects + lacks_diagonal, objects));
     place_by_position(s, objects->count);
+    return MW_OK;
+}
+
+static mw_status check_shape(mw_run *run, const sheet *s)
+{
+    if (MW_MAX(s->n_rows, s->n_columns) > MW_MIN(s->n_rows, s->n_columns) + 1 ||
+        (s->n_rows != s->n_columns && s->frame->n_missing == 0 && s->n_rows * s->n_columns > 2))
+        return mw_fail(
+            run, MW_BAD_DATA,
+            "%s has %zu rows and %zu columns of numbers, so it is not a square matrix, a "
+            "triangle or a list of pairs. Leave out other columns with --drop, or name a "
+            "list's columns with --modes and --value",
+            mw_source_name(s->frame->data), s->n_rows, s->n_columns);
     return MW_OK;
 }
 
@@ -174,6 +179,7 @@ mw_status mw_read_square(mw_run *run, const mw_data *data, const mw_proximity_ru
     MW_NEW(run, frame, 1);
     MW_TRY(mw_read_frame(run, data, &frame_rules, frame));
     sheet s = {frame, frame->n_rows, .n_columns = frame->n_variables};
+    MW_TRY(check_shape(run, &s));
     MW_NEW_UNSET(run, s.values, mw_times(s.n_rows, s.n_columns));
     MW_NEW(run, s.row_object, s.n_rows);
     MW_NEW(run, s.column_object, s.n_columns);
