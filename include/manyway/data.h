@@ -12,6 +12,26 @@ typedef struct mw_labels {
     const char *const *text;
 } mw_labels;
 
+typedef enum mw_value_kind {
+    MW_VALUE_NONE,
+    MW_VALUE_FLAG,
+    MW_VALUE_INTEGER,
+    MW_VALUE_NUMBER,
+    MW_VALUE_TEXT,
+} mw_value_kind;
+
+typedef struct mw_value {
+    const char *name;
+    mw_value_kind kind;
+    double number; /* of a flag, an integer or a number */
+    const char *text;
+} mw_value;
+
+typedef struct mw_values {
+    size_t count;
+    const mw_value *item;
+} mw_values;
+
 /* A numeric column has `numbers`, and a text column has `codes`. A numeric column may have both, so
  * that labels such as 007 keep their spelling when the column is given the role of a label. */
 typedef struct mw_column {
@@ -72,4 +92,5 @@ typedef struct mw_data {
         mw_graph graph;
     };
     mw_labels warnings; /* from reading; a result repeats them */
+    mw_values settings; /* optional: how it was read; a result lists them among its options */
 } mw_data;

@@ -17,7 +17,8 @@ typedef struct mw_read_request {
     const mw_action *action;
     const void *options;
     const mw_host *host;
-    bool to_append_to; /* also keep each cell as it was typed, for mw_append */
+    const mw_result *fitted; /* when reading for mw_predict: its --na, --valid and roles apply */
+    bool to_append_to;       /* also keep each cell as it was typed, for mw_append */
 } mw_read_request;
 
 /* On success the caller owns `*data`. */

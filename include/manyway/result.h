@@ -4,26 +4,6 @@
 
 #include "manyway/data.h"
 
-typedef enum mw_value_kind {
-    MW_VALUE_NONE,
-    MW_VALUE_FLAG,
-    MW_VALUE_INTEGER,
-    MW_VALUE_NUMBER,
-    MW_VALUE_TEXT,
-} mw_value_kind;
-
-typedef struct mw_value {
-    const char *name;
-    mw_value_kind kind;
-    double number; /* of a flag, an integer or a number */
-    const char *text;
-} mw_value;
-
-typedef struct mw_values {
-    size_t count;
-    const mw_value *item;
-} mw_values;
-
 /* The input's columns that played one role, such as "id", "variables", "group" or "annotations". */
 typedef struct mw_role {
     const char *name;

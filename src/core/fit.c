@@ -63,6 +63,8 @@ static mw_status record_input(mw_run *run, const mw_data *data)
         MW_TRY(mw_record_input(run, (mw_value){"source", MW_VALUE_TEXT, .text = data->source}));
     for (size_t i = 0; i < data->warnings.count; i++)
         MW_TRY(mw_warn(run, "%s", data->warnings.text[i]));
+    for (size_t i = 0; i < data->settings.count; i++)
+        MW_TRY(mw_record_option(run, data->settings.item[i]));
     return record_size(run, data);
 }
 

@@ -128,6 +128,7 @@ mw_status read_inputs(mw_run *run, analysis *job, const mw_host *host)
                                      .action = job->action,
                                      .options = job->options,
                                      .host = host,
+                                     .fitted = job->fitted,
                                      .to_append_to = job->output.append != NULL};
     MW_TRY(obtain(run, job, job->input, &request, &job->data));
     return job->n_read == 0 ? refuse_file_options(run, job) : MW_OK;

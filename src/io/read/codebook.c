@@ -94,9 +94,7 @@ static mw_status drop_nominal_numbers(mw_draft_table *table, const mw_codebook_e
     MW_NEW(run, n_sharing, n_columns);
     MW_NEW(run, judged, n_columns);
     MW_TRY(count_sharers(table, set_of, n_sharing));
-    if (mw_find_columns(run, table->data, "columns", table->reader->common->columns, &named) ==
-        MW_NO_MEMORY)
-        return MW_NO_MEMORY;
+    MW_TRY(mw_find_present_columns(table, mw_option_in_force(table->reader, "columns"), &named));
     for (size_t i = 0; i < named.count; i++)
         n_sharing[set_of[named.column[i] - table->columns]]++;
     for (size_t c = 0; c < n_columns; c++) {

@@ -16,28 +16,46 @@ mw_status mw_begin_draft(mw_reader *reader, size_t n_columns, mw_data *data, mw_
     return MW_OK;
 }
 
+mw_status mw_find_present_columns(const mw_draft_table *table, const char *list,
+                                  mw_column_list *columns)
+{
+    mw_run *run = table->reader->run;
+    mw_status status = mw_find_columns(run, table->data, "", list, columns);
+    if (status != MW_BAD_USAGE)
+        return status;
+    mw_labels items;
+    const char *present = "";
+    MW_TRY(mw_split(run, list, ',', &items));
+    for (size_t i = 0; i < items.count; i++) {
+        const size_t mark = mw_mark(run);
+        status = mw_find_columns(run, table->data, "", items.text[i], columns);
+        mw_rewind(run, mark);
+        if (status == MW_NO_MEMORY)
+            return status;
+        if (status == MW_OK && !strchr(items.text[i], ','))
+            MW_TRY(mw_format(run, &present, "%s,%s", present, items.text[i]));
+    }
+    return mw_find_columns(run, table->data, "", *present ? present : NULL, columns);
+}
+
 mw_status mw_find_label_columns(mw_draft_table *table)
 {
     const mw_reader *reader = table->reader;
     const size_t n_columns = table->data->table.n_columns;
-    if (!reader->common->split_columns &&
+    if (!mw_option_in_force(reader, "split-columns") &&
         (reader->forms & (MW_TAKES_ARRAY | MW_TAKES_PROXIMITIES | MW_TAKES_GRAPH)) &&
         !(reader->forms & MW_TAKES_TABLE) && n_columns <= WIDEST_LONG_TABLE)
         for (size_t c = 0; c + 1 < n_columns; c++)
             table->drafts[c].is_label = true;
     table->drafts[0].is_label |= !*table->columns[0].name;
-    if (!reader->action)
-        return MW_OK;
-    mw_option rows[MW_MAX_OPTIONS];
-    mw_action_options(reader->action, rows);
+    const mw_method *method = reader->fitted ? mw_method_find(reader->fitted->method) : NULL;
+    mw_option rows[MW_MAX_OPTIONS] = {0};
+    if (reader->action)
+        mw_action_options(method ? &method->fit : reader->action, rows);
     for (const mw_option *row = rows; row->name; row++) {
         mw_column_list named = {0};
-        if (row->columns != MW_NAMES_LABEL_COLUMNS)
-            continue;
-        /* A name that is not there is for the method to report. */
-        if (mw_find_columns(reader->run, table->data, row->name,
-                            mw_option_text(row, reader->common), &named) == MW_NO_MEMORY)
-            return MW_NO_MEMORY;
+        if (row->columns == MW_NAMES_LABEL_COLUMNS)
+            MW_TRY(mw_find_present_columns(table, mw_option_in_force(reader, row->name), &named));
         for (size_t i = 0; i < named.count; i++)
             table->drafts[named.column[i] - table->columns].is_label = true;
     }
@@ -148,6 +166,7 @@ mw_status mw_finish_draft(mw_draft_table *table)
         MW_TRY(mw_convert_numbers(table));
         MW_TRY(mw_convert_dates(table));
         MW_TRY(mw_settle_missing_codes(table));
+        MW_TRY(mw_warn_of_near_twins(table));
     }
     for (size_t c = 0; c < whole->n_columns; c++)
         mw_release(run, table->drafts[c].texts.slots);

@@ -26,6 +26,11 @@ typedef struct mw_draft_table {
 /* Begins a table of columns without names or cells. */
 mw_status mw_begin_draft(mw_reader *reader, size_t n_columns, mw_data *data, mw_draft_table *table);
 
+/* As mw_find_columns, but passes over names that are not there, which are not the reader's to
+ * report. */
+mw_status mw_find_present_columns(const mw_draft_table *table, const char *list,
+                                  mw_column_list *columns);
+
 /* Sets each draft's is_label. */
 mw_status mw_find_label_columns(mw_draft_table *table);
 
@@ -45,6 +50,7 @@ mw_status mw_keep_doubt(mw_run *run, mw_column *column);
 size_t mw_first_row_of(const mw_column *column, int32_t code);
 
 /* The steps of mw_finish_draft. */
+mw_status mw_warn_of_near_twins(mw_draft_table *table);
 mw_status mw_settle_declared_words(mw_draft_table *table);
 mw_status mw_convert_numbers(mw_draft_table *table);
 mw_status mw_convert_dates(mw_draft_table *table);

@@ -15,6 +15,7 @@ typedef struct column_profile {
 typedef struct survey {
     mw_reader *reader;
     char separator;
+    bool is_split; /* by --split-columns */
     const mw_sample *sample;
     column_profile *columns;
     size_t n_numeric, n_filled; /* the most cells that a row fills */
@@ -233,8 +234,7 @@ static mw_status judge_top(const survey *s, size_t top, mw_layout *layout)
         (is_comment(sample, top - 1) ? sample->rows[top - 1].n_filled == s->n_filled
                                      : count_beside_corner(sample, top - 1) > 1)) {
         layout->header = top - 1;
-        layout->n_header_rows =
-            is_comment(sample, top - 1) || !s->reader->common->split_columns ? 1 : 2;
+        layout->n_header_rows = is_comment(sample, top - 1) || !s->is_split ? 1 : 2;
     }
     return MW_OK;
 }
@@ -247,16 +247,14 @@ static mw_status join_header_rows(const survey *s, mw_layout *layout)
         bool repeat = false;
         MW_TRY(mw_names_repeat(sample, layout, &repeat));
         const size_t below = layout->header + layout->n_header_rows;
-        const bool has_merged_cells = s->reader->common->split_columns &&
-                                      layout->n_header_rows == 1 &&
+        const bool has_merged_cells = s->is_split && layout->n_header_rows == 1 &&
                                       count_beside_corner(sample, layout->header) + 1 < s->n_filled;
         if (!repeat && !has_merged_cells)
             break;
         if (layout->header > 0 && !is_comment(sample, layout->header - 1) &&
             count_beside_corner(sample, layout->header - 1) > 1)
             layout->header--;
-        else if (below + 1 >= sample->n_rows ||
-                 !(is_wordy(s, below) || s->reader->common->split_columns))
+        else if (below + 1 >= sample->n_rows || !(is_wordy(s, below) || s->is_split))
             break;
         layout->n_header_rows++;
     }
@@ -332,7 +330,10 @@ static mw_status detect(const mw_rows *rows, const mw_sample *sample, mw_layout 
     if (may_be_triangle && find_lower_triangle(sample, layout))
         return MW_OK;
     layout->is_triangle = may_be_triangle && find_staircase(sample, -1) + 3 <= sample->n_rows;
-    survey s = {.reader = rows->reader, .separator = rows->separator, .sample = sample};
+    survey s = {.reader = rows->reader,
+                .separator = rows->separator,
+                .is_split = mw_option_in_force(rows->reader, "split-columns") != NULL,
+                .sample = sample};
     MW_TRY(profile_columns(&s));
     MW_TRY(judge_top(&s, find_top(&s), layout));
     MW_TRY(join_header_rows(&s, layout));

@@ -30,13 +30,16 @@ static mw_status find_labels(const mw_draft_table *table, size_t *position)
     return MW_OK;
 }
 
-/* Goes through a text such as "98,99" or "q1:q40=98,99;age=-1". */
+/* Goes through a text such as "98,99" or "q1:q40=98,99;age=-1", or else the fit's. */
 static mw_status for_each_declared(mw_draft_table *table, const char *option, const char *text,
                                    declaration_work work, void *argument)
 {
     mw_run *run = table->reader->run;
     mw_labels parts = {0};
     size_t labels = 0;
+    const mw_result *fitted = text ? NULL : table->reader->fitted;
+    const mw_value *inherited = fitted ? mw_value_find(fitted->options, option) : NULL;
+    text = inherited ? inherited->text : text;
     if (!text)
         return MW_OK;
     MW_TRY(mw_split(run, text, ';', &parts));
@@ -48,7 +51,8 @@ static mw_status for_each_declared(mw_draft_table *table, const char *option, co
         MW_TRY(mw_split(run, equals ? equals + 1 : part, ',', &codes));
         if (equals) {
             MW_TRY(mw_format(run, &list, "%.*s", (int)(equals - part), part));
-            MW_TRY(mw_find_columns(run, table->data, option, list, &named));
+            MW_TRY(inherited ? mw_find_present_columns(table, list, &named)
+                             : mw_find_columns(run, table->data, option, list, &named));
         }
         for (size_t i = 0; i < named.count; i++)
             MW_TRY(work(table, (size_t)(named.column[i] - table->columns), codes, argument));

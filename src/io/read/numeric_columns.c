@@ -29,7 +29,7 @@ static bool is_unit_sign(const char *at)
 }
 
 /* Words count only after a space and among many values, since "10 mg" may be a category. */
-static unit find_unit(mw_labels levels)
+static unit find_unit(mw_labels levels, size_t n_rows)
 {
     size_t first = 0;
     while (first + 1 < levels.count &&
@@ -44,7 +44,7 @@ static unit find_unit(mw_labels levels)
     const bool has_space = g_unichar_isspace(g_utf8_get_char(after));
     if (after > text && strlen(after) <= LONGEST_UNIT &&
         (is_unit_sign(has_space ? g_utf8_next_char(after) : after) ||
-         (has_space && levels.count > MOST_CATEGORIES)))
+         (has_space && (levels.count > MOST_CATEGORIES || levels.count == n_rows))))
         return (unit){.n_after = strlen(after), .before = "", .after = after};
     return (unit){.before = "", .after = ""};
 }
@@ -98,7 +98,7 @@ static mw_status take_census(mw_draft_table *table, size_t column, unsigned allo
     if (!own->codes || draft->is_category)
         return MW_OK;
     if (own->levels.count > 0)
-        c->unit = find_unit(own->levels);
+        c->unit = find_unit(own->levels, table->data->table.n_rows);
     size_t *n_cells;
     MW_NEW(table->reader->run, n_cells, own->levels.count);
     for (size_t row = 0; row < table->data->table.n_rows; row++) {

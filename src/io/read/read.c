@@ -32,6 +32,21 @@ typedef struct reading {
     mw_data **data;
 } reading;
 
+static mw_status list_settings(mw_run *run, const mw_read_options *file, mw_values *settings)
+{
+    mw_value *given;
+    MW_NEW(run, given, MW_COUNT(OPTION_ROWS));
+    settings->item = given;
+    for (const mw_option *row = OPTION_ROWS; row->name; row++) {
+        if (!mw_option_text(row, file))
+            continue;
+        *given = (mw_value){row->name, .kind = MW_VALUE_TEXT};
+        MW_TRY(mw_format(run, &given++->text, "%s", mw_option_text(row, file)));
+        settings->count++;
+    }
+    return MW_OK;
+}
+
 static mw_status read_and_keep(mw_run *run, void *argument)
 {
     static const mw_read_options no_file_options;
@@ -45,6 +60,7 @@ static mw_status read_and_keep(mw_run *run, void *argument)
                           .file = request->file ? request->file : &no_file_options,
                           .action = request->options ? request->action : NULL,
                           .common = request->options ? request->options : &no_common_options,
+                          .fitted = request->fitted,
                           .keeps_typed = request->to_append_to,
                           .forms = request->action ? request->action->forms : 0};
     MW_TRY(mw_format(run, &reader->path, "%s", job->path));
@@ -52,6 +68,7 @@ static mw_status read_and_keep(mw_run *run, void *argument)
     mw_begin_stage(run, "reading");
     MW_TRY(mw_read_file(reader, &owned->data));
     owned->data.warnings = (mw_labels){reader->n_warnings, reader->warnings};
+    MW_TRY(list_settings(run, reader->file, &owned->data.settings));
     owned->memory = run->scratch;
     run->scratch = (mw_arena){0};
     *job->data = &owned->data;

@@ -14,6 +14,17 @@ bool mw_has_extension(const mw_reader *reader, const char *extension)
     return strcmp(reader->extension, extension) == 0;
 }
 
+const char *mw_option_in_force(const mw_reader *reader, const char *name)
+{
+    mw_option rows[MW_MAX_OPTIONS] = {0};
+    if (reader->action)
+        mw_action_options(reader->action, rows);
+    const mw_option *row = mw_option_find(rows, name);
+    const char *own = row ? mw_option_text(row, reader->common) : NULL;
+    const mw_value *fitted = reader->fitted ? mw_value_find(reader->fitted->options, name) : NULL;
+    return own || !fitted ? own : fitted->text;
+}
+
 mw_status mw_reader_warn(mw_reader *reader, const char *format, ...)
 {
     char sentence[MW_MESSAGE_SIZE];

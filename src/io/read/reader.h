@@ -26,6 +26,7 @@ typedef struct mw_reader {
     const mw_read_options *file;
     const mw_action *action;         /* may be NULL */
     const mw_common_options *common; /* the start of the action's options, or zeroes */
+    const mw_result *fitted;         /* when reading for a prediction */
     unsigned forms;                  /* the action's, or 0 */
     bool verbatim;                   /* every cell stays text, as for a copy of the file */
     char head[MW_HEAD_SIZE + 1];     /* the first bytes, gunzipped, and then a NUL */
@@ -55,6 +56,10 @@ mw_status mw_read_delimited(mw_reader *reader, mw_data *data);
 
 bool mw_head_starts_with(const mw_reader *reader, const char *bytes);
 bool mw_has_extension(const mw_reader *reader, const char *extension);
+
+/* The text of one of the action's options or, when predicting without it, the fit's. May be NULL.
+ */
+const char *mw_option_in_force(const mw_reader *reader, const char *name);
 
 /* A whole sentence, which the result will repeat. */
 mw_status mw_reader_warn(mw_reader *reader, const char *format, ...) MW_PRINTF(2);

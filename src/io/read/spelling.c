@@ -6,6 +6,8 @@
 
 enum { LONGEST_NUMBER = 1100, FULL_WIDTH_OFFSET = 0xFEE0, MINUS_SIGN = 0x2212 };
 
+static const char NO_BREAK_SPACE[] = "\u00A0";
+
 static bool is_among(const char *text, size_t length, mw_labels words)
 {
     for (size_t i = 0; i < words.count; i++)
@@ -103,12 +105,21 @@ mw_status mw_tidy_label(mw_run *run, const char *text, const char **tidy)
     const char *end = text + strlen(text);
     while (end > text && g_unichar_isspace(g_utf8_get_char(g_utf8_prev_char(end))))
         end = g_utf8_prev_char(end);
-    *tidy = text;
     /* GLib orders accents in quadratic time, so long texts stay as they are. */
-    if (end - text > MW_HEAD_SIZE || !has_loose_accent(text))
-        return *end ? mw_format(run, tidy, "%.*s", (int)(end - text), text) : MW_OK;
-    char *composed = g_utf8_normalize(text, end - text, G_NORMALIZE_NFC);
-    const mw_status status = mw_format(run, tidy, "%s", composed);
-    g_free(composed);
-    return status;
+    const bool composes = end - text <= MW_HEAD_SIZE && has_loose_accent(text);
+    *tidy = text;
+    if (!composes && !*end && !strstr(text, NO_BREAK_SPACE))
+        return MW_OK;
+    g_autofree char *composed =
+        composes ? g_utf8_normalize(text, end - text, G_NORMALIZE_NFC) : NULL;
+    MW_TRY(composes ? mw_format(run, tidy, "%s", composed)
+                    : mw_format(run, tidy, "%.*s", (int)(end - text), text));
+    char *out = (char *)*tidy;
+    for (const char *at = *tidy; *at; at++) {
+        const bool is_space = at[0] == NO_BREAK_SPACE[0] && at[1] == NO_BREAK_SPACE[1];
+        *out++ = (char)(is_space ? ' ' : *at);
+        at += is_space;
+    }
+    *out = '\0';
+    return MW_OK;
 }

@@ -27,6 +27,7 @@ static inline bool mw_is_ambiguous(const mw_loose_number *number)
 /* NA, NaN, #N/A, a lone point and the like, in a column of numbers. */
 bool mw_means_missing(const char *text, size_t length);
 
-/* Without no-break or ideographic spaces around it, and with accents composed. Often `text` itself.
+/* Without spaces of any kind around it or no-break ones within, and with accents composed. Often
+ * `text` itself.
  */
 mw_status mw_tidy_label(mw_run *run, const char *text, const char **tidy);

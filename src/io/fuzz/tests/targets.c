@@ -77,7 +77,8 @@ static void read_bytes(const void *bytes, size_t size, const char *extension, un
     mw_result *result = NULL;
     mw_error error;
     const mw_status status = mw_read(
-        path, &(mw_read_request){file, &method.fit, options, &HOST, size % 2}, &data, &error);
+        path, &(mw_read_request){file, &method.fit, options, &HOST, .to_append_to = size % 2},
+        &data, &error);
     unlink(path);
     require(status == MW_OK || error.message[0] != '\0');
     if (data) {

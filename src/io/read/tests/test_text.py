@@ -216,3 +216,9 @@ def test_terminal_escapes_stay_text(manyway, tmp_path):
     shown = manyway.run("inspect", path).stdout
     assert "[31mx" in shown
     assert not set(shown) & set("\x1b\x07\x9b")
+
+
+def test_labels_that_differ_only_in_case_are_pointed_out(read):
+    reading = read("g,x\nnorth,1\nsouth,2\nNorth,3\n")
+    assert reading.cells["g"] == ["north", "south", "North"]
+    assert 'both "north" and "North"' in reading.found["warnings"][0]
