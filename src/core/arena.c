@@ -91,16 +91,26 @@ void *mw_arena_resize(mw_arena *arena, void *memory, size_t bytes)
     return link_block(arena, header);
 }
 
-void mw_arena_release(mw_arena *arena, const void *memory)
+static const struct mw_block *unlink_block(mw_arena *arena, const void *memory)
 {
-    if (!memory)
-        return;
     const struct mw_block *block = block_of(memory);
     if (block->older)
         block->older->newer = block->newer;
     *(block->newer ? &block->newer->older : &arena->newest) = block->older;
     arena->bytes -= block->bytes;
-    free(block->raw);
+    return block;
+}
+
+void mw_arena_transfer(mw_arena *from, mw_arena *to, const void *memory)
+{
+    const struct mw_block *block = unlink_block(from, memory);
+    link_block(to, (struct mw_block){to->newest, NULL, to->n_made++, block->bytes, block->raw});
+}
+
+void mw_arena_release(mw_arena *arena, const void *memory)
+{
+    if (memory)
+        free(unlink_block(arena, memory)->raw);
 }
 
 void mw_arena_rewind(mw_arena *arena, size_t mark)

@@ -16,5 +16,8 @@ typedef struct mw_arena {
 void *mw_arena_allocate(mw_arena *arena, size_t bytes, _Bool zeroed);
 void *mw_arena_resize(mw_arena *arena, void *memory, size_t bytes);
 
+/* Makes one allocation belong to another arena. */
+void mw_arena_transfer(mw_arena *from, mw_arena *to, const void *memory);
+
 void mw_arena_release(mw_arena *arena, const void *memory);
 void mw_arena_rewind(mw_arena *arena, size_t mark);

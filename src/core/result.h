@@ -58,6 +58,10 @@ mw_status mw_add_matrix_part(mw_run *run, const char *name, const double *values
                              size_t n_columns);
 mw_status mw_add_labels_part(mw_run *run, const char *name, mw_labels labels);
 
+/* Adds a large array of numbers without copying it. Its values must be one whole allocation of the
+ * run's scratch, which then belongs to the result. */
+mw_status mw_hand_over_part(mw_run *run, const mw_part *part);
+
 /* While predicting: the part of the fitted model with `part`'s name, type and number of modes, and
  * with its extents where they are not 0. Fills in the rest, or fails, since a saved model may be
  * damaged. Values that serve as indices still need checking. */

@@ -44,15 +44,26 @@ static mw_status own_values(mw_run *run, mw_part *part)
     return MW_OK;
 }
 
+static mw_status list_part(mw_run *run, mw_part part)
+{
+    if (mw_result_find_part(&run->draft->result, part.name))
+        return mw_fail(run, MW_BAD_DATA, "the model has two parts named \"%s\"", part.name);
+    MW_TRY(mw_own_text(run, &part.name));
+    MW_APPEND(run, run->draft->result.parts, run->draft->result.n_parts, part);
+    return MW_OK;
+}
+
 mw_status mw_add_part(mw_run *run, const mw_part *part)
 {
-    if (mw_result_find_part(&run->draft->result, part->name))
-        return mw_fail(run, MW_BAD_DATA, "the model has two parts named \"%s\"", part->name);
     mw_part copy = *part;
-    MW_TRY(mw_own_text(run, &copy.name));
     MW_TRY(own_values(run, &copy));
-    MW_APPEND(run, run->draft->result.parts, run->draft->result.n_parts, copy);
-    return MW_OK;
+    return list_part(run, copy);
+}
+
+mw_status mw_hand_over_part(mw_run *run, const mw_part *part)
+{
+    mw_arena_transfer(&run->scratch, &run->draft->memory, part->values);
+    return list_part(run, *part);
 }
 
 mw_status mw_add_matrix_part(mw_run *run, const char *name, const double *values, size_t n_rows,
