@@ -1,0 +1,93 @@
+#include "numeric/scoring.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+double mw_root_mean_square_error(mw_predicted cases)
+{
+    double sum = 0;
+    for (size_t i = 0; i < cases.count; i++) {
+        const double error = cases.predicted[i] - cases.actual[i];
+        sum += error * error;
+    }
+    return sqrt(sum / (double)cases.count);
+}
+
+double mw_mean_absolute_error(mw_predicted cases)
+{
+    double sum = 0;
+    for (size_t i = 0; i < cases.count; i++)
+        sum += fabs(cases.predicted[i] - cases.actual[i]);
+    return sum / (double)cases.count;
+}
+
+double mw_log_loss(mw_predicted cases)
+{
+    double sum = 0;
+    for (size_t i = 0; i < cases.count; i++) {
+        const double positive = cases.predicted[i];
+        sum -= log(fmax(cases.actual[i] > 0 ? positive : 1 - positive, 1e-15));
+    }
+    return sum / (double)cases.count;
+}
+
+typedef struct ranked_case {
+    double predicted;
+    size_t position;
+} ranked_case;
+
+static int by_prediction(const void *left, const void *right)
+{
+    const ranked_case *a = left, *b = right;
+    if (a->predicted != b->predicted)
+        return a->predicted < b->predicted ? -1 : 1;
+    return (a->position > b->position) - (a->position < b->position);
+}
+
+static mw_status rank_cases(mw_run *run, mw_predicted cases, ranked_case **ranked)
+{
+    MW_NEW_UNSET(run, *ranked, cases.count);
+    for (size_t i = 0; i < cases.count; i++)
+        (*ranked)[i] = (ranked_case){cases.predicted[i], i};
+    qsort(*ranked, cases.count, sizeof **ranked, by_prediction);
+    return MW_OK;
+}
+
+mw_status mw_area_under_roc(mw_run *run, mw_predicted cases, double *area)
+{
+    ranked_case *ranked;
+    MW_TRY(rank_cases(run, cases, &ranked));
+    double positives = 0, negatives = 0, pairs_in_order = 0;
+    for (size_t begin = 0, end = 0; begin < cases.count; begin = end) {
+        double tied_positives = 0;
+        do
+            tied_positives += cases.actual[ranked[end++].position];
+        while (end < cases.count && ranked[end].predicted == ranked[begin].predicted);
+        const double tied_negatives = (double)(end - begin) - tied_positives;
+        pairs_in_order += tied_positives * (negatives + tied_negatives / 2);
+        positives += tied_positives;
+        negatives += tied_negatives;
+    }
+    *area = positives > 0 && negatives > 0 ? pairs_in_order / (positives * negatives) : NAN;
+    mw_release(run, ranked);
+    return MW_OK;
+}
+
+mw_status mw_calibration_bins(mw_run *run, mw_predicted cases, size_t n_bins, double *predicted,
+                              double *actual)
+{
+    ranked_case *ranked;
+    MW_TRY(rank_cases(run, cases, &ranked));
+    for (size_t bin = 0; bin < n_bins; bin++) {
+        const size_t begin = bin * cases.count / n_bins, end = (bin + 1) * cases.count / n_bins;
+        predicted[bin] = actual[bin] = 0;
+        for (size_t i = begin; i < end; i++) {
+            predicted[bin] += ranked[i].predicted;
+            actual[bin] += cases.actual[ranked[i].position];
+        }
+        predicted[bin] /= (double)(end - begin);
+        actual[bin] /= (double)(end - begin);
+    }
+    mw_release(run, ranked);
+    return MW_OK;
+}
