@@ -47,7 +47,7 @@ class Scoreboard:
         at_least: float = -math.inf,
         at_most: float = math.inf,
     ) -> None:
-        """Any figure of ours, beside the peer's if there is one. Without bounds it is only shown."""
+        """Any figure of ours, beside the peer's if it has one. Without bounds it is only shown."""
         verdict = self.judge(ours, at_least, at_most, "")
         self.show(case, number(ours), "" if peer is None else number(peer), "", *verdict)
 

@@ -12,13 +12,14 @@ extern const mw_file_format mw_gml_format;
 extern const mw_file_format mw_matrix_market_format;
 extern const mw_file_format mw_pajek_format;
 extern const mw_file_format mw_metis_format;
+extern const mw_file_format mw_libfm_format;
 
 /* The first that recognises a file reads it. */
 static const mw_file_format *const FORMATS[] = {
-    &mw_folder_format,        &mw_npy_format, /* those with a signature come before text */
-    &mw_xlsx_format,          &mw_statistical_format, &mw_matlab_format,
-    &mw_unreadable_format,    &mw_graphml_format,     &mw_gml_format,
-    &mw_matrix_market_format, &mw_pajek_format,       &mw_metis_format,
+    &mw_folder_format,  &mw_npy_format, /* those with a signature come before text */
+    &mw_xlsx_format,    &mw_statistical_format, &mw_matlab_format,        &mw_unreadable_format,
+    &mw_graphml_format, &mw_gml_format,         &mw_matrix_market_format, &mw_pajek_format,
+    &mw_metis_format,   &mw_libfm_format,
 };
 
 static mw_status read_open_file(mw_reader *reader, mw_data *data)

@@ -1,0 +1,67 @@
+#include "methods/prediction/fm/cells.h"
+
+#include "core/dictionary.h"
+#include "core/text.h"
+
+#include <math.h>
+
+void mw_fm_measure_column(const mw_column *numeric, size_t n_rows, double *centre, double *scale)
+{
+    /* Sums are taken on a scale from -1 to 1, where squares neither overflow nor vanish. */
+    double lowest = INFINITY, highest = -INFINITY;
+    for (size_t i = 0; i < n_rows; i++) {
+        lowest = MW_MIN(mw_number_at(numeric, i), lowest);
+        highest = MW_MAX(mw_number_at(numeric, i), highest);
+    }
+    *centre = lowest <= highest ? lowest / 2 + highest / 2 : 0;
+    *scale = 1;
+    const double reach = highest / 2 - lowest / 2;
+    if (!(reach > 0))
+        return;
+    double count = 0, sum = 0, squares = 0;
+    for (size_t i = 0; i < n_rows; i++) {
+        const double x = (mw_number_at(numeric, i) - *centre) / reach;
+        if (!isnan(x)) {
+            count++;
+            sum += x;
+            squares += x * x;
+        }
+    }
+    const double mean = sum / count;
+    *centre += reach * mean;
+    *scale = reach * sqrt(squares / count - mean * mean);
+}
+
+/* Numbers too long for a double keep their spelling, since it alone tells them apart. */
+static mw_status respell(mw_run *run, mw_labels labels, mw_labels *respelled)
+{
+    const char **text;
+    char(*spellings)[MW_NUMBER_TEXT_SIZE];
+    MW_NEW_UNSET(run, text, labels.count);
+    MW_NEW_UNSET(run, spellings, labels.count);
+    for (size_t i = 0; i < labels.count; i++) {
+        double number;
+        text[i] = labels.text[i];
+        if (mw_parse_number(text[i], &number) && fabs(number) < 0x1p53) {
+            mw_format_number(number, spellings[i]);
+            text[i] = spellings[i];
+        }
+    }
+    *respelled = (mw_labels){labels.count, text};
+    return MW_OK;
+}
+
+mw_status mw_fm_match_levels(mw_run *run, mw_labels levels, mw_labels known, int32_t **positions)
+{
+    MW_TRY(mw_match_labels(run, levels, known, positions));
+    const size_t mark = mw_mark(run);
+    int32_t *by_value;
+    MW_TRY(respell(run, levels, &levels));
+    MW_TRY(respell(run, known, &known));
+    MW_TRY(mw_match_labels(run, levels, known, &by_value));
+    for (size_t i = 0; i < levels.count; i++)
+        if ((*positions)[i] == MW_MISSING_CODE)
+            (*positions)[i] = by_value[i];
+    mw_rewind(run, mark);
+    return MW_OK;
+}
