@@ -204,7 +204,8 @@ if get_option('r')
   )
 endif
 
-# Each test_NAME.c is a program, which also gets the other C files of its folder.
+# Each test_NAME.c is a program, which also gets the other C files of its folder. conftest.py builds
+# and runs them.
 
 cmocka = dependency('cmocka', required: get_option('tests'))
 if cmocka.found()
@@ -216,14 +217,13 @@ if cmocka.found()
       sources += fs.parent(other) == fs.parent(source) ? other : []
     endforeach
     name = 'test-' + source.replace('tests/', '').replace('test_', '').replace('.c', '').replace('/', '-')
-    program = executable(
+    executable(
       name,
       sources,
       link_with: command_library,
       dependencies: test_dependencies,
       build_by_default: false,
     )
-    test(name, program, workdir: root, timeout: 600)
   endforeach
 endif
 

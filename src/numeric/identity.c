@@ -7,18 +7,18 @@
 #include <link.h>
 #include <string.h>
 
-/* The linker's name for the header of the library that holds this code. */
-extern const ElfW(Ehdr) own_header __asm__("__ehdr_start") __attribute__((visibility("hidden")));
+/* The linker's name for the start of the library that holds this code. */
+extern const char own_image[] __asm__("__ehdr_start") __attribute__((visibility("hidden")));
 
 /* The notes hold the build ID, which the linker hashes from the whole library. */
 static uint64_t hash_notes(void)
 {
-    const char *base = (const char *)&own_header;
-    const ElfW(Phdr) *segments = (const ElfW(Phdr) *)(base + own_header.e_phoff);
+    const ElfW(Ehdr) *header = (const ElfW(Ehdr) *)own_image;
+    const ElfW(Phdr) *segments = (const ElfW(Phdr) *)(own_image + header->e_phoff);
     uint64_t hash = 0;
-    for (size_t i = 0; i < own_header.e_phnum; i++)
+    for (size_t i = 0; i < header->e_phnum; i++)
         if (segments[i].p_type == PT_NOTE)
-            hash ^= mw_hash(base + segments[i].p_vaddr, segments[i].p_filesz);
+            hash ^= mw_hash(own_image + segments[i].p_vaddr, segments[i].p_filesz);
     return hash;
 }
 
