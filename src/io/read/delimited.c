@@ -95,7 +95,5 @@ mw_status mw_read_delimited(mw_reader *reader, mw_data *data)
     MW_TRY(mw_find_separator(&text, &delimited.rows.separator, &delimited.has_separator_line));
     mw_text_close(&text);
     MW_TRY(note_separator(reader, delimited.rows.separator));
-    if (reader->forms & MW_TAKES_GRAPH)
-        return mw_rows_to_edge_table(&delimited.rows, data);
-    return mw_rows_to_table(&delimited.rows, data);
+    return mw_rows_to_table_or_edges(&delimited.rows, data);
 }

@@ -70,7 +70,7 @@ static bool is_named_by_option(const mw_reader *reader, const char *name)
     return false;
 }
 
-typedef enum verdict { IS_EDGE, IS_HEADER, IS_EITHER } verdict;
+typedef enum verdict { IS_EDGE, IS_HEADER, SEEMS_HEADER, IS_EITHER } verdict;
 
 static verdict judge_alone(const mw_reader *reader, const mw_sample *sample, size_t top)
 {
@@ -108,7 +108,7 @@ static verdict judge_by_looks(const mw_sample *sample, size_t top)
         return IS_HEADER;
     if (top + 1 == sample->n_rows)
         return IS_EDGE;
-    return n_seen == 0 && sample->n_rows - top > TELLING_ROWS ? IS_HEADER : IS_EITHER;
+    return n_seen == 0 && sample->n_rows - top > TELLING_ROWS ? SEEMS_HEADER : IS_EITHER;
 }
 
 mw_status mw_is_edge_header(const mw_rows *rows, const mw_sample *sample, size_t top,
@@ -120,10 +120,15 @@ mw_status mw_is_edge_header(const mw_rows *rows, const mw_sample *sample, size_t
         MW_TRY(rows->scan(rows, &s.sink));
         found = s.sink.is_satisfied ? IS_EDGE : judge_by_looks(sample, top);
     }
-    *is_header = found == IS_HEADER;
+    const size_t line = sample->rows[top].row.line;
+    *is_header = found != IS_EDGE;
+    if (found == SEEMS_HEADER)
+        return mw_reader_warn(rows->reader,
+                              "Line %zu of %s was taken for column names, since its words are "
+                              "unlike all labels below. If it is an edge, add --header none.",
+                              line, rows->reader->name);
     if (found != IS_EITHER)
         return MW_OK;
-    const size_t line = sample->rows[top].row.line;
     return mw_fail_at_line(rows->reader, line,
                            "\"%.100s\" and \"%.100s\" could be column names, or two vertices that "
                            "have no other edge. Say which, with --header %zu or --header none",

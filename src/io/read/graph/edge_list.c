@@ -4,11 +4,19 @@
 #include "core/edges.h"
 #include "io/read/spelling.h"
 
+#include <glib.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { WIDEST = 3, MOST_TITLE_ROWS = 20 };
+enum {
+    WIDEST = 3,
+    MOST_TITLE_ROWS = 20,
+    MOST_DIGITS = 9,
+    NUMBERS_TO_A_SLIP = 20,
+    MOST_TYPED_LABELS = 50000,
+    /* more come from a program, which makes no slips */
+};
 
 /* What the first rows say of a list. */
 typedef struct plan {
@@ -27,6 +35,8 @@ typedef struct gatherer {
     const plan *plan;
     mw_dictionary labels;
     mw_edge_buffer edges;
+    int32_t *code_of_number; /* from 1: a shortcut past `labels` for small whole numbers */
+    size_t n_numbers;
 } gatherer;
 
 static bool shows_hashtags(const mw_sample *sample)
@@ -135,6 +145,38 @@ static bool is_plain_weight(const mw_rows *rows, const mw_cell *cell, double *we
            !(rows->separator == ';' && (spelling & MW_MAY_SHOW_THOUSANDS));
 }
 
+/* The cell's value if it is a few digits without a leading zero, or else SIZE_MAX. */
+static size_t as_small_number(const mw_cell *cell)
+{
+    if (cell->length > MOST_DIGITS || (cell->length > 1 && cell->text[0] == '0'))
+        return SIZE_MAX;
+    size_t number = 0;
+    for (uint32_t i = 0; i < cell->length; i++) {
+        const size_t digit = (unsigned char)(cell->text[i] - '0');
+        if (digit > 9)
+            return SIZE_MAX;
+        number = 10 * number + digit;
+    }
+    return number;
+}
+
+static mw_status code_label(gatherer *g, const mw_cell *cell, int32_t *code)
+{
+    mw_run *run = g->rows->reader->run;
+    const size_t number = as_small_number(cell);
+    if (number >= g->n_numbers && number < g->edges.count) {
+        MW_RESIZE(run, g->code_of_number, 2 * number + 1);
+        while (g->n_numbers <= 2 * number)
+            g->code_of_number[g->n_numbers++] = 0;
+    }
+    int32_t *known = number < g->n_numbers ? &g->code_of_number[number] : &(int32_t){0};
+    *code = *known - 1;
+    if (*known == 0)
+        MW_TRY(mw_dictionary_add(run, &g->labels, cell->text, cell->length, code));
+    *known = *code + 1;
+    return MW_OK;
+}
+
 static mw_status take(mw_row_sink *sink, const mw_row *row)
 {
     gatherer *g = (gatherer *)sink;
@@ -149,23 +191,56 @@ static mw_status take(mw_row_sink *sink, const mw_row *row)
                          (has_weight && !is_plain_weight(g->rows, &row->cells[2], &weight));
     if (sink->is_satisfied)
         return MW_OK;
-    mw_run *run = g->rows->reader->run;
-    int32_t end[2];
-    for (int i = 0; i < 2; i++)
-        MW_TRY(
-            mw_dictionary_add(run, &g->labels, row->cells[i].text, row->cells[i].length, &end[i]));
-    return mw_append_edge(run, &g->edges, end[0], end[1], weight);
+    int32_t from = 0, to = 0;
+    MW_TRY(code_label(g, &row->cells[0], &from));
+    MW_TRY(code_label(g, &row->cells[1], &to));
+    return mw_append_edge(g->rows->reader->run, &g->edges, from, to, weight);
 }
 
 /* Fails to be plain where a label would be tidied, or may stand for a missing one. */
 static mw_status gather(gatherer *g, bool *is_plain)
 {
     MW_TRY(g->rows->scan(g->rows, &g->sink));
+    mw_release(g->rows->reader->run, g->code_of_number);
     *is_plain = !g->sink.is_satisfied;
     for (size_t i = 0; *is_plain && i < g->labels.count; i++) {
         const char *text = g->labels.text[i], *tidy = NULL;
         MW_TRY(mw_tidy_label(g->rows->reader->run, text, &tidy));
-        *is_plain = tidy == text && !mw_means_missing(text, strlen(text));
+        const bool is_wide_number =
+            (unsigned char)*text > 0x7F && mw_read_loosely(text, strlen(text)).fits;
+        *is_plain = tidy == text && !is_wide_number && !mw_means_missing(text, strlen(text));
+    }
+    return MW_OK;
+}
+
+/* A word among numbers, or a label in two letter cases, is more often a slip than a vertex. */
+static mw_status warn_of_slips(mw_reader *reader, mw_labels labels)
+{
+    const char *word = NULL;
+    size_t n_words = 0;
+    for (size_t i = 0; i < labels.count; i++) {
+        if (labels.text[i][strspn(labels.text[i], "0123456789")] && n_words++ == 0)
+            word = labels.text[i];
+    }
+    if (n_words > 0 && n_words * NUMBERS_TO_A_SLIP < labels.count)
+        return mw_reader_warn(reader,
+                              "Nearly all vertices of %s are numbers, but one is \"%.100s\". Check "
+                              "that it is no slip.",
+                              reader->name, word);
+    if (n_words == 0 || labels.count > MOST_TYPED_LABELS)
+        return MW_OK;
+    mw_dictionary folded = {0};
+    for (size_t i = 0; i < labels.count; i++) {
+        int32_t code = 0;
+        char *text = g_utf8_casefold(labels.text[i], -1);
+        const mw_status status = mw_dictionary_add(reader->run, &folded, text, strlen(text), &code);
+        g_free(text);
+        MW_TRY(status);
+        if ((size_t)code < i)
+            return mw_reader_warn(reader,
+                                  "\"%.100s\" and \"%.100s\" in %s differ only in letter case, and "
+                                  "are two vertices. If they are one, spell them alike.",
+                                  labels.text[code], labels.text[i], reader->name);
     }
     return MW_OK;
 }
@@ -189,7 +264,7 @@ static mw_status make_table(const gatherer *g, mw_data *data)
     data->kind = MW_TABLE;
     data->table = (mw_table){g->edges.count, weights ? WIDEST : 2, .columns = columns};
     mw_release(run, g->labels.slots);
-    return MW_OK;
+    return warn_of_slips(g->rows->reader, levels);
 }
 
 /* By the general reader, which is told where the header is. */
@@ -222,8 +297,10 @@ static mw_status read_list(mw_edge_rows *rows, const plan *p, mw_data *data)
     return read_as_table(&rows->rows, p, data);
 }
 
-mw_status mw_rows_to_edge_table(const mw_rows *rows, mw_data *data)
+mw_status mw_rows_to_table_or_edges(const mw_rows *rows, mw_data *data)
 {
+    if (!(rows->reader->forms & MW_TAKES_GRAPH))
+        return mw_rows_to_table(rows, data);
     mw_edge_rows edge_rows = mw_edge_rows_of(rows, true);
     mw_sample sample = {0};
     plan p = {0};

@@ -4,10 +4,10 @@
 
 #include "io/read/sample.h"
 
-/* Like mw_rows_to_table, to which it leaves wider tables and whatever is out of the ordinary. The
+/* mw_rows_to_table, unless the method takes graphs and the rows are such a list. The
  * two ends of a plain list share their levels, so that a method can take their codes for vertices.
  */
-mw_status mw_rows_to_edge_table(const mw_rows *rows, mw_data *data);
+mw_status mw_rows_to_table_or_edges(const mw_rows *rows, mw_data *data);
 
 /* Whether row `top` of the sample, which was taken from `rows`, names the columns. Fails if it
  * could as well be an edge. */
@@ -24,5 +24,5 @@ typedef struct mw_edge_rows {
 
 mw_edge_rows mw_edge_rows_of(const mw_rows *source, bool has_hashtags);
 
-/* Whether the cell starts with # or %. */
+/* Whether the cell starts with # or %, and is no spreadsheet's error such as #N/A. */
 bool mw_starts_like_comment(const mw_cell *cell);

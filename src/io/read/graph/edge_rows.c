@@ -16,7 +16,15 @@ static bool starts_with(const mw_cell *cell, char c)
 
 bool mw_starts_like_comment(const mw_cell *cell)
 {
-    return starts_with(cell, '#') || starts_with(cell, '%');
+    if (!starts_with(cell, '#'))
+        return starts_with(cell, '%');
+    static const char *const sheet_errors[] = {"#N/A",   "#DIV/0!", "#VALUE!", "#REF!",
+                                               "#NAME?", "#NUM!",   "#NULL!"};
+    for (size_t i = 0; i < MW_COUNT(sheet_errors); i++)
+        if (cell->length == strlen(sheet_errors[i]) &&
+            !memcmp(cell->text, sheet_errors[i], cell->length))
+            return false;
+    return true;
 }
 
 static bool is_plain_comment(const mw_cell *cell)

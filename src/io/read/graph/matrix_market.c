@@ -2,7 +2,7 @@
 #include "core/edges.h"
 #include "io/read/graph/words.h"
 
-#include <strings.h>
+#include <string.h>
 
 static const char BANNER[] = "%%MatrixMarket";
 
@@ -30,7 +30,10 @@ static mw_status read_banner(market *m)
 {
     size_t any = 0, layout = 0, field = 0, symmetry = 0;
     MW_TRY(mw_next_filled_line(&m->words));
-    MW_TRY(take_keyword(&m->words, MW_LABELS_OF(BANNER, &BANNER[1]), &any));
+    if (!strcasestr(mw_take_word(&m->words), "MatrixMarket"))
+        return mw_fail_at_words(
+            &m->words, "a Matrix Market file starts with %s. Check that it is the right file",
+            BANNER);
     MW_TRY(take_keyword(&m->words, MW_LABELS_OF("matrix"), &any));
     MW_TRY(take_keyword(&m->words, MW_LABELS_OF("coordinate", "array"), &layout));
     MW_TRY(take_keyword(&m->words, MW_LABELS_OF("pattern", "real", "integer", "double"), &field));

@@ -1,4 +1,5 @@
 /* A worksheet as rows of cells. */
+#include "io/read/graph/edge_list.h"
 #include "io/read/moment.h"
 #include "io/read/number.h"
 #include "io/read/xlsx/workbook.h"
@@ -281,7 +282,7 @@ mw_status mw_read_sheet(const mw_workbook *book, const mw_sheet *sheet, mw_data 
     merges found = {0};
     const sheet_rows own = {{.scan = scan, .reader = book->reader}, book, sheet, &found};
     const size_t n_warnings = book->reader->n_warnings;
-    MW_TRY(mw_rows_to_table(&own.rows, data));
+    MW_TRY(mw_rows_to_table_or_edges(&own.rows, data));
     bool any_in_data = false;
     for (size_t i = 0; i < found.count; i++)
         any_in_data |= found.item[i].top >= data->table.lines[0];
@@ -290,5 +291,5 @@ mw_status mw_read_sheet(const mw_workbook *book, const mw_sheet *sheet, mw_data 
     qsort(found.item, found.count, sizeof *found.item, compare_tops);
     found.are_known = true;
     book->reader->n_warnings = n_warnings;
-    return mw_rows_to_table(&own.rows, data);
+    return mw_rows_to_table_or_edges(&own.rows, data);
 }

@@ -86,6 +86,21 @@ def test_what_igraph_writes_gzipped(manyway, tmp_path, form):
     assert edges_of(manyway("communities", packed, "--no-report")) == expected
 
 
+@pytest.mark.parametrize(
+    ("last_line", "warning"), [("#N/B,2", "looks like an edge"), ("#REF!,2", 'one is "#REF!"')]
+)
+def test_slips_are_pointed_out(manyway, tmp_path, last_line, warning):
+    (tmp_path / "g.csv").write_text("".join(f"{v},{v + 1}\n" for v in range(30)) + last_line)
+    assert warning in manyway("communities", tmp_path / "g.csv", "--no-report").warnings[0]
+
+
+def test_labels_in_two_cases_stay_apart(manyway, tmp_path):
+    (tmp_path / "g.csv").write_text("from,to\nZoë,b\nZOË,b\n")
+    result = manyway("communities", tmp_path / "g.csv", "--no-report")
+    assert result.statistics["vertices"] == 3
+    assert "letter case" in result.warnings[0]
+
+
 def test_metis_counts_isolated_vertices_from_one(manyway, tmp_path):
     (tmp_path / "g.graph").write_text("4 1\n\n3\n2\n")
     table = manyway("communities", tmp_path / "g.graph", "--no-report").table("clusters")
