@@ -115,11 +115,12 @@ mw_status mw_numbered_labels(mw_run *run, const char *prefix, size_t count, mw_l
     const size_t longest = strlen(prefix) + mw_format_number((double)count, number) + 1;
     const char **text;
     MW_NEW_UNSET(run, text, count);
-    MW_NEW_UNSET(run, end, mw_times(count, longest));
+    MW_NEW_UNSET(run, end, mw_times(count + sizeof number, longest));
     for (size_t i = 0; i < count; i++) {
         text[i] = end;
-        mw_format_number((double)(i + 1), number);
-        end = stpcpy(stpcpy(end, prefix), number) + 1;
+        for (const char *letter = prefix; *letter; letter++)
+            *end++ = *letter;
+        end += mw_format_number((double)(i + 1), end) + 1;
     }
     *labels = (mw_labels){count, text};
     return MW_OK;

@@ -19,6 +19,7 @@ import { View } from "#web/view.js";
 
 const MOST_VERTICES = 400;
 const MOST_EDGES = 3000;
+const FEW_VERTICES = 60;
 
 /**
  * The edges between drawn vertices, heaviest first.
@@ -53,7 +54,7 @@ async function layOut(colors, edges) {
     const forces = [
         { force: "link", links: "links", distance: 30, strength: { field: "pull" } },
         { force: "nbody", strength: -60 },
-        { force: "collide", radius: 9 },
+        { force: "collide", radius: colors.length <= FEW_VERTICES ? 20 : 9 },
         { force: "x", x: "centre", strength: 0.05 },
         { force: "y", y: "centre", strength: 0.08 },
     ];
@@ -107,7 +108,7 @@ function networkSpec(view, look, points, edges) {
 function followPicks(element, members, column, labels) {
     const holder = add(element, "div");
     const owners = members.texts(column);
-    addNote(holder, "Click a vertex to list its members.");
+    addNote(holder, "Click a disc to list its members.");
     onPick(() => {
         const picked = pickedLabel();
         if (picked === undefined || !labels.includes(picked)) return;
@@ -130,7 +131,7 @@ registerView("network", async (given, element) => {
     const points = pointsOf(view, vertices, "").map((point, row) => ({ ...point, label: labels[row], ...(places && { x: places[row].x, y: places[row].y }) }));
     await addChart(element, { spec: (look) => networkSpec(view, look, points, edges) });
 
-    if (vertices.nRows < table.totalRows) addNote(element, `These are the first ${vertices.nRows} of ${formatCount(table.totalRows)} vertices.`);
+    if (vertices.nRows < table.totalRows) addNote(element, `These are the first ${vertices.nRows} of ${formatCount(table.totalRows)} ${given.settings.plural ?? "vertices"}.`);
     if (edges.length < allEdges.length) addNote(element, `These are the ${formatCount(edges.length)} heaviest of ${formatCount(allEdges.length)} edges.`);
     if (members) followPicks(element, given.table(members), memberOf, labels);
 });

@@ -66,9 +66,9 @@ static mw_status check_sizes(mw_run *run, const mw_data *data, const baskets *b)
 }
 
 /* Counts the orders that hold both `product` and each later one. */
-static int32_t tally_companions(const baskets *b, int32_t product, mw_link_tally tally)
+static size_t tally_companions(const baskets *b, int32_t product, mw_link_tally tally)
 {
-    int32_t count = 0;
+    size_t count = 0;
     for (int32_t i = b->holders.start[product]; i < b->holders.start[product + 1]; i++) {
         const int32_t order = b->holders.vertex[i];
         for (int32_t j = b->contents.start[order]; j < b->contents.start[order + 1]; j++)
@@ -85,8 +85,8 @@ static mw_status join_products(mw_run *run, const baskets *b, bool by_cosine, mw
     mw_link_tally tally;
     MW_TRY(mw_new_link_tally(run, n, &tally));
     for (int32_t product = 0; product < n; product++) {
-        const int32_t count = tally_companions(b, product, tally);
-        for (int32_t i = 0; i < count; i++) {
+        const size_t count = tally_companions(b, product, tally);
+        for (size_t i = 0; i < count; i++) {
             const int32_t other = tally.touched[i];
             double weight = (double)tally.link[other];
             if (by_cosine)

@@ -41,7 +41,7 @@ static mw_status initialise(mw_run *run, const mw_network *network, joiner *j)
     MW_NEW_UNSET(run, j->active, n);
     memcpy(j->neighbour, network->neighbour, n_arcs * sizeof *j->neighbour);
     for (size_t arc = 0; arc < n_arcs; arc++)
-        j->weight[arc] = network->weight[arc & network->weight_mask];
+        j->weight[arc] = (float)mw_arc_weight(network, arc);
     for (int32_t v = 0; v < network->n; v++) {
         j->end[v] = network->start[v + 1];
         j->next[v] = NONE;
@@ -60,9 +60,9 @@ static int32_t find_root(int32_t *parent, int32_t v)
     return v;
 }
 
-static int32_t tally_row(const joiner *j, int32_t c)
+static size_t tally_row(const joiner *j, int32_t c)
 {
-    int32_t count = 0;
+    size_t count = 0;
     j->tally.link[c] = 1; /* keeps the cluster off its own list */
     for (int32_t v = c; v != NONE; v = j->next[v])
         for (uint32_t arc = j->network->start[v]; arc < j->end[v]; arc++)
@@ -73,13 +73,13 @@ static int32_t tally_row(const joiner *j, int32_t c)
 }
 
 /* Writes the tally back as the cluster's row, and notes any join that beats `best`. */
-static void search_row(joiner *j, int32_t c, int32_t count, join *best)
+static void search_row(joiner *j, int32_t c, size_t count, join *best)
 {
     const uint32_t *start = j->network->start;
     const double cost = j->network->penalty * (double)j->volume[c];
     int32_t v = c;
     uint32_t arc = start[c];
-    for (int32_t i = 0; i < count; i++, arc++) {
+    for (size_t i = 0; i < count; i++, arc++) {
         while (arc == start[v + 1]) {
             j->end[v] = arc;
             v = j->next[v];
@@ -107,7 +107,7 @@ static join sample_join(mw_run *run, joiner *j, int k)
         const size_t n_left = (size_t)(j->n_active - n_drawn);
         int32_t *drawn = &j->active[(size_t)n_drawn + mw_random_below(&run->random, n_left)];
         const int32_t c = *drawn;
-        const int32_t count = j->parent[c] == c ? tally_row(j, c) : 0;
+        const size_t count = j->parent[c] == c ? tally_row(j, c) : 0;
         if (count == 0) {
             *drawn = j->active[--j->n_active];
             continue;

@@ -109,7 +109,8 @@ mw_status mw_describe_core_groups(mw_run *run, const mw_ensemble *ensemble, int3
 {
     mw_description *d = description;
     int32_t *core_size, *count;
-    MW_TRY(mw_find_core_groups(run, ensemble, n, &d->core, &d->n_cores));
+    d->n_runs = ensemble->count;
+    MW_TRY(mw_find_core_groups(run, ensemble, n, &d->core));
     MW_TRY(mw_overlay_partitions(run, d->core, d->cluster, n));
     MW_TRY(mw_renumber_clusters(run, d->core, n, &d->n_cores));
     MW_TRY(number_by_size(run, d->core, n, d->n_cores, &core_size));

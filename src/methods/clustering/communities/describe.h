@@ -22,6 +22,7 @@ typedef struct mw_description {
     double *links;            /* n_linked x n_linked, symmetric */
 
     /* With an ensemble, and otherwise 0 and NULL: */
+    size_t n_runs;
     int32_t n_cores;
     int32_t *core;                      /* of each vertex, numbered from the largest down */
     double *stability, *mean_stability; /* of each vertex, and of each community */

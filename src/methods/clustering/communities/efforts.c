@@ -59,12 +59,11 @@ static mw_status recombine(mw_run *run, const mw_network *network, const mw_ense
 {
     const size_t mark = mw_mark(run);
     mw_level cores;
-    int32_t n_cores;
-    MW_TRY(mw_find_core_groups(run, parents, network->n, &cores.group, &n_cores));
-    MW_TRY(mw_enter_level(run, network, mw_best_member(parents)->cluster, n_cores, &cores));
-    if (depth > 0 && n_cores < network->n && !mw_out_of_time(run))
+    MW_TRY(mw_find_core_groups(run, parents, network->n, &cores.group));
+    MW_TRY(mw_enter_level(run, network, mw_best_member(parents)->cluster, &cores));
+    if (depth > 0 && cores.network.n < network->n && !mw_out_of_time(run))
         MW_TRY(search_cores(run, &cores, depth - 1));
-    mw_leave_level(run, network, &cores, child);
+    mw_project_level(&cores, network->n, child);
     mw_rewind(run, mark);
     return mw_out_of_time(run) ? MW_OK : mw_run_cycle(run, network, child);
 }
@@ -72,9 +71,9 @@ static mw_status recombine(mw_run *run, const mw_network *network, const mw_ense
 static mw_status check_agreement(mw_run *run, const mw_network *network,
                                  const mw_ensemble *ensemble, bool *agrees)
 {
-    int32_t *core, n_cores;
+    int32_t *core;
     double modularity;
-    MW_TRY(mw_find_core_groups(run, ensemble, network->n, &core, &n_cores));
+    MW_TRY(mw_find_core_groups(run, ensemble, network->n, &core));
     MW_TRY(mw_network_modularity(run, network, core, &modularity));
     *agrees = mw_best_member(ensemble)->modularity - modularity < AGREEMENT;
     mw_release(run, core);

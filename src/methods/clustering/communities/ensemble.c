@@ -67,12 +67,11 @@ const mw_solution *mw_best_member(const mw_ensemble *ensemble)
     return best;
 }
 
-mw_status mw_find_core_groups(mw_run *run, const mw_ensemble *ensemble, int32_t n, int32_t **core,
-                              int32_t *n_cores)
+mw_status mw_find_core_groups(mw_run *run, const mw_ensemble *ensemble, int32_t n, int32_t **core)
 {
     MW_NEW_UNSET(run, *core, (size_t)n);
     memcpy(*core, ensemble->member[0]->cluster, (size_t)n * sizeof **core);
     for (size_t i = 1; i < ensemble->count; i++)
         MW_TRY(mw_overlay_partitions(run, *core, ensemble->member[i]->cluster, n));
-    return mw_renumber_clusters(run, *core, n, n_cores);
+    return MW_OK;
 }

@@ -34,6 +34,5 @@ mw_status mw_grow_ensemble(mw_run *run, const mw_network *network, mw_learner le
 /* The earliest with the highest modularity. */
 const mw_solution *mw_best_member(const mw_ensemble *ensemble);
 
-/* The groups of vertices that every member keeps together, numbered without gaps. */
-mw_status mw_find_core_groups(mw_run *run, const mw_ensemble *ensemble, int32_t n, int32_t **core,
-                              int32_t *n_cores);
+/* The groups of vertices that every member keeps together. */
+mw_status mw_find_core_groups(mw_run *run, const mw_ensemble *ensemble, int32_t n, int32_t **core);

@@ -35,11 +35,10 @@ static mw_status learn_greedily(mw_run *run, const mw_network *network, const vo
         MW_TRY(mw_cut_greedy_dendrogram(run, network, from->sample_size, cluster));
         return refine(run, network, cluster);
     }
-    int32_t *joined;
-    MW_NEW_UNSET(run, joined, (size_t)from->cores->network.n);
-    MW_TRY(mw_cut_greedy_dendrogram(run, &from->cores->network, from->sample_size, joined));
-    for (int32_t v = 0; v < network->n; v++)
-        cluster[v] = joined[from->cores->group[v]];
+    mw_level own = *from->cores;
+    MW_NEW_UNSET(run, own.cluster, (size_t)own.network.n);
+    MW_TRY(mw_cut_greedy_dendrogram(run, &own.network, from->sample_size, own.cluster));
+    mw_project_level(&own, network->n, cluster);
     return refine(run, network, cluster);
 }
 
@@ -52,9 +51,8 @@ mw_status mw_randomized_greedy(mw_run *run, const mw_network *network, int sampl
 static mw_status contract_core_groups(mw_run *run, const mw_network *network,
                                       const mw_ensemble *ensemble, mw_level *cores)
 {
-    int32_t n_cores;
-    MW_TRY(mw_find_core_groups(run, ensemble, network->n, &cores->group, &n_cores));
-    return mw_enter_level(run, network, NULL, n_cores, cores);
+    MW_TRY(mw_find_core_groups(run, ensemble, network->n, &cores->group));
+    return mw_enter_level(run, network, NULL, cores);
 }
 
 /* Repeats the ensemble step on the core groups while their modularity rises. */

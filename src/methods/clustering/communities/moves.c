@@ -1,15 +1,13 @@
 #include "methods/clustering/communities/moves.h"
 
-#include <string.h>
-
 #include "methods/clustering/communities/partition.h"
+#include "methods/clustering/communities/prefetch.h"
 
 enum {
     STRETCH = 32,     /* vertices that a tour keeps together, since their arcs lie together */
     TOP_DEGREE = 255, /* higher ones tie in a tour */
     MOST_ROUNDS = 100,
     VISITS_BETWEEN_POLLS = 4096,
-    LOOKAHEAD = 4, /* visits between the stages of prefetching */
 };
 
 /* A gain must exceed this share of the vertex's degree, which is far above its rounding error. */
@@ -92,10 +90,11 @@ static mw_status new_mover(mw_run *run, const mw_network *network, mw_tour tour,
 
 /* Weighs the tallied clusters against the choice so far, and empties the tally. No branch depends
  * on the gains, since none could be predicted. */
-static inline choice choose_cluster(const mover *m, int32_t count, double cost, choice best)
+static inline choice choose_cluster(const mover *m, size_t count, double cost, choice best)
 {
-    for (int32_t i = 0; i < count; i++) {
-        const int32_t c = m->tally.touched[m->prefers_last ? count - 1 - i : i];
+    const ptrdiff_t step = m->prefers_last ? -1 : 1, end = m->prefers_last ? -1 : (ptrdiff_t)count;
+    for (ptrdiff_t i = end - step * (ptrdiff_t)count; i != end; i += step) {
+        const int32_t c = m->tally.touched[i];
         const double gain = (double)m->tally.link[c] - cost * (double)m->volume[c];
         m->tally.link[c] = 0;
         best.cluster ^= -(int32_t)(gain > best.gain) & (best.cluster ^ c);
@@ -120,7 +119,7 @@ static inline int64_t move_vertex(mover *m, int32_t v)
     const int64_t degree = m->network.degree[v];
     const double cost = m->network.penalty * (double)degree;
     m->tally.link[own] = 1; /* keeps it off the list */
-    const int32_t count = mw_tally_arcs(&m->network, v, m->cluster, m->tally, 0);
+    const size_t count = mw_tally_arcs(&m->network, v, m->cluster, m->tally, 0);
     m->volume[own] -= degree;
     const double to_stay = (double)(m->tally.link[own] - 1) - cost * (double)m->volume[own];
     m->tally.link[own] = 0;
@@ -138,29 +137,25 @@ static inline int64_t move_vertex(mover *m, int32_t v)
 static inline void wake_neighbours(const mover *m, int32_t v, int32_t left, schedule *visits)
 {
     const int32_t joined = m->cluster[v];
-    int32_t count = visits->next.count;
-    for (uint32_t arc = m->network.start[v], end = m->network.start[v + 1]; arc < end; arc++) {
+    int32_t *next = visits->next.vertex + visits->next.count;
+    int64_t *lead = visits->lead;
+    for (size_t arc = m->network.start[v], end = m->network.start[v + 1]; arc < end; arc++) {
         const int32_t u = m->network.neighbour[arc];
         const int64_t times = (m->cluster[u] != joined) + (m->cluster[u] == left);
-        const int64_t before = visits->lead[u];
+        const int64_t before = lead[u];
         const int64_t after = before - times * mw_arc_weight(&m->network, arc);
-        visits->lead[u] = after;
-        visits->next.vertex[count] = u;
-        count += (before ^ after) < 0;
+        lead[u] = after;
+        *next = u;
+        next += (before ^ after) < 0;
     }
-    visits->next.count = count;
+    visits->next.count = (int32_t)(next - visits->next.vertex);
 }
 
-static inline void prefetch_visits(const mover *m, mw_tour tour, int32_t i)
+MW_PREFETCHER prefetch_visits(const mover *m, mw_tour tour, int32_t i, const int64_t *lead)
 {
-    if (i + 2 * LOOKAHEAD >= tour.count)
-        return;
-    const int32_t later = tour.vertex[i + 2 * LOOKAHEAD];
-    const uint32_t arc = m->network.start[tour.vertex[i + LOOKAHEAD]];
-    __builtin_prefetch(&m->network.start[later]);
-    __builtin_prefetch(&m->network.degree[later]);
-    __builtin_prefetch(&m->network.neighbour[arc]);
-    __builtin_prefetch(&m->network.weight[arc & m->network.weight_mask]);
+    mw_prefetch_arcs(&m->network, tour.vertex + i, tour.count - i, m->cluster, lead);
+    mw_prefetch_clusters(&m->network, tour.vertex + i, tour.count - i, m->cluster, m->tally.link,
+                         m->volume);
 }
 
 /* Takes the mover by value, so that the compiler knows that no store changes its pointers. */
@@ -170,7 +165,7 @@ static mw_status make_round(mw_run *run, mover m, schedule *visits)
     for (int32_t i = 0; i < tour.count; i++) {
         const int32_t v = tour.vertex[i];
         const int32_t left = m.cluster[v];
-        prefetch_visits(&m, tour, i);
+        prefetch_visits(&m, tour, i, visits->lead);
         visits->lead[v] = move_vertex(&m, v);
         if (m.cluster[v] != left) {
             wake_neighbours(&m, v, left, visits);
@@ -192,8 +187,9 @@ mw_status mw_move_vertices(mw_run *run, const mw_network *network, mw_tour tour,
     int32_t *queues;
     MW_TRY(new_mover(run, network, tour, cluster, &m));
     MW_NEW_UNSET(run, queues, 2 * (n + 1));
-    MW_NEW_UNSET(run, visits.lead, n);
-    memset(visits.lead, -1, n * sizeof *visits.lead);
+    MW_NEW(run, visits.lead, n);
+    for (int32_t i = 0; i < tour.count; i++)
+        visits.lead[tour.vertex[i]] = -1;
     for (size_t round = 0; round < MOST_ROUNDS && visits.now.count > 0; round++) {
         visits.next = (mw_tour){.vertex = queues + round % 2 * (n + 1)};
         MW_TRY(make_round(run, m, &visits));
@@ -206,24 +202,26 @@ mw_status mw_move_vertices(mw_run *run, const mw_network *network, mw_tour tour,
 }
 
 mw_status mw_find_pieces(mw_run *run, const mw_network *network, mw_tour tour,
-                         const int32_t *cluster, int32_t *piece)
+                         const int32_t *cluster, int32_t *piece, size_t *n_joins)
 {
     const size_t mark = mw_mark(run);
     mover m;
+    *n_joins = 0;
     mw_set_singletons(piece, network->n);
     MW_TRY(new_mover(run, network, tour, piece, &m));
     for (int32_t i = 0; i < tour.count; i++) {
         const int32_t v = tour.vertex[i];
         const int64_t degree = network->degree[v];
-        prefetch_visits(&m, tour, i);
+        prefetch_visits(&m, tour, i, NULL);
         if (m.volume[v] != degree)
             continue;
         /* A piece bears the number of its first vertex, which never leaves it. */
-        const int32_t count = mw_tally_arcs(&m.network, v, piece, m.tally, 0);
-        for (int32_t t = 0; t < count; t++)
+        const size_t count = mw_tally_arcs(&m.network, v, piece, m.tally, 0);
+        for (size_t t = 0; t < count; t++)
             m.tally.link[m.tally.touched[t]] *= cluster[m.tally.touched[t]] == cluster[v];
         const double cost = network->penalty * (double)degree;
         piece[v] = choose_cluster(&m, count, cost, (choice){.cluster = v}).cluster;
+        *n_joins += piece[v] != v;
         m.volume[v] -= degree;
         m.volume[piece[v]] += degree;
     }

@@ -14,12 +14,12 @@ typedef struct mw_tour {
  * higher on average, and the former gives an ensemble its variety. */
 mw_status mw_plan_tour(mw_run *run, const mw_network *network, bool by_degree, mw_tour *tour);
 
-/* Moves each vertex to its best cluster, then revisits those whose neighbours' moves may have
- * changed their best. `n_moves` may be NULL. */
+/* Moves each vertex of the tour to its best cluster, then revisits those whose neighbours' moves
+ * may have changed their best. `n_moves` may be NULL. */
 mw_status mw_move_vertices(mw_run *run, const mw_network *network, mw_tour tour, int32_t *cluster,
                            size_t *n_moves);
 
 /* Cuts the clusters into small, connected pieces (Traag, Waltman and van Eck 2019): each vertex
  * that is still alone joins the best piece of its own cluster. */
 mw_status mw_find_pieces(mw_run *run, const mw_network *network, mw_tour tour,
-                         const int32_t *cluster, int32_t *piece);
+                         const int32_t *cluster, int32_t *piece, size_t *n_joins);

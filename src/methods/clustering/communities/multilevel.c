@@ -13,29 +13,63 @@ enum {
     LARGE_ARCS = 1 << 21,
 };
 
-mw_status mw_enter_level(mw_run *run, const mw_network *fine, const int32_t *cluster,
-                         int32_t n_groups, mw_level *level)
+typedef struct cycle_plan {
+    bool by_degree;  /* the tours */
+    bool is_settled; /* no single move gains at the start */
+    bool is_doubled; /* the next level gets two cycles */
+    int depth;
+} cycle_plan;
+
+static mw_status number_groups(mw_run *run, const mw_network *fine, int32_t *group,
+                               int32_t *n_groups)
 {
-    MW_NEW_UNSET(run, level->cluster, (size_t)n_groups);
-    mw_set_singletons(level->cluster, n_groups);
-    if (cluster) {
-        int32_t *some_group; /* of each cluster, which will bear its number */
-        MW_NEW_UNSET(run, some_group, (size_t)fine->n);
-        for (int32_t v = 0; v < fine->n; v++)
-            some_group[cluster[v]] = level->group[v];
-        for (int32_t v = 0; v < fine->n; v++)
-            level->cluster[level->group[v]] = some_group[cluster[v]];
-        mw_release(run, some_group);
+    int32_t *number; /* from 1 */
+    MW_NEW(run, number, (size_t)fine->n);
+    int32_t count = 0, spare = fine->n;
+    for (int32_t v = 0; v < fine->n; v++) {
+        const int32_t is_linked = fine->start[v + 1] > fine->start[v];
+        const int32_t is_new = is_linked & (number[group[v]] == 0);
+        count += is_new;
+        spare -= 1 - is_linked;
+        number[group[v]] += -is_new & count;
+        group[v] = spare + (-is_linked & (number[group[v]] - 1 - spare));
     }
-    return mw_contract_network(run, fine, level->group, n_groups, &level->network);
+    *n_groups = count;
+    mw_release(run, number);
+    return MW_OK;
 }
 
-void mw_leave_level(mw_run *run, const mw_network *fine, const mw_level *level, int32_t *cluster)
+static mw_status inherit_clusters(mw_run *run, int32_t n, const int32_t *cluster, mw_level *level)
 {
-    for (int32_t v = 0; v < fine->n; v++)
-        cluster[v] = level->cluster[level->group[v]];
-    mw_release_network(run, &level->network);
-    mw_release(run, level->cluster);
+    int32_t *some_group; /* of each cluster, which will bear its number */
+    MW_NEW_UNSET(run, some_group, (size_t)n);
+    for (int32_t v = 0; v < n; v++)
+        if (level->group[v] < level->network.n)
+            some_group[cluster[v]] = level->group[v];
+    for (int32_t v = 0; v < n; v++)
+        if (level->group[v] < level->network.n)
+            level->cluster[level->group[v]] = some_group[cluster[v]];
+    mw_release(run, some_group);
+    return MW_OK;
+}
+
+mw_status mw_enter_level(mw_run *run, const mw_network *fine, const int32_t *cluster,
+                         mw_level *level)
+{
+    int32_t n_groups;
+    MW_TRY(number_groups(run, fine, level->group, &n_groups));
+    MW_TRY(mw_contract_network(run, fine, level->group, n_groups, &level->network));
+    MW_NEW_UNSET(run, level->cluster, (size_t)n_groups);
+    mw_set_singletons(level->cluster, n_groups);
+    return cluster ? inherit_clusters(run, fine->n, cluster, level) : MW_OK;
+}
+
+void mw_project_level(const mw_level *level, int32_t n, int32_t *cluster)
+{
+    for (int32_t v = 0; v < n; v++) {
+        const int32_t group = level->group[v];
+        cluster[v] = group < level->network.n ? level->cluster[group] : group;
+    }
 }
 
 static bool is_dense(const mw_network *network)
@@ -43,38 +77,59 @@ static bool is_dense(const mw_network *network)
     return mw_count_arcs(network) > (size_t)network->n * DENSE_DEGREE;
 }
 
-/* Chooses what to contract: pieces, unless they are unwanted or are all single vertices. */
+/* What to contract: pieces, or the clusters if pieces are unwanted or are all single vertices. */
 static mw_status find_groups(mw_run *run, const mw_network *network, mw_tour tour,
-                             const int32_t *cluster, bool by_pieces, int32_t **group,
-                             int32_t *n_groups)
+                             const int32_t *cluster, bool by_pieces, int32_t **group)
 {
+    size_t n_joins = 0;
     MW_NEW_UNSET(run, *group, (size_t)network->n);
-    if (by_pieces) {
-        MW_TRY(mw_find_pieces(run, network, tour, cluster, *group));
-        MW_TRY(mw_renumber_clusters(run, *group, network->n, n_groups));
-        if (*n_groups < network->n)
-            return MW_OK;
-    }
-    memcpy(*group, cluster, (size_t)network->n * sizeof *cluster);
-    return mw_renumber_clusters(run, *group, network->n, n_groups);
+    if (by_pieces)
+        MW_TRY(mw_find_pieces(run, network, tour, cluster, *group, &n_joins));
+    if (n_joins == 0)
+        memcpy(*group, cluster, (size_t)network->n * sizeof *cluster);
+    return MW_OK;
 }
 
-static mw_status cycle(mw_run *run, const mw_network *network, bool by_degree, int depth,
-                       int32_t *cluster)
+/* Takes over the level's partition, and moves the vertices of groups that border on another
+ * cluster. The rest wait for a neighbour to move. */
+static mw_status refine(mw_run *run, const mw_network *network, mw_tour tour, const mw_level *level,
+                        int32_t *cluster)
+{
+    const mw_network coarse = level->network;
+    bool *borders;
+    MW_NEW(run, borders, (size_t)coarse.n);
+    for (int32_t g = 0; g < coarse.n; g++)
+        for (uint32_t arc = coarse.start[g]; arc < coarse.start[g + 1] && !borders[g]; arc++)
+            borders[g] = level->cluster[coarse.neighbour[arc]] != level->cluster[g];
+    int32_t count = 0;
+    for (int32_t i = 0; i < tour.count; i++) {
+        tour.vertex[count] = tour.vertex[i];
+        count += borders[level->group[tour.vertex[i]]];
+    }
+    tour.count = count;
+    mw_project_level(level, network->n, cluster);
+    mw_release_network(run, &coarse);
+    return mw_move_vertices(run, network, tour, cluster, NULL);
+}
+
+static mw_status cycle(mw_run *run, const mw_network *network, cycle_plan plan, int32_t *cluster)
 {
     const size_t mark = mw_mark(run);
     const bool by_pieces = mw_count_arcs(network) < LARGE_ARCS || !is_dense(network);
     mw_tour tour;
     mw_level level;
-    int32_t n_groups;
-    MW_TRY(mw_plan_tour(run, network, by_degree, &tour));
-    MW_TRY(mw_move_vertices(run, network, tour, cluster, NULL));
-    MW_TRY(find_groups(run, network, tour, cluster, by_pieces, &level.group, &n_groups));
-    if (n_groups < network->n && depth < MOST_LEVELS) {
-        MW_TRY(mw_enter_level(run, network, cluster, n_groups, &level));
-        MW_TRY(cycle(run, &level.network, by_degree, depth + 1, level.cluster));
-        mw_leave_level(run, network, &level, cluster);
+    MW_TRY(mw_plan_tour(run, network, plan.by_degree, &tour));
+    if (!plan.is_settled)
         MW_TRY(mw_move_vertices(run, network, tour, cluster, NULL));
+    MW_TRY(find_groups(run, network, tour, cluster, by_pieces, &level.group));
+    MW_TRY(mw_enter_level(run, network, cluster, &level));
+    if (level.network.n < tour.count && plan.depth < MOST_LEVELS) {
+        const cycle_plan below = {.by_degree = plan.by_degree, .depth = plan.depth + 1};
+        MW_TRY(cycle(run, &level.network, below, level.cluster));
+        if (plan.is_doubled)
+            MW_TRY(cycle(run, &level.network, (cycle_plan){.by_degree = true, .is_settled = true},
+                         level.cluster));
+        MW_TRY(refine(run, network, tour, &level, cluster));
     }
     mw_rewind(run, mark);
     return MW_OK;
@@ -82,7 +137,7 @@ static mw_status cycle(mw_run *run, const mw_network *network, bool by_degree, i
 
 mw_status mw_run_cycle(mw_run *run, const mw_network *network, int32_t *cluster)
 {
-    return cycle(run, network, false, 0, cluster);
+    return cycle(run, network, (cycle_plan){0}, cluster);
 }
 
 mw_status mw_run_multilevel(mw_run *run, const mw_network *network, bool is_careful,
@@ -91,16 +146,14 @@ mw_status mw_run_multilevel(mw_run *run, const mw_network *network, bool is_care
     const size_t mark = mw_mark(run);
     mw_tour tour;
     mw_level level;
-    int32_t n_groups;
     mw_set_singletons(cluster, network->n);
     MW_TRY(mw_plan_tour(run, network, is_careful, &tour));
     MW_TRY(mw_move_vertices(run, network, tour, cluster, NULL));
-    MW_TRY(find_groups(run, network, tour, cluster, !is_dense(network), &level.group, &n_groups));
-    MW_TRY(mw_enter_level(run, network, NULL, n_groups, &level));
-    for (int i = 0; i < (is_careful ? 2 : 1); i++)
-        MW_TRY(cycle(run, &level.network, is_careful, 1, level.cluster));
-    mw_leave_level(run, network, &level, cluster);
-    MW_TRY(mw_move_vertices(run, network, tour, cluster, NULL));
+    MW_TRY(find_groups(run, network, tour, cluster, !is_dense(network), &level.group));
+    MW_TRY(mw_enter_level(run, network, NULL, &level));
+    MW_TRY(cycle(run, &level.network,
+                 (cycle_plan){.by_degree = is_careful, .is_doubled = is_careful}, level.cluster));
+    MW_TRY(refine(run, network, tour, &level, cluster));
     mw_rewind(run, mark);
     return MW_OK;
 }

@@ -11,16 +11,15 @@ typedef struct mw_network {
     int32_t n;
     uint32_t *start; /* n + 1: vertex v has the arcs start[v] to start[v + 1] - 1 */
     int32_t *neighbour;
-    float *weight;
-    uint32_t weight_mask; /* on an arc's number: 0 if all arcs share weight[0] */
+    float *weight; /* NULL if all are 1 */
     int64_t *degree;
     double total;   /* of all degrees: 2m */
     double penalty; /* resolution / 2m */
 } mw_network;
 
-static inline int64_t mw_arc_weight(const mw_network *network, uint32_t arc)
+static inline int64_t mw_arc_weight(const mw_network *network, size_t arc)
 {
-    return (int64_t)network->weight[arc & network->weight_mask];
+    return network->weight ? (int64_t)network->weight[arc] : 1;
 }
 
 static inline size_t mw_count_arcs(const mw_network *network)
@@ -37,8 +36,8 @@ typedef struct mw_link_tally {
 mw_status mw_new_link_tally(mw_run *run, int32_t n_clusters, mw_link_tally *tally);
 
 /* Adds one link to a tally that has `count` clusters so far, and returns the new count. */
-static inline int32_t mw_tally_link(mw_link_tally tally, int32_t count, int32_t cluster,
-                                    int64_t weight)
+static inline size_t mw_tally_link(mw_link_tally tally, size_t count, int32_t cluster,
+                                   int64_t weight)
 {
     const int64_t before = tally.link[cluster];
     tally.touched[count] = cluster;
@@ -46,11 +45,11 @@ static inline int32_t mw_tally_link(mw_link_tally tally, int32_t count, int32_t 
     return count + (before == 0);
 }
 
-static inline int32_t mw_tally_arcs(const mw_network *network, int32_t vertex,
-                                    const int32_t *cluster, mw_link_tally tally, int32_t count)
+static inline size_t mw_tally_arcs(const mw_network *network, int32_t vertex,
+                                   const int32_t *cluster, mw_link_tally tally, size_t count)
 {
     const mw_network g = *network;
-    for (uint32_t arc = g.start[vertex], end = g.start[vertex + 1]; arc < end; arc++)
+    for (size_t arc = g.start[vertex], end = g.start[vertex + 1]; arc < end; arc++)
         count = mw_tally_link(tally, count, cluster[g.neighbour[arc]], mw_arc_weight(&g, arc));
     return count;
 }
@@ -59,7 +58,7 @@ static inline int32_t mw_tally_arcs(const mw_network *network, int32_t vertex,
 mw_status mw_build_network(mw_run *run, const mw_graph *graph, double resolution,
                            mw_network *network);
 
-/* The network whose vertices are the clusters, which are numbered from 0 to n_clusters - 1. */
+/* The network whose vertices are the first `n_clusters` clusters; later ones must have no arcs. */
 mw_status mw_contract_network(mw_run *run, const mw_network *fine, const int32_t *cluster,
                               int32_t n_clusters, mw_network *coarse);
 

@@ -74,7 +74,8 @@ static mw_status add_table_and_view(mw_run *run, const mw_null *null, double obs
                        "line is this graph: the further to the right of the bars, the more its "
                        "communities exceed chance.",
             .tables = MW_LABELS_OF("null"),
-            .settings = MW_SETTINGS({"value", .text = "modularity"}, {"rule-x", .text = rule}),
+            .settings = MW_SETTINGS({"value", .text = "modularity"}, {"rule-x", .text = rule},
+                                    {"y-title", .text = "Random graphs"}),
         });
 }
 

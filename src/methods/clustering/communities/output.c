@@ -4,11 +4,13 @@
 
 enum {
     LEADERS = 10,
+    COLOURS = 8,          /* that a reader can tell apart */
     WHOLE_VERTICES = 400, /* a graph up to both sizes is drawn whole */
     WHOLE_EDGES = 3000,
 };
 
 static const double STABLE = 0.9;
+static const double CRUMB = 0.1; /* a community's size against the largest */
 
 /* The members with the most weight inside their community, for each of the linked ones. */
 typedef struct leaders {
@@ -146,10 +148,22 @@ static mw_status draw_whole_graph(mw_run *run, const mw_graph *graph)
         });
 }
 
+/* Leaves out the tail of crumbs that are linked to nothing. */
+static int32_t count_drawn(const mw_description *d)
+{
+    int32_t last = d->n_linked - 1;
+    for (; last > 0 && d->size[last] < CRUMB * d->size[0]; last--)
+        for (int32_t c = 0; c < last; c++)
+            if (d->links[last * d->n_linked + c] > 0.0)
+                return last + 1;
+    return last + 1;
+}
+
 static mw_status draw_communities(mw_run *run, const mw_description *d)
 {
     const char *limit;
-    MW_TRY(mw_format(run, &limit, "%d", d->n_linked));
+    const char *colour = d->n_communities <= COLOURS ? "cluster" : NULL;
+    MW_TRY(mw_format(run, &limit, "%d", count_drawn(d)));
     MW_TRY(mw_add_view(
         run,
         &(mw_view){
@@ -158,9 +172,11 @@ static mw_status draw_communities(mw_run *run, const mw_description *d)
             .caption = "Each disc is a community, sized by its number of vertices. The thicker "
                        "a line, the more weight runs between the two.",
             .tables = MW_LABELS_OF("communities", "links", "leaders"),
-            .settings = MW_SETTINGS({"label", .text = "cluster"}, {"size", .text = "size"},
-                                    {"limit", .text = limit}, {"members", .text = "leaders"},
-                                    {"member-of", .text = "cluster"}),
+            .settings =
+                MW_SETTINGS({"label", .text = "cluster"}, {"size", .text = "size"},
+                            {"limit", .text = limit}, {"plural", .text = "communities"},
+                            {"color", .text = colour}, {"color-title", .text = "Community"},
+                            {"members", .text = "leaders"}, {"member-of", .text = "cluster"}),
         }));
     if (!d->core)
         return MW_OK;
@@ -171,7 +187,8 @@ static mw_status draw_communities(mw_run *run, const mw_description *d)
                  .caption = "At 1, every independent run put the vertex with all the rest of its "
                             "community. A vertex near 0 could as well belong to another.",
                  .tables = MW_LABELS_OF("vertices"),
-                 .settings = MW_SETTINGS({"value", .text = "stability"}),
+                 .settings =
+                     MW_SETTINGS({"value", .text = "stability"}, {"y-title", .text = "Vertices"}),
              });
 }
 
@@ -213,11 +230,12 @@ static mw_status tell_stability(mw_run *run, size_t n, const mw_description *d)
     }
     MW_TRY(mw_add_count(run, "core_groups", (size_t)d->n_cores));
     MW_TRY(mw_add_number(run, "mean_stability", sum / (double)n));
-    return mw_add_finding(
-        run,
-        "Independent runs never split %d core group%s, and %.0f%% of the vertices "
-        "have a stability of %g or more.",
-        d->n_cores, mw_plural((size_t)d->n_cores), 100.0 * n_stable / (double)n, STABLE);
+    MW_TRY(mw_add_count(run, "ensemble_size", d->n_runs));
+    return mw_add_finding(run,
+                          "The %zu independent runs agree on %d core group%s, and %.0f%% of the "
+                          "vertices have a stability of %g or more.",
+                          d->n_runs, d->n_cores, mw_plural((size_t)d->n_cores),
+                          100.0 * n_stable / (double)n, STABLE);
 }
 
 mw_status mw_report_communities(mw_run *run, const mw_edges *edges,

@@ -1,5 +1,7 @@
 #include "methods/clustering/communities/partition.h"
 
+#include "methods/clustering/communities/prefetch.h"
+
 mw_status mw_list_members(mw_run *run, const int32_t *cluster, int32_t n, int32_t n_clusters,
                           mw_members *members)
 {
@@ -68,14 +70,15 @@ mw_status mw_split_disconnected(mw_run *run, const mw_network *network, int32_t 
         const int32_t part = ~count++;
         cluster[root] = part;
         queue[0] = root;
-        for (int32_t head = 0, tail = 1; head < tail; head++) {
-            const uint32_t end = g.start[queue[head] + 1];
-            for (uint32_t arc = g.start[queue[head]]; arc < end; arc++) {
+        for (size_t head = 0, tail = 1; head < tail; head++) {
+            mw_prefetch_arcs(&g, queue + head, (int32_t)(tail - head), cluster, NULL);
+            const size_t end = g.start[queue[head] + 1];
+            for (size_t arc = g.start[queue[head]]; arc < end; arc++) {
                 const int32_t v = g.neighbour[arc];
                 const int32_t joins = cluster[v] == old;
                 cluster[v] ^= -joins & (old ^ part);
                 queue[tail] = v;
-                tail += joins;
+                tail += (size_t)joins;
             }
         }
     }

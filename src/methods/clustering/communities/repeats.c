@@ -11,7 +11,7 @@ static mw_status take_census(mw_run *run, const mw_graph *graph, const mw_networ
     MW_NEW(run, last_seen_from, (size_t)g.n);
     size_t n_repeated_arcs = 0, n_loops = 0;
     for (int32_t v = 0; v < g.n; v++) {
-        for (uint32_t arc = g.start[v], end = g.start[v + 1]; arc < end; arc++) {
+        for (size_t arc = g.start[v], end = g.start[v + 1]; arc < end; arc++) {
             const int32_t u = g.neighbour[arc];
             const bool is_repeat = last_seen_from[u] == v + 1;
             last_seen_from[u] = v + 1;

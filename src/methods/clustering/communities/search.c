@@ -69,8 +69,6 @@ mw_status mw_report_community_search(mw_run *run, const mw_network *network,
                       "on every level",
                       ensemble->count));
     }
-    if (ensemble->count > 0)
-        MW_TRY(mw_add_count(run, "ensemble_size", ensemble->count));
     return mw_add_procedure(run, "Modularity at resolution %g was maximised by %s.",
                             options->resolution, how);
 }

@@ -139,6 +139,11 @@ static mw_status cast_columns(mw_run *run, const mw_data *data, mw_column_list r
     const bool are_named = !run->common->columns && names_both_ends(rest);
     columns->end[0] = take(&rest, are_named ? find_named(rest, MW_EDGE_SOURCE) : 0);
     columns->end[1] = take(&rest, are_named ? find_named(rest, MW_EDGE_TARGET) : 0);
+    if (!run->common->columns && mw_same_ignoring_case(columns->end[1]->name, "weight"))
+        return mw_fail(run, MW_BAD_DATA,
+                       "%s: the second column holds weights, where an edge's other end should be. "
+                       "Name the two ends with --columns",
+                       mw_source_name(data));
     if (!columns->weight && run->common->columns && rest.count == 1)
         columns->weight = take(&rest, 0);
     if (!columns->weight)
