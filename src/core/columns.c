@@ -82,13 +82,20 @@ static mw_status code_numbers(mw_run *run, const mw_column *column, size_t n_row
                               mw_labels *levels)
 {
     mw_dictionary distinct = {0}; /* keyed by a number's bytes, so that each is spelt only once */
+    int32_t
+        *one_past_code; /* of small whole numbers, as most ids are, which then need no hashing */
+    MW_NEW(run, one_past_code, n_rows);
     for (size_t i = 0; i < n_rows; i++) {
         const double number = mw_number_at(column, i) + 0.0; /* which makes -0 into 0 */
-        codes[i] = MW_MISSING_CODE;
-        if (!isnan(number))
-            MW_TRY(
-                mw_dictionary_add(run, &distinct, (const char *)&number, sizeof number, &codes[i]));
+        const bool is_small = number >= 0 && number < (double)n_rows && number == (int32_t)number;
+        codes[i] = is_small ? one_past_code[(int32_t)number] - 1 : MW_MISSING_CODE;
+        if (codes[i] != MW_MISSING_CODE || isnan(number))
+            continue;
+        MW_TRY(mw_dictionary_add(run, &distinct, (const char *)&number, sizeof number, &codes[i]));
+        if (is_small)
+            one_past_code[(int32_t)number] = codes[i] + 1;
     }
+    mw_release(run, one_past_code);
     char *end;
     MW_NEW_UNSET(run, end, distinct.count * MW_NUMBER_TEXT_SIZE);
     for (size_t level = 0; level < distinct.count; level++) {

@@ -226,7 +226,7 @@ static mw_status read_variables(mw_run *run, const mw_frame_rules *rules, mw_col
     MW_NEW(run, variables, columns.count);
     for (size_t j = 0; j < columns.count; j++) {
         variables[j] = *columns.column[j];
-        if (!rules->text_variables || variables[j].numbers)
+        if (!rules->text_variables || (variables[j].numbers && !rules->keeps_doubts))
             MW_TRY(mw_parse_column(run, frame->data, columns.column[j], rules->binary_words,
                                    &variables[j]));
     }

@@ -93,7 +93,7 @@ const mw_method mw_fm_method = {
             "Rendle, S. (2010). Factorization machines. In Proceedings of the 2010 IEEE "
             "International Conference on Data Mining, 995-1000.",
             NULL},
-    .purposes = MW_CLASSIFIES | MW_REGRESSES,
+    .purposes = MW_CLASSIFIES | MW_TWO_CLASSES | MW_REGRESSES,
     .fit = {.work = mw_fm_fit,
             .forms = MW_TAKES_TABLE | MW_TAKES_SPARSE,
             .abilities = MW_HANDLES_MISSING | MW_IS_RANDOM | MW_HAS_TARGET | MW_HAS_TIME_LIMIT,

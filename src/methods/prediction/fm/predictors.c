@@ -168,7 +168,7 @@ mw_status mw_fm_choose_predictors(mw_run *run, const mw_data *data, const mw_fm_
                                   mw_frame *frame, mw_fm_predictor **predictors, size_t *count)
 {
     const mw_frame_rules rules = {
-        .text_variables = true, .no_automatic_id = true, .no_labels = true};
+        .text_variables = true, .keeps_doubts = true, .no_automatic_id = true, .no_labels = true};
     wish *wishes;
     MW_TRY(mw_read_frame(run, data, &rules, frame));
     MW_TRY(read_wishes(run, frame, options, &wishes));

@@ -179,8 +179,10 @@ mw_status mw_fm_find_features(mw_run *run, const mw_fm_coding *coding, size_t gr
 mw_status mw_fm_encode_table(mw_run *run, const mw_data *data, const mw_fm_coding *coding,
                              mw_fm_input *input)
 {
-    const mw_frame_rules rules = {
-        .text_variables = true, .no_automatic_id = true, .expected = &coding->groups};
+    const mw_frame_rules rules = {.text_variables = true,
+                                  .keeps_doubts = true,
+                                  .no_automatic_id = true,
+                                  .expected = &coding->groups};
     mw_frame frame;
     MW_TRY(mw_read_frame(run, data, &rules, &frame));
     mw_fm_predictor *predictors;
