@@ -3,6 +3,7 @@
 #include "methods/multiway/components/steps.h"
 #include "methods/multiway/components/survey.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -46,7 +47,8 @@ mw_status mw_survey(mw_run *run, mw_prepared *array)
                            MW_SURVEY_SUMS, sums));
     tensor->n_missing = tensor->n_cells - (size_t)sums[MW_SURVEY_OBSERVED];
     array->total_ss = sums[MW_SURVEY_TOTAL_SS];
-    array->means_fit = array->total_ss > 0 ? sums[MW_SURVEY_MEANS_SS] / array->total_ss : 0;
+    const double means_ss = sums[MW_SURVEY_MEANS_SS];
+    array->means_fit = means_ss > DBL_EPSILON * array->total_ss ? means_ss / array->total_ss : 0;
     return MW_OK;
 }
 

@@ -2,7 +2,8 @@
 
 usage: tensorly_peer.py parafac|tucker ARRAY.npy RANK FIT [SETTING...]
 Each setting is first traced, off the clock, for the iterations that it needs. It is then timed for
-just so many, without a test of convergence where it can do without.
+just so many, without a test of convergence where it can do without. One that falls far behind
+an earlier setting is given up.
 """
 
 import json
@@ -53,7 +54,7 @@ def trace_parafac(setting: dict[str, Any], budget: float) -> int:
     def is_done(model: Any, error: float) -> bool:
         fits.append(1 - error**2 if mask is None else fit_of(tensorly.cp_to_tensor(model)))
         is_stuck = len(fits) > 30 and fits[-1] - fits[-30] < 1e-4 * (goal - fits[-1])
-        return bool(fits[-1] >= goal or is_stuck or time.perf_counter() - start > 3 * budget)
+        return bool(fits[-1] >= goal or is_stuck or time.perf_counter() - start > 2 * budget)
 
     run(setting, MOST_ITERATIONS, tol=1e-300, callback=is_done)
     return len(fits) - 1 if fits[-1] >= goal else 0

@@ -22,6 +22,7 @@ static mw_status read_settings(mw_run *run, mw_parafac_analysis *a)
             run, MW_BAD_USAGE,
             "a mode cannot be both --nonnegative and --orthogonal. Choose one for %s",
             tensor->modes[__builtin_ctz(problem->nonnegative & problem->orthogonal)].name);
+    a->splits = options->split_half || options->split_mode;
     if (options->split_mode)
         MW_TRY(mw_find_mode(run, tensor, "split-mode", options->split_mode, &a->split_mode));
     a->effort = (mw_parafac_effort){
@@ -84,12 +85,12 @@ static mw_status validate(mw_run *run, const mw_parafac_analysis *a, mw_parafac_
     MW_TRY(mw_core_consistency(run, &a->cells, model, &solution->core_consistency));
     MW_TRY(mw_lowest_congruence(run, model, &solution->lowest_congruence));
     solution->split_half = NAN;
-    if (!a->options->split_half && !a->options->split_mode)
+    if (!a->splits)
         return MW_OK;
     mw_parafac_problem problem = a->problem;
     problem.rank = solution->rank;
     MW_TRY(mw_split_half(run, &problem, a->effort, model, a->split_mode, &solution->halves));
-    for (size_t r = 0; r < solution->rank; r++)
+    for (size_t r = 0; r < solution->halves.n_rows; r++)
         solution->split_half =
             fmin(solution->split_half, mw_row(solution->halves, r)[a->split_mode]);
     return MW_OK;

@@ -9,7 +9,7 @@ typedef struct mw_parafac_solution {
     size_t rank;
     mw_parafac_fit fit;
     double core_consistency, lowest_congruence;
-    mw_matrix halves;  /* see mw_split_half; without values unless it was asked for */
+    mw_matrix halves;  /* see mw_split_half */
     double split_half; /* the least agreement of any component, or NaN */
     mw_expansion expansion;
     mw_residuals residuals;
@@ -21,6 +21,7 @@ typedef struct mw_parafac_analysis {
     mw_cells cells;
     mw_parafac_problem problem; /* but for the rank */
     mw_parafac_effort effort;
+    bool splits;
     int split_mode;
     size_t n_solutions;
     mw_parafac_solution *solutions;

@@ -68,7 +68,15 @@ static mw_status take_half(mw_run *run, const mw_cells *x, int mode, size_t firs
     return MW_OK;
 }
 
-/* Fills the other modes of `matched` with one half's components, in the model's order. */
+static bool supports_rank(const mw_parafac_problem *half, int mode)
+{
+    const size_t fewest_levels = mw_has_mode(half->orthogonal, mode) ? half->rank : 1;
+    return half->x->extent[mode] >= fewest_levels && half->x->total_ss > 0 &&
+           mw_most_components(half->x) >= half->rank;
+}
+
+/* Fills the other modes of `matched` with one half's components, in the model's order. It gets no
+ * modes if the half cannot support the rank. */
 static mw_status fit_half(mw_run *run, mw_parafac_problem problem, mw_parafac_effort effort,
                           const mw_components *model, int mode, size_t first,
                           mw_components *matched)
@@ -80,13 +88,11 @@ static mw_status fit_half(mw_run *run, mw_parafac_problem problem, mw_parafac_ef
     mw_cells half;
     MW_TRY(take_half(run, problem.x, mode, first, &half));
     problem.x = &half;
-    if (half.extent[mode] < 2 || half.total_ss == 0 || mw_most_components(&half) < problem.rank ||
-        (mw_has_mode(problem.orthogonal, mode) && half.extent[mode] < problem.rank))
-        return mw_fail(
-            run, MW_BAD_DATA,
-            "--split-half: half of the data cannot support rank %zu. Split a longer mode "
-            "with --split-mode, or lower the rank",
-            problem.rank);
+    if (!supports_rank(&problem, mode)) {
+        matched->n_modes = 0;
+        mw_rewind(run, mark);
+        return MW_OK;
+    }
     mw_parafac_fit fit;
     int32_t *match;
     double *unused;
@@ -107,9 +113,12 @@ mw_status mw_split_half(mw_run *run, const mw_parafac_problem *problem, mw_paraf
                         const mw_components *model, int mode, mw_matrix *congruences)
 {
     mw_components odd, even;
-    MW_TRY(mw_scratch_matrix(run, problem->rank, (size_t)model->n_modes, congruences));
     MW_TRY(fit_half(run, *problem, effort, model, mode, 0, &odd));
     MW_TRY(fit_half(run, *problem, effort, model, mode, 1, &even));
+    *congruences = (mw_matrix){0};
+    if (odd.n_modes == 0 || even.n_modes == 0)
+        return MW_OK;
+    MW_TRY(mw_scratch_matrix(run, problem->rank, (size_t)model->n_modes, congruences));
     for (int n = 0; n < model->n_modes; n++) {
         mw_matrix all;
         MW_TRY(mw_congruences(run, &odd, &even, n == mode ? ~(1U << n) : 1U << n, &all));

@@ -13,6 +13,6 @@ mw_status mw_core_consistency(mw_run *run, const mw_cells *x, const mw_component
 
 /* Fits the odd and the even levels of `mode` apart. Row r of `congruences` compares their versions
  * of the model's component r: over all the other modes in column `mode`, and in each alone in its
- * own column. */
+ * own column. It has no rows if a half cannot support the rank. */
 mw_status mw_split_half(mw_run *run, const mw_parafac_problem *problem, mw_parafac_effort effort,
                         const mw_components *model, int mode, mw_matrix *congruences);

@@ -59,6 +59,14 @@ static mw_status write_split_half(mw_run *run, const mw_parafac_analysis *a,
     const mw_tensor *tensor = &a->array.tensor;
     const mw_matrix halves = solution->halves;
     const char *split = tensor->modes[a->split_mode].name;
+    if (halves.n_rows == 0 || tensor->extent[a->split_mode] / 2 < solution->rank)
+        MW_TRY(mw_warn(run,
+                       "Half of %s is too little for a split-half test of %zu component%s%s. Split "
+                       "a longer mode with --split-mode.",
+                       split, solution->rank, mw_plural(solution->rank),
+                       halves.n_rows ? ", so low agreement means little" : ""));
+    if (halves.n_rows == 0)
+        return MW_OK;
     mw_labels components;
     MW_TRY(mw_numbered_labels(run, "component", solution->rank, &components));
     MW_TRY(mw_begin_labelled_table(run, "split-half", components));
@@ -92,7 +100,8 @@ static mw_status write_selection(mw_run *run, const mw_parafac_analysis *a)
     const size_t count = a->n_solutions;
     const ptrdiff_t stride = sizeof *a->solutions / sizeof(double);
     int32_t *ranks, *is_degenerate;
-    double *losses;
+    double *losses, *floored; /* core consistency can be minus millions, which no chart shows */
+    MW_NEW(run, floored, count);
     MW_NEW(run, ranks, count);
     MW_NEW(run, is_degenerate, count);
     MW_NEW(run, losses, count);
@@ -100,16 +109,17 @@ static mw_status write_selection(mw_run *run, const mw_parafac_analysis *a)
         ranks[i] = (int32_t)a->solutions[i].rank;
         is_degenerate[i] = a->solutions[i].lowest_congruence < MW_DEGENERATE_CONGRUENCE;
         losses[i] = a->solutions[i].fit.loss;
+        floored[i] = a->solutions[i].core_consistency < 0 ? 0 : a->solutions[i].core_consistency;
     }
-    const bool has_halves = a->solutions->halves.values != NULL;
     MW_TRY(mw_begin_table(run, "selection", count));
     MW_TRY(mw_add_integer_column(run, "rank", ranks, 0));
     MW_TRY(mw_add_selection_columns(run, losses, count, a->cells.total_ss, &a->hull));
     MW_TRY(
         mw_add_column_with_gaps(run, "core_consistency", &a->solutions->core_consistency, stride));
+    MW_TRY(mw_add_column_with_gaps(run, "consistency_from_0", floored, 1));
     MW_TRY(mw_add_integer_column(run, "degenerate", is_degenerate, 0));
-    if (has_halves)
-        MW_TRY(mw_add_column(run, "split_half", &a->solutions->split_half, stride));
+    if (a->splits)
+        MW_TRY(mw_add_column_with_gaps(run, "split_half", &a->solutions->split_half, stride));
     MW_TRY(
         mw_add_procedure(run,
                          "Of ranks %d to %d, the one after which the fit levels off most sharply "
@@ -122,8 +132,8 @@ static mw_status write_selection(mw_run *run, const mw_parafac_analysis *a)
             .title = "Choice of rank",
             .caption = "Beyond the right rank the fit levels off and core consistency drops.",
             .tables = MW_LABELS_OF("selection"),
-            .settings = MW_SETTINGS({"y", .text = has_halves ? "fit,core_consistency,split_half"
-                                                             : "fit,core_consistency"}),
+            .settings = MW_SETTINGS({"y", .text = a->splits ? "fit,consistency_from_0,split_half"
+                                                            : "fit,consistency_from_0"}),
         });
 }
 
@@ -143,7 +153,7 @@ mw_status mw_write_parafac(mw_run *run, const mw_parafac_analysis *a)
         MW_TRY(mw_write_components(run, n, &tensor->modes[n], model->factor[n]));
     if (a->n_solutions > 1)
         MW_TRY(write_selection(run, a));
-    if (solution->halves.values)
+    if (a->splits)
         MW_TRY(write_split_half(run, a, solution));
     MW_TRY(mw_report_starts(run, &solution->fit.starts, a->cells.total_ss));
     MW_TRY(mw_write_diagnostics(run, tensor, &a->cells, model, solution->expansion.split,

@@ -129,6 +129,12 @@ def test_a_range_of_ranks_with_split_halves(manyway, tmp_path):
     np.testing.assert_array_equal(factors_of(alone)[0], factors_of(result)[0])
 
 
+def test_halves_that_are_too_small(manyway, tmp_path):
+    path = save(tmp_path, parafac_array((1, 6, 5), 1)[0])
+    result = manyway("parafac", path, "--rank", 1, "--split-half")
+    assert "too little" in result.warnings[0] and "split_half" not in result.statistics
+
+
 def test_ranks_that_the_data_cannot_support(manyway, tmp_path):
     path = save(tmp_path, -np.random.default_rng(1).random((4, 3, 2)))
     assert "cannot support rank 7" in manyway.error("parafac", path, "--rank", 7)
