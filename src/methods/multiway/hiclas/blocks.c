@@ -1,0 +1,164 @@
+#include "methods/multiway/hiclas/blocks.h"
+
+#include <string.h>
+
+mw_status mw_hc_group_patterns(mw_run *run, const hc_pattern *patterns, size_t n_elements,
+                               hc_grouping *groups)
+{
+    const int shift = __builtin_clzll(2 * n_elements);
+    const size_t last_slot = UINT64_MAX >> shift;
+    int32_t *slots; /* a group's number plus 1 */
+    *groups = (hc_grouping){0};
+    MW_NEW_UNSET(run, groups->pattern, n_elements);
+    MW_NEW_UNSET(run, groups->of_element, n_elements);
+    MW_NEW(run, slots, last_slot + 1);
+    for (size_t i = 0; i < n_elements; i++) {
+        size_t slot = patterns[i] * 0x9E3779B97F4A7C15U >> shift;
+        while (slots[slot] && groups->pattern[slots[slot] - 1] != patterns[i])
+            slot = (slot + 1) & last_slot;
+        if (!slots[slot]) {
+            groups->pattern[groups->count++] = patterns[i];
+            slots[slot] = (int32_t)groups->count;
+        }
+        groups->of_element[i] = slots[slot] - 1;
+    }
+    mw_release(run, slots);
+    return MW_OK;
+}
+
+/* Splits each of the blocks so far by the classes of one more mode, which vary slowest. */
+static void split_blocks(const hc_shape *shape, int mode, const hc_grouping *classes,
+                         hc_blocks *blocks)
+{
+    const size_t n_words = blocks->n_words;
+    for (size_t k = classes->count; k-- > 0;) {
+        uint64_t open[HC_MAX_TERMS / 64] = {0};
+        for (size_t t = 0; t < shape->n_terms; t++)
+            open[t / 64] |= (classes->pattern[k] >> shape->terms[t].bundle[mode] & 1U) << t % 64;
+        uint64_t *target = blocks->terms + k * blocks->count * n_words;
+        for (size_t b = 0; b < blocks->count; b++)
+            for (size_t w = 0; w < n_words; w++)
+                target[b * n_words + w] = blocks->terms[b * n_words + w] & open[w];
+    }
+    blocks->count *= classes->count;
+}
+
+/* A cell of the first unfolding lies in block of_row[row] + of_cell[cell]. */
+typedef struct block_index {
+    const int32_t *of_row;
+    size_t *of_cell;
+} block_index;
+
+static mw_status find_blocks(hc_work *work, hc_blocks *blocks, block_index *index)
+{
+    const hc_shape *shape = work->shape;
+    const hc_unfolding *data = &work->problem->data[0];
+    hc_grouping classes[MW_MAX_MODES] = {{0}};
+    size_t n_blocks = 1;
+    for (int n = 0; n < shape->n_modes; n++) {
+        MW_TRY(mw_hc_group_patterns(work->run, work->model.patterns[n], shape->extent[n],
+                                    &classes[n]));
+        n_blocks *= classes[n].count;
+    }
+    *blocks = (hc_blocks){.count = 1, .n_words = mw_words_for_bits(shape->n_terms)};
+    MW_NEW(work->run, blocks->block, n_blocks);
+    MW_NEW_UNSET(work->run, blocks->terms, mw_times(n_blocks, blocks->n_words));
+    MW_NEW(work->run, index->of_cell, data->n_cells);
+    memset(blocks->terms, 0xFF, blocks->n_words * sizeof *blocks->terms);
+    split_blocks(shape, 0, &classes[0], blocks);
+    index->of_row = classes[0].of_element;
+    for (int k = 0; k < data->n_others; k++) {
+        const int mode = data->other[k];
+        const size_t stride = data->stride[mode];
+        for (size_t i = shape->extent[mode]; i-- > 0;)
+            for (size_t c = 0; c < stride; c++)
+                index->of_cell[i * stride + c] =
+                    index->of_cell[c] + (size_t)classes[mode].of_element[i] * blocks->count;
+        split_blocks(shape, mode, &classes[mode], blocks);
+    }
+    return MW_OK;
+}
+
+static void summarise_bits(const hc_unfolding *data, size_t row, const size_t *of_cell,
+                           hc_block *blocks)
+{
+    for (size_t w = 0; w < data->width; w++) {
+        const uint64_t *word = hc_word_at(data, row, w);
+        for (uint64_t rest = word[0] | word[HC_TILE]; rest; rest &= rest - 1) {
+            const int bit = mw_lowest_bit(rest);
+            hc_block *block = &blocks[of_cell[64 * w + (size_t)bit]];
+            block->count++;
+            block->sum += (double)(int)(word[0] >> bit & 1U);
+        }
+    }
+}
+
+static void summarise_values(const hc_unfolding *data, size_t row, const size_t *of_cell,
+                             hc_block *blocks)
+{
+    for (size_t c = 0; c < data->n_cells; c++) {
+        const double value = *hc_value_at(data, row, c);
+        if (!isnan(value)) {
+            blocks[of_cell[c]].count++;
+            blocks[of_cell[c]].sum += value;
+        }
+    }
+}
+
+/* Dealing out the sorted observations leaves each block's values sorted. */
+static mw_status deal_out_values(hc_work *work, const block_index *index, hc_blocks *blocks)
+{
+    const hc_problem *problem = work->problem;
+    double *next;
+    MW_NEW_UNSET(work->run, next, 2 * problem->n_sorted + blocks->count);
+    for (size_t b = 0; b < blocks->count; b++) {
+        hc_block *block = &blocks->block[b];
+        block->sorted = next;
+        block->running_sum = next + block->count;
+        block->running_sum[0] = 0.0;
+        next += 2 * block->count + 1;
+        block->count = 0;
+    }
+    for (size_t k = 0; k < problem->n_sorted; k++) {
+        const hc_observation x = problem->sorted[k];
+        hc_block *block = &blocks->block[(size_t)index->of_row[x.row] + index->of_cell[x.cell]];
+        block->sorted[block->count] = x.value;
+        block->running_sum[block->count + 1] = block->running_sum[block->count] + x.value;
+        block->count++;
+    }
+    work->effort += 3.0 * (double)problem->n_sorted;
+    return MW_OK;
+}
+
+mw_status mw_hc_make_blocks(hc_work *work, hc_blocks *blocks)
+{
+    const hc_unfolding *data = &work->problem->data[0];
+    block_index index;
+    MW_TRY(find_blocks(work, blocks, &index));
+    for (size_t row = 0; row < data->n_rows; row++)
+        (data->bits ? summarise_bits : summarise_values)(data, row, index.of_cell,
+                                                         blocks->block + index.of_row[row]);
+    work->effort += 1000.0 + 1.5 * (double)(data->n_rows * data->n_cells);
+    return work->problem->sorted ? deal_out_values(work, &index, blocks) : MW_OK;
+}
+
+size_t mw_hc_count_up_to(const hc_block *block, double value)
+{
+    size_t low = 0, high = block->count;
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        if (block->sorted[middle] <= value)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+double mw_hc_block_loss(const hc_block *block, double value)
+{
+    if (!block->sorted)
+        return value * ((double)block->count * value - 2.0 * block->sum);
+    const size_t below = mw_hc_count_up_to(block, value);
+    return value * (2.0 * (double)below - (double)block->count) - 2.0 * block->running_sum[below];
+}

@@ -1,0 +1,124 @@
+#include "methods/multiway/hiclas/search.h"
+
+#include "methods/multiway/hiclas/anneal.h"
+#include "methods/multiway/hiclas/heat_bath.h"
+#include "methods/multiway/hiclas/seeding.h"
+
+enum {
+    TRIES_PER_TERM = 30,
+    RATIONAL_SEEDS = 8,
+    FEW_SEEDS = 2,
+    LEAST_SWEEPS = 40,
+    QUICK_SWEEPS = 4,
+    MOST_SWEEPS = 100
+};
+
+static const double perturbed_share = 0.2, annealing_effort = 3e7, reseeding_effort = 3e7,
+                    quick_sweep_effort = 3e5;
+
+typedef struct plan {
+    const hc_search *search;
+    hc_distinct_rows rows; /* if there is to be a heat bath */
+    size_t n_sweeps, n_quick_sweeps;
+} plan;
+
+static mw_hiclas_start kind_of_start(const mw_hiclas_options *options, size_t start)
+{
+    static const mw_hiclas_start mixed[] = {MW_HICLAS_RATIONAL, MW_HICLAS_RATIONAL,
+                                            MW_HICLAS_PERTURBED, MW_HICLAS_RANDOM};
+    return options->init == MW_HICLAS_MIXED_STARTS ? mixed[start % MW_COUNT(mixed)] : options->init;
+}
+
+static mw_status make_start(hc_work *work, const hc_search *search, size_t start)
+{
+    if (start == 0 && search->known) {
+        mw_hc_copy_model(work->shape, search->known, &work->model);
+        return MW_OK;
+    }
+    const mw_hiclas_start kind = kind_of_start(work->problem->options, start);
+    if (kind == MW_HICLAS_RANDOM) {
+        mw_hc_random_start(work);
+        return MW_OK;
+    }
+    /* The first rational start is the same for every --seed. */
+    if (start == 0 && kind == MW_HICLAS_RATIONAL)
+        work->run->random = mw_random_from_seed(0);
+    MW_TRY(mw_hc_grow_start(work, kind == MW_HICLAS_RATIONAL ? RATIONAL_SEEDS : FEW_SEEDS));
+    if (kind == MW_HICLAS_PERTURBED)
+        mw_hc_perturb(work, perturbed_share);
+    return MW_OK;
+}
+
+static mw_status anneal(hc_work *work, const plan *p, size_t n_sweeps, double *objective)
+{
+    if (n_sweeps == 0 || *objective == 0.0)
+        return MW_OK;
+    MW_TRY(p->rows.ones ? mw_hc_run_heat_bath(work, &p->rows, n_sweeps)
+                        : mw_hc_anneal(work, n_sweeps));
+    return mw_hc_descend(work, HC_QUICK, objective);
+}
+
+static mw_status run_start(mw_run *run, const void *argument, size_t start, void *model,
+                           mw_iteration *outcome)
+{
+    const plan *p = argument;
+    const hc_problem *problem = p->search->problem;
+    const mw_hiclas_algorithm algorithm = problem->options->algorithm;
+    hc_work work;
+    double objective;
+    MW_TRY(mw_hc_begin_work(run, problem, &work));
+    work.model = mw_hc_model_at(&problem->shape, model);
+    MW_TRY(make_start(&work, p->search, start));
+    MW_TRY(mw_hc_descend(&work, HC_QUICK, &objective));
+    const bool is_quick = algorithm == MW_HICLAS_COMBINED && start == 0;
+    MW_TRY(anneal(&work, p, is_quick ? p->n_quick_sweeps : p->n_sweeps, &objective));
+    if (algorithm == MW_HICLAS_COMBINED && !is_quick)
+        MW_TRY(mw_hc_reseed(&work, TRIES_PER_TERM * work.shape->n_terms, reseeding_effort,
+                            &objective));
+    MW_TRY(mw_hc_descend(&work, HC_THOROUGH, &objective));
+    *outcome = (mw_iteration){.loss = objective, .count = work.n_rounds, .converged = true};
+    return MW_OK;
+}
+
+static mw_status plan_annealing(mw_run *run, plan *p)
+{
+    const hc_problem *problem = p->search->problem;
+    const mw_hiclas_algorithm algorithm = problem->options->algorithm;
+    if (algorithm == MW_HICLAS_ALTERNATING)
+        return MW_OK;
+    double sweep_effort = mw_hc_annealing_sweep_effort(problem);
+    if (mw_hc_suits_heat_bath(problem)) {
+        MW_TRY(mw_hc_find_distinct_rows(run, problem, &p->rows));
+        sweep_effort = mw_hc_heat_bath_sweep_effort(problem, &p->rows);
+        p->n_quick_sweeps = sweep_effort <= quick_sweep_effort ? QUICK_SWEEPS : 0;
+    }
+    p->n_sweeps = (size_t)fmin(annealing_effort / sweep_effort, MOST_SWEEPS);
+    if (p->n_sweeps < LEAST_SWEEPS)
+        p->n_sweeps = algorithm == MW_HICLAS_ANNEALING ? LEAST_SWEEPS : 0;
+    return MW_OK;
+}
+
+/* The cheaper a start is, the more of them are run, and the more must agree. */
+static void plan_starts(const hc_problem *problem, mw_starts *starts)
+{
+    double round_effort = 0.0;
+    for (int n = 0; n < problem->shape.n_modes; n++)
+        round_effort += mw_hc_pass_effort(problem, n) * pow(problem->shape.rank[n], 2);
+    const bool is_small = round_effort<3e3, is_large = round_effort> 3e5;
+    starts->count = is_large ? 12 : 40;
+    starts->enough_agreeing = is_large ? 4 : is_small ? 14 : 8;
+}
+
+mw_status mw_hc_search(mw_run *run, const hc_search *search, mw_best_start *best)
+{
+    plan p = {.search = search};
+    MW_TRY(plan_annealing(run, &p));
+    mw_starts starts = {.count = search->n_starts,
+                        .model_size = search->problem->shape.model_size,
+                        .work = run_start,
+                        .problem = &p,
+                        .agreement = 1e-9};
+    if (search->n_starts == 0)
+        plan_starts(search->problem, &starts);
+    return mw_best_of_starts(run, &starts, best);
+}
