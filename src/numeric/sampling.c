@@ -54,3 +54,8 @@ double mw_random_beta(mw_random *random, double a, double b)
 {
     return gsl_ran_beta(AS_GSL(random), a, b);
 }
+
+unsigned mw_random_binomial(mw_random *random, double chance, unsigned n_trials)
+{
+    return gsl_ran_binomial(AS_GSL(random), chance, n_trials);
+}

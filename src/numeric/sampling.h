@@ -11,3 +11,4 @@ double mw_random_normal_above(mw_random *random, double bound);
 
 double mw_random_gamma(mw_random *random, double shape, double scale);
 double mw_random_beta(mw_random *random, double a, double b);
+unsigned mw_random_binomial(mw_random *random, double chance, unsigned n_trials);

@@ -108,11 +108,22 @@ static mw_status write_tables(mw_writer *writer, const mw_result *result)
     return write_pool(writer, MW_LEVELS_FILE, result, MW_BYTES);
 }
 
+/* Programs that draw trees want theirs as a file of text. */
+static mw_status write_newick(mw_writer *writer, const mw_part *newick)
+{
+    if (!newick || newick->type != MW_BYTES)
+        return MW_OK;
+    MW_TRY(mw_begin_file(writer, "tree.nwk"));
+    mw_write_bytes(writer, newick->values, mw_part_count(newick));
+    return mw_end_file(writer);
+}
+
 static mw_status write_files(mw_writer *writer, const saving *save)
 {
     mw_run *run = writer->run;
     const mw_result *result = save->result;
     MW_TRY(write_tables(writer, result));
+    MW_TRY(write_newick(writer, mw_result_find_part(result, "newick")));
     for (size_t i = 0; i < result->n_parts; i++)
         if (result->parts[i].type != MW_LABELS)
             MW_TRY(write_part(writer, &result->parts[i]));

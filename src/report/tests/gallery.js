@@ -37,6 +37,7 @@ export function gallery(suffix = "") {
         table("selection", 6, { rank: (i) => i + 1, loss: (i) => 90000 / (i + 1) ** 2, bic: (i) => (i - 2) ** 2, hull: (i) => Number(i !== 3) }),
         table("starts", 12, { start: (i) => i + 1, loss: (i) => 5 + (i % 4 === 0) * i * 0.01, converged: (i) => Number(i !== 8) }),
         table("edges", 90, { from: (i) => label("Row")(i % 45), to: (i) => label("Row")((i + (i % 11 ? 3 * (1 + (i % 4)) : 1)) % 45), weight: (i) => 1 + (i % 5) ** 2 }),
+        table("branches", 5, { label: (i) => (i < 3 ? label("Row")(i) : ""), parent: (i) => [4, 4, 5, 5, NaN][i], height: (i) => [0, 0, 0, 2, 1.5][i], size: (i) => Math.max(1, i - 1), cluster: (i) => [1, 1, 2, 1, NaN][i] }),
         table("people", 90, { label: label("Person"), owner: (i) => label("Row")(i % 45) }),
     ];
     const views = [
@@ -60,6 +61,8 @@ export function gallery(suffix = "") {
         view("selection", "Selection", ["selection"], { y: "loss,bic", chosen: "3", hull: "hull" }),
         view("histogram", "Histogram", ["rows"], { value: x, color: group, "rule-x": "0" }),
         view("network", "Network", ["rows", "edges", "people"], { color: group, size: "mass", members: "people", "member-of": "owner" }),
+        view("dendrogram", "Dendrogram", ["branches"]),
+        view("dendrogram", "Ordered heatmap", ["branches"], {}, ["matrix"]),
         view("table", "Table", ["effects"]),
     ];
     const parts = [

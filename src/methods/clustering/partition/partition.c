@@ -1,0 +1,100 @@
+#include "methods/clustering/partition/partition.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+mw_status mw_new_partition(mw_run *run, size_t n_units, size_t n_clusters, mw_partition *partition)
+{
+    *partition = (mw_partition){n_units, n_clusters};
+    MW_NEW(run, partition->cluster, n_units);
+    return MW_OK;
+}
+
+mw_status mw_count_members(mw_run *run, const mw_partition *partition, int32_t **sizes)
+{
+    MW_NEW(run, *sizes, partition->n_clusters);
+    for (size_t i = 0; i < partition->n_units; i++)
+        (*sizes)[partition->cluster[i]]++;
+    return MW_OK;
+}
+
+typedef struct standing {
+    double weight;
+    size_t first_unit, cluster;
+} standing;
+
+static int compare_standings(const void *first, const void *second)
+{
+    const standing *a = first, *b = second;
+    if (a->weight != b->weight)
+        return a->weight > b->weight ? -1 : 1;
+    return (a->first_unit > b->first_unit) - (a->first_unit < b->first_unit);
+}
+
+mw_status mw_order_clusters(mw_run *run, const double *weights, mw_partition *partition)
+{
+    standing *standings;
+    int32_t *number;
+    MW_NEW(run, standings, partition->n_clusters);
+    MW_NEW(run, number, partition->n_clusters);
+    for (size_t k = 0; k < partition->n_clusters; k++)
+        standings[k] = (standing){0, partition->n_units + k, k};
+    for (size_t i = partition->n_units; i-- > 0;) {
+        standings[partition->cluster[i]].weight += mw_weight_at(weights, i);
+        standings[partition->cluster[i]].first_unit = i;
+    }
+    qsort(standings, partition->n_clusters, sizeof *standings, compare_standings);
+    for (size_t k = 0; k < partition->n_clusters; k++)
+        number[standings[k].cluster] = (int32_t)k;
+    for (size_t i = 0; i < partition->n_units; i++)
+        partition->cluster[i] = number[partition->cluster[i]];
+    return MW_OK;
+}
+
+static double count_pairs(const double *sizes, size_t count)
+{
+    double pairs = 0;
+    for (size_t i = 0; i < count; i++)
+        pairs += sizes[i] * (sizes[i] - 1) / 2;
+    return pairs;
+}
+
+static double adjusted_rand(double in_both, double in_first, double in_second, double all)
+{
+    const double expected = all > 0 ? in_first * (in_second / all) : 0;
+    const double most = (in_first + in_second) / 2;
+    return most > expected ? (in_both - expected) / (most - expected) : 1;
+}
+
+mw_status mw_compare_partitions(mw_run *run, const mw_partition *first, const mw_partition *second,
+                                const double *frequencies, mw_agreement *agreement)
+{
+    const size_t mark = mw_mark(run), n_rows = first->n_clusters, n_columns = second->n_clusters;
+    double *shared, *row_size, *column_size, total = 0;
+    MW_NEW(run, shared, mw_times(n_rows, n_columns));
+    MW_NEW(run, row_size, n_rows);
+    MW_NEW(run, column_size, n_columns);
+    for (size_t i = 0; i < first->n_units; i++) {
+        const double cases = mw_weight_at(frequencies, i);
+        shared[first->cluster[i] * n_columns + second->cluster[i]] += cases;
+        row_size[first->cluster[i]] += cases;
+        column_size[second->cluster[i]] += cases;
+        total += cases;
+    }
+    for (size_t k = 0; k < n_rows; k++) {
+        agreement->jaccard[k] = NAN;
+        for (size_t l = 0; l < n_columns && row_size[k] > 0; l++) {
+            const double both = shared[k * n_columns + l];
+            const double jaccard = both / (row_size[k] + column_size[l] - both);
+            if (l == 0 || jaccard > agreement->jaccard[k]) {
+                agreement->jaccard[k] = jaccard;
+                agreement->match[k] = (int32_t)l;
+            }
+        }
+    }
+    agreement->adjusted_rand =
+        adjusted_rand(count_pairs(shared, n_rows * n_columns), count_pairs(row_size, n_rows),
+                      count_pairs(column_size, n_columns), count_pairs(&total, 1));
+    mw_rewind(run, mark);
+    return MW_OK;
+}
