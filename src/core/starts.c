@@ -64,6 +64,8 @@ static mw_status keep_best(mw_run *run, void *state, size_t start, mw_bytes outp
     }
     best->n_agreeing = count_agreeing(best, starts->agreement);
     *enough = starts->enough_agreeing > 0 && best->n_agreeing >= starts->enough_agreeing;
+    *enough |= starts->good_enough > 0 && best->n_agreeing >= 2 &&
+               best->outcomes[best->start].loss <= starts->good_enough;
     return MW_OK;
 }
 

@@ -37,6 +37,7 @@ typedef struct mw_starts {
      */
     size_t enough_agreeing;
     double agreement;
+    double good_enough; /* optional, above 0: two agreeing starts suffice at this loss or less */
 } mw_starts;
 
 typedef struct mw_best_start {
@@ -60,3 +61,16 @@ mw_status mw_report_starts(mw_run *run, const mw_best_start *starts, double tota
 
 /* --starts, or else `fallback`, which the result then records. */
 mw_status mw_count_starts(mw_run *run, int fallback, size_t *count);
+
+typedef struct mw_search_effort {
+    size_t n_starts;
+    bool all_starts; /* --starts was given; otherwise the search may stop once several agree */
+    int iterations;  /* the limit for the best start */
+} mw_search_effort;
+
+static inline mw_status mw_plan_search(mw_run *run, int default_starts, int iterations,
+                                       mw_search_effort *effort)
+{
+    *effort = (mw_search_effort){.all_starts = run->common->starts.given, .iterations = iterations};
+    return mw_count_starts(run, default_starts, &effort->n_starts);
+}

@@ -32,10 +32,13 @@ mw_status mw_format(mw_run *run, const char **text, const char *format, ...)
 static int32_t next_folded(const char **text)
 {
     const unsigned char byte = (unsigned char)**text;
-    utf8proc_int32_t character = byte;
-    utf8proc_ssize_t length = byte != 0;
-    if (byte >= 0x80)
-        length = utf8proc_iterate((const utf8proc_uint8_t *)*text, -1, &character);
+    if (byte < 0x80) {
+        *text += byte != 0;
+        return byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte;
+    }
+    utf8proc_int32_t character;
+    const utf8proc_ssize_t length =
+        utf8proc_iterate((const utf8proc_uint8_t *)*text, -1, &character);
     *text += length < 0 ? 1 : length;
     return length < 0 ? byte : utf8proc_tolower(utf8proc_toupper(character));
 }

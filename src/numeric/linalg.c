@@ -93,9 +93,34 @@ static int blas_stride(mw_matrix a)
     return (int)MW_MAX(a.stride, 1);
 }
 
+/* Up to so many multiplications, BLAS takes longer to pack its operands than these loops to finish.
+ */
+enum { TINY_PRODUCT = 128 };
+
+static void multiply_tiny(mw_product form, double alpha, mw_matrix a, mw_matrix b, double beta,
+                          mw_matrix c)
+{
+    const size_t a_down = transposes_a(form) ? 1 : a.stride,
+                 a_along = transposes_a(form) ? a.stride : 1;
+    const size_t b_down = transposes_b(form) ? 1 : b.stride,
+                 b_along = transposes_b(form) ? b.stride : 1;
+    const size_t n_terms = inner_extent(form, a);
+    for (size_t i = 0; i < c.n_rows; i++)
+        for (size_t j = 0; j < c.n_columns; j++) {
+            double sum = 0, *cell = mw_row(c, i) + j;
+            for (size_t k = 0; k < n_terms; k++)
+                sum += a.values[i * a_down + k * a_along] * b.values[k * b_down + j * b_along];
+            *cell = beta == 0 ? alpha * sum : alpha * sum + beta * *cell;
+        }
+}
+
 void mw_multiply_add(mw_product form, double alpha, mw_matrix a, mw_matrix b, double beta,
                      mw_matrix c)
 {
+    if (c.n_rows * c.n_columns * (inner_extent(form, a) + 1) <= TINY_PRODUCT) {
+        multiply_tiny(form, alpha, a, b, beta, c);
+        return;
+    }
     cblas_dgemm(CblasRowMajor, transposes_a(form) ? CblasTrans : CblasNoTrans,
                 transposes_b(form) ? CblasTrans : CblasNoTrans, (int)c.n_rows, (int)c.n_columns,
                 (int)inner_extent(form, a), alpha, a.values, blas_stride(a), b.values,

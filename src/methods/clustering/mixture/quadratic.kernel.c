@@ -5,19 +5,43 @@
 /* Independent sums in flight, to hide the latency of a multiply-add. */
 enum { CHAINS = 4 };
 
+/* For `n_chains` registers of columns, from `first` on, of which each holds `count` or is full. */
+static inline __attribute__((always_inline)) void sum_squared_forms(mw_matrix variables,
+                                                                    mw_matrix forms, size_t first,
+                                                                    size_t n_chains, size_t count,
+                                                                    mw_doubles misfit[CHAINS])
+{
+    for (size_t f = 0; f < forms.n_rows; f++) {
+        mw_doubles value[CHAINS] = {0};
+        for (size_t j = 0; j < variables.n_rows; j++) {
+#pragma GCC unroll 4
+            for (size_t c = 0; c < n_chains; c++)
+                value[c] +=
+                    mw_row(forms, f)[j] *
+                    mw_load_lanes(mw_row(variables, j) + first + c * MW_DOUBLE_LANES, count, 0);
+        }
+#pragma GCC unroll 4
+        for (size_t c = 0; c < n_chains; c++)
+            misfit[c] += value[c] * value[c];
+    }
+}
+
 void MW_KERNEL(mw_sum_squared_forms)(mw_matrix variables, mw_matrix forms, double offset,
                                      double scale, double *result)
 {
-    for (size_t i = 0; i < variables.n_columns; i += MW_DOUBLE_LANES) {
-        const size_t left = variables.n_columns - i;
-        mw_doubles misfit = {0};
-        for (size_t f = 0; f < forms.n_rows; f++) {
-            mw_doubles value = {0};
-            for (size_t j = 0; j < variables.n_rows; j++)
-                value += mw_row(forms, f)[j] * mw_load_lanes(mw_row(variables, j) + i, left, 0);
-            misfit += value * value;
-        }
-        mw_store_lanes(result + i, left, offset + scale * misfit);
+    const size_t width = (size_t)CHAINS * MW_DOUBLE_LANES;
+    size_t i = 0;
+    for (; i + width <= variables.n_columns; i += width) {
+        mw_doubles misfit[CHAINS] = {0};
+        sum_squared_forms(variables, forms, i, CHAINS, MW_DOUBLE_LANES, misfit);
+#pragma GCC unroll 4
+        for (size_t c = 0; c < CHAINS; c++)
+            ((mw_doubles *)(result + i))[c] = offset + scale * misfit[c];
+    }
+    for (; i < variables.n_columns; i += MW_DOUBLE_LANES) {
+        mw_doubles misfit[CHAINS] = {0};
+        sum_squared_forms(variables, forms, i, 1, variables.n_columns - i, misfit);
+        mw_store_lanes(result + i, variables.n_columns - i, offset + scale * misfit[0]);
     }
 }
 
