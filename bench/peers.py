@@ -7,7 +7,7 @@ import subprocess
 from abc import ABC, abstractmethod
 from pathlib import Path
 
-from bench.process import BUILD, SkipError, execute
+from bench.process import BUILD, ROOT, SkipError, execute
 
 THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
 # Some machines set these to protect an old OpenBLAS. They would slow a peer down.
@@ -44,23 +44,15 @@ class Peer(ABC):
 
 
 class Debian(Peer):
-    """Debian packages. Installing them takes root, so that is left to the user."""
+    """Debian packages, which `./run` installs where they are missing."""
 
     def require(self) -> Path:
-        missing = [name for name in self.packages if not self.is_installed(name)]
-        if missing:
-            raise SkipError(f"it needs: apt-get install {' '.join(missing)}")
+        if subprocess.run([ROOT / "run", "packages", *self.packages], check=False).returncode != 0:
+            raise SkipError(f"it needs Debian's {', '.join(self.packages)}")
         return Path("/usr/bin")
 
     def keeps_blas_limits(self, script: Path) -> bool:
         return script.suffix != ".py"
-
-    @staticmethod
-    def is_installed(name: str) -> bool:
-        if not shutil.which("dpkg-query"):
-            return False
-        query = ["dpkg-query", "--show", "--showformat=${db:Status-Status}", name]
-        return subprocess.run(query, capture_output=True, check=False).stdout == b"installed"
 
 
 class Conda(Peer):

@@ -10,7 +10,8 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-LINT_BUILD = Path("build/lint")
+# As deep as build/, and with its flags, so that ccache has the objects and their warnings already.
+LINT_BUILD = Path("build-lint")
 
 # From the bottom up. A file may include its own layer and those below.
 LAYERS = ["manyway", "core", "numeric", "methods", "io", "report", "front"]
@@ -37,7 +38,15 @@ def compile_commands(files: Sequence[Path]) -> list[dict[str, str]]:
 
 def compiler_warnings(files: Sequence[Path]) -> bool:
     objects = [entry["output"] for entry in compile_commands(files)]
-    return not objects or succeeds("ninja", "--quiet", "-k0", "-C", LINT_BUILD, *objects)
+    for name in objects:
+        (LINT_BUILD / name).unlink(missing_ok=True)
+    command = ["ninja", "-k0", "-C", str(LINT_BUILD), *objects]
+    log = subprocess.run(
+        command if objects else ["true"], capture_output=True, text=True, check=False
+    )
+    diagnostics = re.findall(r"^.*\b(?:warning|error):.*$", log.stdout, re.MULTILINE)
+    print(*diagnostics, sep="\n", end="\n" if diagnostics else "")
+    return log.returncode == 0 and not diagnostics
 
 
 def clang_format(files: Sequence[Path]) -> bool:

@@ -10,6 +10,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 MOST_LABELS = 40
 MOST_IN_LEGEND = 12
+MOST_VERTICES = 400
 STYLE = {
     "text.parse_math": False,
     "axes.prop_cycle": plt.style.library["tableau-colorblind10"]["axes.prop_cycle"],
@@ -153,6 +155,36 @@ def draw_histogram(axes: Axes, view: View) -> None:
     axes.set(xlabel=value, ylabel="count")
 
 
+def draw_network(axes: Axes, view: View) -> None:
+    """The vertices stand on a circle, those of one colour together."""
+    vertices = view.table.assign(label=view.labels).head(MOST_VERTICES)
+    vertices = vertices.sort_values(view.columns("color")[:1], kind="stable")
+    angles = np.linspace(0, 2 * np.pi, len(vertices), endpoint=False)
+    vertices = vertices.assign(x=np.cos(angles), y=np.sin(angles))
+    places = vertices.drop_duplicates("label").set_index("label")[["x", "y"]]
+    edges = list(view.tables.values())[1]
+    ends = [places.reindex(edges[end].astype(str)).to_numpy() for end in ("from", "to")]
+    axes.add_collection(LineCollection(np.stack(ends, 1), color="0.75", linewidth=0.5, zorder=0))
+    draw_map(axes, View("", {"": vertices}, {**view.settings, "x": "x", "y": "y"}))
+    axes.set_axis_off()
+
+
+def draw_tree(axes: Axes, view: View) -> None:
+    """From a table in SciPy's form of linkage."""
+    merges = view.table[["left", "right"]].to_numpy(int)
+    n_leaves = len(merges) + 1
+    sizes = np.r_[np.ones(n_leaves), view.table["size"]]
+    heights = np.r_[np.zeros(n_leaves), view.table["height"]]
+    starts = np.zeros(len(sizes))
+    for node, (left, right) in reversed(list(enumerate(merges, n_leaves))):
+        starts[left], starts[right] = starts[node], starts[node] + sizes[left]
+    across = (starts + sizes / 2)[merges[:, [0, 0, 1, 1]]]
+    up = np.c_[heights[merges[:, 0]], heights[n_leaves:], heights[n_leaves:], heights[merges[:, 1]]]
+    axes.add_collection(LineCollection(np.stack([across, up], 2), linewidth=0.8))
+    axes.set(xticks=[], ylabel="height")
+    axes.autoscale()
+
+
 Drawing = Callable[[Axes, View], None]
 DRAWINGS: dict[str, Drawing] = {
     "map": draw_map,
@@ -164,11 +196,20 @@ DRAWINGS: dict[str, Drawing] = {
     "loadings": draw_loadings,
     "heatmap": draw_heatmap,
     "histogram": draw_histogram,
+    "network": draw_network,
 }
 
 
+def drawing_for_table(name: str, table: pd.DataFrame) -> Drawing | None:
+    """What can be shown of a table whose view only the report can draw."""
+    if name == "linkage":
+        return draw_tree
+    if name.startswith("components-"):
+        return draw_heatmap
+    return draw_map if "x" in table and "y" in table else None
+
+
 def list_panels(result: "Result", views: list[Any]) -> list[tuple[Drawing, View]]:
-    """Of a view that only the report can draw, the tables of positions are shown as maps."""
     panels: list[tuple[Drawing, View]] = []
     for kind, title, names, _, pairs in views:
         settings = dict(pairs)
@@ -181,8 +222,9 @@ def list_panels(result: "Result", views: list[Any]) -> list[tuple[Drawing, View]
             panels.append((DRAWINGS[kind], View(title or "", tables, settings)))
             continue
         for name, rows in tables.items():
-            if "x" in rows and "y" in rows:
-                panels.append((draw_map, View(name, {name: rows}, {"x": "x", "y": "y"})))
+            drawing = drawing_for_table(name, rows)
+            if drawing and all(view.title != name for _, view in panels):
+                panels.append((drawing, View(name, {name: rows}, {"x": "x", "y": "y"})))
     return panels
 
 

@@ -2,6 +2,7 @@
 
 most_labels <- 40L
 most_in_legend <- 12L
+most_vertices <- 400L
 
 colours_for <- function(count) {
   rep_len(unname(grDevices::palette.colors(palette = "Okabe-Ito"))[c(6, 2, 4, 7, 8, 3, 9, 1)], count)
@@ -155,13 +156,42 @@ draw_histogram <- function(view) {
   graphics::hist(view$tables[[1L]][[value]], main = "", xlab = value, col = colours_for(1L))
 }
 
+# The vertices stand on a circle, those of one colour together.
+draw_network <- function(view) {
+  view$tables[[1L]] <- vertices <- utils::head(view$tables[[1L]], most_vertices)
+  edges <- view$tables[[2L]]
+  groups <- factor(vertices[[c(listed(view, "color"), names(vertices))[1L]]])
+  angles <- 2 * pi * rank(groups, ties.method = "first") / nrow(vertices)
+  from <- angles[match(edges$from, labels_of(view))]
+  to <- angles[match(edges$to, labels_of(view))]
+  plot(c(-1.1, 1.1), c(-1.1, 1.1), type = "n", asp = 1, axes = FALSE, xlab = "", ylab = "")
+  graphics::segments(cos(from), sin(from), cos(to), sin(to), col = "grey75")
+  graphics::points(cos(angles), sin(angles), pch = 19, col = colours_for(nlevels(groups))[groups])
+  if (nrow(vertices) <= most_labels) {
+    graphics::text(1.1 * cos(angles), 1.1 * sin(angles), labels_of(view), cex = 0.7, xpd = NA)
+  }
+}
+
 drawings <- list(
   map = draw_map, scatter = draw_points, lines = draw_lines, selection = draw_selection,
   starts = draw_starts, bars = draw_bars, loadings = draw_loadings, heatmap = draw_heatmap,
-  histogram = draw_histogram
+  histogram = draw_histogram, network = draw_network
 )
 
-# Of a view that only the report can draw, the tables of positions are shown as maps.
+# What can be shown of a table whose view only the report can draw.
+panel_for_table <- function(name, result) {
+  table <- result$tables[[name]]
+  panel <- list(title = name, tables = result$tables[name])
+  if (name == "linkage") {
+    labels <- if (nrow(table) >= 2L * most_labels) FALSE
+    c(panel, draw = function(view) plot(as.hclust(result), labels, main = "", sub = "", xlab = ""))
+  } else if (startsWith(name, "components-")) {
+    c(panel, draw = draw_heatmap)
+  } else if (all(c("x", "y") %in% names(table))) {
+    c(panel, list(settings = list(x = "x", y = "y"), draw = draw_map))
+  }
+}
+
 panels_of <- function(view, kind, result) {
   view$tables <- result$tables[view$tables]
   if (!is.null(view$settings$join)) {
@@ -171,14 +201,12 @@ panels_of <- function(view, kind, result) {
   if (kind %in% names(drawings) && length(view$tables) > 0L) {
     return(list(c(view, draw = drawings[[kind]])))
   }
-  mapped <- Filter(function(table) all(c("x", "y") %in% names(table)), view$tables)
-  lapply(names(mapped), function(name) {
-    list(title = name, tables = mapped[name], settings = list(x = "x", y = "y"), draw = draw_map)
-  })
+  Filter(length, lapply(names(view$tables), panel_for_table, result))
 }
 
 plot.manyway_result <- function(x, which = NULL, ...) {
   panels <- do.call(c, unname(Map(panels_of, x$views, names(x$views), list(x))))
+  panels <- panels[!duplicated(vapply(panels, `[[`, "", "title"))]
   if (!is.null(which)) panels <- panels[which]
   if (length(panels) == 0L) {
     stop("only the report can draw this result. Use mw_save(), and open report.html", call. = FALSE)

@@ -12,8 +12,8 @@
 \title{The Result of a Method}
 \description{
 A list with \code{statistics} (named figures), \code{tables} (data frames, the CSV files of a result
-folder), \code{warnings}, \code{findings} and \code{procedure} (sentences), \code{options}, and
-\code{roles} (the columns that played each). It can be kept with \code{saveRDS}.
+folder), \code{warnings}, \code{findings} and \code{procedure} (sentences), \code{options},
+\code{roles} (the columns that played each) and \code{seconds}. It can be kept with \code{saveRDS}.
 }
 \usage{
 mw_save(result, folder, force = FALSE, report = TRUE)

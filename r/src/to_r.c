@@ -111,8 +111,8 @@ static SEXP from_view(const void *views, size_t i, const char **name)
 
 SEXP from_result(const mw_result *result)
 {
-    const char *names[] = {"method",    "statistics", "tables", "warnings", "findings",
-                           "procedure", "options",    "roles",  "views",    ""};
+    const char *names[] = {"method",  "statistics", "tables", "warnings", "findings", "procedure",
+                           "options", "roles",      "views",  "seconds",  ""};
     SEXP list = PROTECT(Rf_mkNamed(VECSXP, names));
     R_xlen_t next = 0;
     SET_VECTOR_ELT(list, next++, from_text(result->method));
@@ -123,7 +123,8 @@ SEXP from_result(const mw_result *result)
     SET_VECTOR_ELT(list, next++, from_labels(result->procedure));
     SET_VECTOR_ELT(list, next++, from_values(result->options));
     SET_VECTOR_ELT(list, next++, list_of(result->roles, result->n_roles, from_role));
-    SET_VECTOR_ELT(list, next, list_of(result->views, result->n_views, from_view));
+    SET_VECTOR_ELT(list, next++, list_of(result->views, result->n_views, from_view));
+    SET_VECTOR_ELT(list, next, Rf_ScalarReal(result->seconds));
     UNPROTECT(1);
     return list;
 }

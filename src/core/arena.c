@@ -21,6 +21,15 @@ struct mw_block {
 
 enum { OVERHEAD = sizeof(struct mw_block) + MW_ALIGNMENT, PAGE = 4096, HUGE_BLOCK = 4 << 20 };
 
+/* glibc hands freed memory back to the kernel at once, and an iteration that rewinds its scratch
+ * then spends longer on page faults than on its work. Having seen one large block freed, glibc
+ * keeps blocks up to that size; unlike mallopt, this leaves a host's own settings in force. */
+static __attribute__((constructor)) void keep_freed_memory(void)
+{
+    void *volatile block = malloc(16 << 20);
+    free(block);
+}
+
 static size_t padding_to(const char *address, size_t alignment)
 {
     return -(uintptr_t)address % alignment;

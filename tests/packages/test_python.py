@@ -45,7 +45,7 @@ def test_tables_rebuild_the_array_whatever_its_layout(mw, cube):
         cube.tolist(),
     ):
         assert mw.parafac(layout, rank=2).statistics == result.statistics
-    hidden = np.ma.masked_greater(cube, 1.0)
+    hidden = np.ma.masked_greater(cube, np.quantile(cube, 0.9))
     assert mw.parafac(hidden, rank=2).statistics["missing_cells"] == hidden.mask.sum() > 0
 
 
