@@ -103,7 +103,7 @@ def mypy(files: Sequence[Path]) -> bool:
 
 
 def lintr(files: Sequence[Path]) -> bool:
-    script = "found <- lapply(commandArgs(TRUE), lintr::lint); lapply(Filter(length, found), print)"
+    script = "found <- lapply(commandArgs(TRUE), lintr::lint); for (lints in found) print(lints)"
     return succeeds("Rscript", "-e", f"{script}; quit(status = any(lengths(found) > 0))", *files)
 
 

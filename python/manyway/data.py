@@ -53,7 +53,7 @@ def doubles(array: NDArray[Any]) -> Floats:
     if array.dtype.kind not in "fiub":
         raise ValueError(f"the data must be real numbers, not {array.dtype}. Convert them")
     if isinstance(array, np.ma.MaskedArray):
-        return array.astype(np.float64).filled(np.nan)
+        return np.ma.filled(array.astype(np.float64), np.nan)
     is_usable = array.dtype == np.float64 and array.flags.aligned
     return array if is_usable else array.astype(np.float64)
 

@@ -39,7 +39,7 @@ class Estimator(BaseEstimator):
         return tags
 
     def _is_binary(self) -> bool:
-        return "two_classes" in self._traits["purposes"]
+        return isinstance(self, ClassifierMixin) and "two_classes" in self._traits["purposes"]
 
     def _check_features(self, X: Any) -> Any:
         """Frames go through whole, since text columns may be predictors."""
@@ -148,7 +148,8 @@ def make_initialiser(function: Callable[..., Result], names: list[str]) -> Calla
     def initialise(self: Estimator, **given: Any) -> None:
         arguments = signature.bind(self, **given)
         arguments.apply_defaults()
-        vars(self).update(arguments.kwargs)
+        for name, value in arguments.kwargs.items():
+            setattr(self, name, value)
 
     initialise.__signature__ = signature  # type: ignore[attr-defined]
     return initialise

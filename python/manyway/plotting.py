@@ -136,7 +136,7 @@ def draw_heatmap(axes: Axes, view: View) -> None:
     if "value" in view.settings:
         x, y, value = (view.table[view.settings[name]] for name in ("x", "y", "value"))
         numbers = value if value.dtype.kind in "fi" else pd.factorize(value)[0]
-        matrix = pd.Series(np.asarray(numbers), index=[y, x]).unstack()
+        matrix = pd.Series(np.asarray(numbers), index=[y, x]).groupby(level=[0, 1]).mean().unstack()
     else:
         matrix = view.table[view.numeric("columns")].set_axis(view.labels)
     limit = np.nanmax(np.abs(matrix.to_numpy()))

@@ -101,6 +101,14 @@ matrix_as_frame <- function(values) {
   as.data.frame(unclass(values))
 }
 
+describe_matrix <- function(values, target) {
+  if (is.matrix(values) && (is.character(values) || !is.null(target))) {
+    describe_frame(matrix_as_frame(values), target)
+  } else {
+    describe_array(values)
+  }
+}
+
 describe <- function(data, target = NULL) {
   if (!is.null(target) && length(target) != NROW(data)) {
     stop("the target needs a value for each of the ", NROW(data), " rows", call. = FALSE)
@@ -111,11 +119,7 @@ describe <- function(data, target = NULL) {
     describe_graph(data)
   } else if (isS4(data) && methods::is(data, "sparseMatrix")) {
     describe_sparse(data, target)
-  } else if (isS4(data) || inherits(data, "dist")) {
-    describe(as.matrix(data), target)
-  } else if (is.matrix(data) && (is.character(data) || !is.null(target))) {
-    describe_frame(matrix_as_frame(data), target)
   } else {
-    describe_array(data)
+    describe_matrix(if (isS4(data) || inherits(data, "dist")) as.matrix(data) else data, target)
   }
 }

@@ -5,7 +5,8 @@ most_in_legend <- 12L
 most_vertices <- 400L
 
 colours_for <- function(count) {
-  rep_len(unname(grDevices::palette.colors(palette = "Okabe-Ito"))[c(6, 2, 4, 7, 8, 3, 9, 1)], count)
+  palette <- unname(grDevices::palette.colors(palette = "Okabe-Ito"))
+  rep_len(palette[c(6, 2, 4, 7, 8, 3, 9, 1)], count)
 }
 
 add_legend <- function(names, ...) {

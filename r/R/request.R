@@ -27,7 +27,7 @@ option_words <- function(options) {
   flags <- chartr("_", "-", sub("_$", "", names(options)))
   list(
     words = if (length(options) > 0L) paste0("--", flags, "=", values),
-    data = lapply(names(options)[is_data], function(name) c(describe(options[[name]]), source = name))
+    data = Map(c, lapply(options[is_data], describe), source = names(options)[is_data])
   )
 }
 

@@ -8,10 +8,9 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
+import manyway
 import numpy as np
 import pandas as pd
-
-import manyway
 
 
 def measure(method: Callable[..., Any], data: Any, **options: Any) -> tuple[float, float]:

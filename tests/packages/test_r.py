@@ -4,7 +4,9 @@ ROOT = Path(__file__).resolve().parents[2]
 
 SURVEY = """
 survey <- read.csv("examples/spi_survey.csv")[1:300, 1:14]
-small_map <- function(data, ...) mw_tsom(data, member_map = c(5, 4), item_map = "3x3", epochs = 5, ...)
+small_map <- function(data, ...) {
+  mw_tsom(data, member_map = c(5, 4), item_map = "3x3", epochs = 5, ...)
+}
 """
 
 

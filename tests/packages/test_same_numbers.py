@@ -143,7 +143,8 @@ def run_in_r(rscript, folder):
         lines += [
             f"result <- mw_{r_functions.identifier(case.method.name)}({', '.join(arguments)})",
             f'mw_save(result, "{folder / case.name}", report = FALSE)',
-            "plot(result); invisible(capture.output(summary(result))); stopifnot(length(fitted(result)) > 0)",
+            "plot(result); invisible(capture.output(summary(result)))",
+            "stopifnot(length(fitted(result)) > 0)",
         ]
     rscript("\n".join(lines))
 
