@@ -119,11 +119,15 @@ mw_status mw_numbered_labels(mw_run *run, const char *prefix, size_t count, mw_l
     const char **text;
     MW_NEW_UNSET(run, text, count);
     MW_NEW_UNSET(run, end, mw_times(count + sizeof number, longest));
+    size_t length = 0;
     for (size_t i = 0; i < count; i++) {
         text[i] = end;
         for (const char *letter = prefix; *letter; letter++)
             *end++ = *letter;
-        end += mw_format_number((double)(i + 1), end) + 1;
+        if (i == 0 || number[length - 1]++ == '9')
+            length = mw_format_number((double)(i + 1), number);
+        memcpy(end, number, sizeof number);
+        end += length + 1;
     }
     *labels = (mw_labels){count, text};
     return MW_OK;

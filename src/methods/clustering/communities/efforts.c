@@ -9,13 +9,15 @@ enum {
     BATCH = 4,          /* runs that join an ensemble at a time */
     LARGEST_BATCH = 32, /* on a small graph, whose runs cost next to nothing */
     ARCS_A_BATCH = 1 << 16,
-    CORE_DEPTH = 3,  /* ensembles on core groups, on theirs, and so on */
+    CORE_DEPTH = 3, /* ensembles on core groups, on theirs, and so on */
+    MOST_CYCLES = 50,
     TOP_RANK = 3,    /* a challenger of rank r is bred from 2^r searches */
     TIES_TO_END = 64 /* challengers in a row that equal the incumbent */
 };
 
 /* Runs agree when their core groups have nearly their own modularity. */
 static const double AGREEMENT = 0.01;
+static const double WORTH_A_CYCLE = 2e-5;
 static const double TIE = 1e-9;
 
 /* The first member is what `fast` finds. */
@@ -53,6 +55,13 @@ static mw_status search_cores(mw_run *run, mw_level *cores, int depth)
     return recombine(run, network, &ensemble, depth, cores->cluster);
 }
 
+/* A large network must have shrunk well, or the nested searches would each hold a copy of it. */
+static bool is_worth_a_search(const mw_network *cores, const mw_network *network)
+{
+    const size_t n_arcs = mw_count_arcs(cores);
+    return cores->n < network->n && (n_arcs < MW_LARGE_ARCS || n_arcs < mw_count_arcs(network) / 3);
+}
+
 /* The child is at least as good as the best parent, and may share a parent's memory. */
 static mw_status recombine(mw_run *run, const mw_network *network, const mw_ensemble *parents,
                            int depth, int32_t *child)
@@ -61,7 +70,7 @@ static mw_status recombine(mw_run *run, const mw_network *network, const mw_ense
     mw_level cores;
     MW_TRY(mw_find_core_groups(run, parents, network->n, &cores.group));
     MW_TRY(mw_enter_level(run, network, mw_best_member(parents)->cluster, &cores));
-    if (depth > 0 && cores.network.n < network->n && !mw_out_of_time(run))
+    if (depth > 0 && is_worth_a_search(&cores.network, network) && !mw_out_of_time(run))
         MW_TRY(search_cores(run, &cores, depth - 1));
     mw_project_level(&cores, network->n, child);
     mw_rewind(run, mark);
@@ -80,6 +89,20 @@ static mw_status check_agreement(mw_run *run, const mw_network *network,
     return MW_OK;
 }
 
+/* Graphs with little structure go on gaining for many cycles. */
+static mw_status polish(mw_run *run, const mw_network *network, int32_t *cluster)
+{
+    double before = -INFINITY, modularity;
+    MW_TRY(mw_network_modularity(run, network, cluster, &modularity));
+    for (int i = 0; i < MOST_CYCLES && modularity - before > WORTH_A_CYCLE && !mw_out_of_time(run);
+         i++) {
+        before = modularity;
+        MW_TRY(mw_run_cycle(run, network, cluster));
+        MW_TRY(mw_network_modularity(run, network, cluster, &modularity));
+    }
+    return MW_OK;
+}
+
 mw_status mw_search_by_default(mw_run *run, const mw_network *network, size_t size,
                                mw_ensemble *ensemble, int32_t *cluster)
 {
@@ -92,7 +115,7 @@ mw_status mw_search_by_default(mw_run *run, const mw_network *network, size_t si
     if (size == 0 && !agrees && !mw_out_of_time(run))
         MW_TRY(mw_grow_ensemble(run, network, learner, BATCH, ensemble));
     MW_TRY(recombine(run, network, ensemble, agrees ? 1 : CORE_DEPTH, cluster));
-    return agrees || mw_out_of_time(run) ? MW_OK : mw_run_cycle(run, network, cluster);
+    return agrees ? MW_OK : polish(run, network, cluster);
 }
 
 /* `settings` is the rank: 0 recombines a batch of runs, and any other two of the rank below. */

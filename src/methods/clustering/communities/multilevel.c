@@ -10,7 +10,6 @@ enum {
     /* Pieces hold a few vertices each, so contracting them leaves a dense network nearly all its
      * arcs. Where that costs too much, whole clusters are contracted. */
     DENSE_DEGREE = 8,
-    LARGE_ARCS = 1 << 21,
 };
 
 typedef struct cycle_plan {
@@ -115,7 +114,7 @@ static mw_status refine(mw_run *run, const mw_network *network, mw_tour tour, co
 static mw_status cycle(mw_run *run, const mw_network *network, cycle_plan plan, int32_t *cluster)
 {
     const size_t mark = mw_mark(run);
-    const bool by_pieces = mw_count_arcs(network) < LARGE_ARCS || !is_dense(network);
+    const bool by_pieces = mw_count_arcs(network) < MW_LARGE_ARCS || !is_dense(network);
     mw_tour tour;
     mw_level level;
     MW_TRY(mw_plan_tour(run, network, plan.by_degree, &tour));

@@ -3,6 +3,9 @@
 
 #include "methods/clustering/communities/network.h"
 
+/* From here on, searches give up a little modularity to save memory. */
+enum { MW_LARGE_ARCS = 1 << 21 };
+
 /* A coarser network, whose vertices are groups of a finer one's, and a partition of it. A fine
  * vertex without neighbours has nothing to decide: it is left out, as a group numbered past the
  * network. */

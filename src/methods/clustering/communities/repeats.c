@@ -2,6 +2,25 @@
 
 #include "core/result.h"
 
+/* Whether each vertex's edges lead to distinct later vertices and stand together, as from METIS or
+ * a matrix. That rules out loops and repeats at a third of the cost of a census. */
+static mw_status check_plain_order(mw_run *run, const mw_graph *graph, bool *is_plain)
+{
+    int32_t *last_seen_from; /* from 1 */
+    MW_NEW(run, last_seen_from, graph->n_vertices);
+    size_t edge = 0;
+    for (int32_t previous = 0; edge < graph->n_edges; edge++) {
+        const int32_t from = graph->from[edge], to = graph->to[edge];
+        if (from < previous || from >= to || last_seen_from[to] == from + 1)
+            break;
+        last_seen_from[to] = from + 1;
+        previous = from;
+    }
+    *is_plain = edge == graph->n_edges;
+    mw_release(run, last_seen_from);
+    return MW_OK;
+}
+
 /* Also lists each pair once in `pairs`, unless that is NULL. */
 static mw_status take_census(mw_run *run, const mw_graph *graph, const mw_network *network,
                              mw_edge_buffer *pairs, mw_census *found)
@@ -74,8 +93,13 @@ mw_status mw_prepare_network(mw_run *run, const mw_data *data,
 {
     mw_edge_buffer pairs = {0};
     MW_TRY(mw_build_network(run, graph, options->resolution, network));
+    bool is_plain;
+    MW_TRY(check_plain_order(run, graph, &is_plain));
+    *found = (mw_census){0};
+    if (is_plain && !(options->simplify && graph->weights))
+        return MW_OK;
     MW_TRY(take_census(run, graph, network, options->simplify ? &pairs : NULL, found));
-    if (!options->simplify)
+    if (!options->simplify || (pairs.count == graph->n_edges && !graph->weights))
         return MW_OK;
     if (pairs.count == 0)
         return mw_fail(run, MW_BAD_DATA,
