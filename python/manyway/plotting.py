@@ -74,11 +74,13 @@ def draw_points(axes: Axes, view: View) -> None:
     for name, table in view.tables.items():
         if x not in table or y not in table or name == view.settings.get("curves"):
             continue
+        n_alike = table.groupby([table[x], table[y]])[x].transform("size").fillna(0)
+        areas = 12 * n_alike / max(1, n_alike.max() / 6)  # points that coincide make a larger one
         if color in table and table[color].dtype.kind == "f":
-            plt.colorbar(axes.scatter(table[x], table[y], s=12, c=table[color]), label=color)
+            plt.colorbar(axes.scatter(table[x], table[y], s=areas, c=table[color]), label=color)
         else:
             for level, rows in table.groupby(color) if color in table else [(name, table)]:
-                axes.scatter(rows[x], rows[y], s=12, label=str(level))
+                axes.scatter(rows[x], rows[y], s=areas[rows.index], label=str(level))
         if len(table) <= MOST_LABELS and "label" in table:
             for label, *point in table[["label", x, y]].dropna().itertuples(index=False):
                 axes.annotate(label, point, xytext=(3, 3), textcoords="offset points", size="small")
@@ -211,7 +213,11 @@ def drawing_for_table(name: str, table: pd.DataFrame) -> Drawing | None:
 
 def list_panels(result: "Result", views: list[Any]) -> list[tuple[Drawing, View]]:
     panels: list[tuple[Drawing, View]] = []
-    for kind, title, names, _, pairs in views:
+    viewed = {name for view in views for name in view[2]}
+    unviewed = [
+        name for name in result.tables if name.startswith("components-") and name not in viewed
+    ]
+    for kind, title, names, _, pairs in [("", "", unviewed, [], []), *views]:
         settings = dict(pairs)
         tables = {name: result.tables[name] for name in names}
         tables = {name: rows.reset_index(drop=not rows.index.name) for name, rows in tables.items()}

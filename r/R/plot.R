@@ -48,7 +48,9 @@ draw_points <- function(view, asp = NA) {
   is_gradient <- is.numeric(groups) && length(unique(groups)) > 20L
   groups <- if (is_gradient) cut(groups, 5L) else factor(groups)
   colours <- if (is_gradient) grDevices::hcl.colors(5L) else colours_for(nlevels(groups))
+  n_alike <- stats::ave(seq_along(groups), paste(stacked(x), stacked(y)), FUN = length)
   plot(stacked(x), stacked(y),
+    cex = sqrt(n_alike / max(1, n_alike / 6)), # points that coincide make a larger one
     asp = asp, pch = 20, col = colours[groups],
     xlab = axis_title(view, "x", x), ylab = axis_title(view, "y", y)
   )
@@ -97,8 +99,9 @@ with_room_for <- function(labels, draw) {
   inches <- graphics::par("mai")
   widest <- max(graphics::strwidth(labels, "inches", cex = 0.7))
   inches[2L] <- min(widest + 0.3, graphics::par("fin")[1L] / 2)
-  previous <- graphics::par(mai = inches)
-  on.exit(graphics::par(previous))
+  previous <- graphics::par("mar")
+  graphics::par(mai = inches)
+  on.exit(graphics::par(mar = previous))
   draw()
 }
 
@@ -109,7 +112,8 @@ draw_bars <- function(view, columns = listed_or_numeric(view, "value")) {
   with_room_for(labels_of(view)[shown], function() {
     graphics::barplot(t(values[shown, , drop = FALSE]),
       names.arg = labels_of(view)[shown], beside = TRUE, horiz = TRUE, las = 1, col = colours,
-      border = NA, cex.names = 0.7, xlab = axis_title(view, "x", "")
+      border = NA, cex.names = 0.7, xlab = axis_title(view, "x", ""),
+      xlim = range(0, values, if (length(columns) > 1L) 1.4 * max(abs(values)), na.rm = TRUE)
     )
     add_legend(columns, fill = colours)
   })
@@ -207,13 +211,16 @@ panels_of <- function(view, kind, result) {
 
 plot.manyway_result <- function(x, which = NULL, ...) {
   panels <- do.call(c, unname(Map(panels_of, x$views, names(x$views), list(x))))
+  viewed <- unlist(lapply(x$views, `[[`, "tables"))
+  unviewed <- setdiff(grep("^components-", names(x$tables), value = TRUE), viewed)
+  panels <- c(lapply(unviewed, panel_for_table, x), panels)
   panels <- panels[!duplicated(vapply(panels, `[[`, "", "title"))]
   if (!is.null(which)) panels <- panels[which]
   if (length(panels) == 0L) {
     stop("only the report can draw this result. Use mw_save(), and open report.html", call. = FALSE)
   }
   if (length(panels) > 1L) {
-    previous <- graphics::par(mfrow = grDevices::n2mfrow(min(length(panels), 4L)))
+    previous <- graphics::par(mfrow = c(if (length(panels) > 2L) 2L else 1L, 2L))
     was_asking <- grDevices::devAskNewPage(length(panels) > 4L && grDevices::dev.interactive())
     on.exit({
       graphics::par(previous)
