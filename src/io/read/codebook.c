@@ -34,8 +34,8 @@ static mw_status attach_labels(mw_run *run, const mw_label_set *labels, size_t n
     bool is_complete = levels.count == labels->count, is_used = false;
     for (size_t row = 0; row < n_rows && is_complete; row++) {
         const mw_value_label *found = mw_find_value_label(labels, column->numbers[row]);
-        codes[row] = found ? (int32_t)(found - labels->item) : MW_MISSING_CODE;
-        is_complete = found ? *found->label != '\0' : isnan(column->numbers[row]);
+        codes[row] = found && *found->label ? (int32_t)(found - labels->item) : MW_MISSING_CODE;
+        is_complete = found || isnan(column->numbers[row]);
         is_used |= found != NULL;
     }
     if (!is_complete || !is_used) {
@@ -64,6 +64,16 @@ static bool reads_like_scale(mw_labels levels)
     return 3 * n_matches >= levels.count;
 }
 
+/* As R and pandas order the levels of a factor that has no order of its own. */
+static bool is_alphabetical(mw_labels levels)
+{
+    for (size_t i = 1; i < levels.count; i++)
+        if (levels.text[i][0] < 'A' || (strcasecmp(levels.text[i - 1], levels.text[i]) > 0 &&
+                                        strcmp(levels.text[i - 1], levels.text[i]) > 0))
+            return false;
+    return levels.count >= 4 || (levels.count == 3 && !reads_like_scale(levels));
+}
+
 /* Codes each column's list of labels, so that the items of one battery get the same code. */
 static mw_status count_sharers(const mw_draft_table *table, int32_t *set_of, size_t *n_sharing)
 {
@@ -80,12 +90,14 @@ static mw_status count_sharers(const mw_draft_table *table, int32_t *set_of, siz
     return MW_OK;
 }
 
-/* Stata records no measure. There, labels that no other variable has and that do not read like a
- * scale are taken to be nominal, unless --columns names the variable. */
+/* Stata records no measure. There, labels in alphabetical order, and those that no other variable
+ * has and that do not read like a scale, are taken to be nominal, unless --columns names the
+ * variable. */
 static mw_status drop_nominal_numbers(mw_draft_table *table, const mw_codebook_entry *codebook)
 {
     mw_run *run = table->reader->run;
     const size_t n_columns = table->data->table.n_columns;
+    bool *is_named;
     int32_t *set_of;
     size_t *n_sharing, n_judged = 0;
     const char **judged, *list = NULL;
@@ -93,16 +105,19 @@ static mw_status drop_nominal_numbers(mw_draft_table *table, const mw_codebook_e
     MW_NEW(run, set_of, n_columns);
     MW_NEW(run, n_sharing, n_columns);
     MW_NEW(run, judged, n_columns);
+    MW_NEW(run, is_named, n_columns);
     MW_TRY(count_sharers(table, set_of, n_sharing));
     MW_TRY(mw_find_present_columns(table, mw_option_in_force(table->reader, "columns"), &named));
     for (size_t i = 0; i < named.count; i++)
-        n_sharing[set_of[named.column[i] - table->columns]]++;
+        is_named[named.column[i] - table->columns] = true;
     for (size_t c = 0; c < n_columns; c++) {
         mw_column *column = &table->columns[c];
         if (!column->numbers || !column->codes || codebook[c].labels.count == 0)
             continue;
-        const bool seems_nominal = codebook[c].measure == MW_MEASURE_UNKNOWN &&
-                                   n_sharing[set_of[c]] == 1 && !reads_like_scale(column->levels);
+        const bool seems_nominal =
+            codebook[c].measure == MW_MEASURE_UNKNOWN && !is_named[c] &&
+            (is_alphabetical(column->levels) ||
+             (n_sharing[set_of[c]] == 1 && !reads_like_scale(column->levels)));
         if (seems_nominal)
             judged[n_judged++] = column->name;
         if (seems_nominal || codebook[c].measure == MW_NOMINAL) {

@@ -37,6 +37,9 @@ mw_status mw_find_label_columns(mw_draft_table *table);
 /* Makes each column numbers, text or both, applies --na, and records doubts. */
 mw_status mw_finish_draft(mw_draft_table *table);
 
+/* Applies --na to a dense array, and fails at a cell that looks like an undeclared code. */
+mw_status mw_settle_array_codes(mw_reader *reader, const mw_array *array);
+
 /* The marks that --decimal allows: both if it was not given. */
 mw_status mw_allowed_marks(mw_reader *reader, unsigned *marks);
 

@@ -1,4 +1,5 @@
 /* The table of file formats. */
+#include "io/read/draft.h"
 #include "io/read/source.h"
 
 extern const mw_file_format mw_folder_format;
@@ -54,6 +55,8 @@ mw_status mw_read_file(mw_reader *reader, mw_data *data)
     mw_status status = mw_source_open(reader);
     if (status == MW_OK)
         status = read_open_file(reader, data);
+    if (status == MW_OK && data->kind == MW_ARRAY)
+        status = mw_settle_array_codes(reader, &data->array);
     /* Only stacks have neither lines nor a codebook. */
     if (status == MW_OK && reader->keeps_typed && data->kind == MW_TABLE &&
         (data->table.lines || reader->codebook))

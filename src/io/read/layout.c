@@ -18,7 +18,7 @@ typedef struct survey {
     bool is_split; /* by --split-columns */
     const mw_sample *sample;
     column_profile *columns;
-    size_t n_numeric, n_filled; /* the most cells that a row fills */
+    size_t n_numeric, n_filled; /* the most cells that a row fills, but for a wider title */
 } survey;
 
 static mw_status profile_columns(survey *s)
@@ -41,8 +41,11 @@ static mw_status profile_columns(survey *s)
         s->columns[c] = profile;
         s->n_numeric += profile.is_numeric;
     }
+    const size_t n_fields = s->separator ? sample->rows[sample->n_rows - 1].row.count : SIZE_MAX;
     for (size_t r = 0; r < sample->n_rows; r++)
-        s->n_filled = MW_MAX(s->n_filled, sample->rows[r].n_filled);
+        s->n_filled = MW_MAX(s->n_filled,
+                             MW_MIN(sample->rows[r].n_filled,
+                                    MW_MAX(n_fields, sample->rows[sample->n_rows / 2].n_filled)));
     return MW_OK;
 }
 
@@ -82,7 +85,8 @@ static bool is_wordy(const survey *s, size_t row)
 static bool is_lone_name(const survey *s, size_t row)
 {
     const mw_sample_row *own = &s->sample->rows[row];
-    return s->separator && s->sample->width == 2 && own->row.count == 1 && s->n_numeric > 0 &&
+    return s->separator && s->sample->width == 2 && own->row.count == 1 &&
+           (s->n_numeric > 0 || own->row.cells[0].kind == MW_STORED_QUOTED) &&
            row + 1 < s->sample->n_rows && own[1].row.line == own->row.line + 1 &&
            own->cells[0].content == MW_HOLDS_WORD;
 }
@@ -100,7 +104,25 @@ static bool is_title(const survey *s, size_t row)
            starts_with(sample, row, MW_HOLDS_WORD);
 }
 
-/* Passes titles, and details such as "Exported on,2024" if a fuller row of names follows. */
+/* Whether `row` is more likely than `top` to hold the names. Details such as "Exported on,2024" are
+ * narrower than the header, and a title may fall into any number of fields. */
+static bool is_better_header(const survey *s, size_t row, size_t top)
+{
+    const mw_sample *sample = s->sample;
+    const mw_sample_row *own = &sample->rows[row], *upper = &sample->rows[top];
+    const size_t n_fields = sample->rows[sample->n_rows - 1].row.count;
+    const size_t n_own = count_beside_corner(sample, row),
+                 n_upper = count_beside_corner(sample, top);
+    const bool follows_gap = own->row.line > own[-1].row.line + 1;
+    const bool fits_better = s->separator && upper->extent > n_fields && own->row.count == n_fields;
+    if (s->n_numeric == 0)
+        return follows_gap ? n_own > n_upper || fits_better
+                           : row == top + 1 && n_own > n_upper && upper->n_filled + 1 < s->n_filled;
+    const bool may_follow_title = (follows_gap && row <= top + 3) || s->separator == ' ';
+    return is_wordy(s, row) && (n_own > n_upper || fits_better ||
+                                (n_own == n_upper && may_follow_title && !s->is_split));
+}
+
 static size_t find_top(const survey *s)
 {
     const mw_sample *sample = s->sample;
@@ -108,18 +130,10 @@ static size_t find_top(const survey *s)
     size_t top = 0;
     while (top < last && is_title(s, top))
         top++;
-    for (size_t r = top + 1; r < last; r++) {
-        const size_t n_here = count_beside_corner(sample, r),
-                     n_top = count_beside_corner(sample, top);
-        const bool follows_gap = sample->rows[r].row.line > sample->rows[r - 1].row.line + 1;
-        const bool holds_names = s->n_numeric > 0 ? is_wordy(s, r) : follows_gap || r == top + 1;
-        const bool is_whole = sample->rows[top].n_filled >= s->n_filled - 1 && !follows_gap &&
-                              s->n_numeric == 0 && sample->rows[top].row.count + 1 >= sample->width;
-        if (holds_names && !is_whole &&
-            (n_here > n_top ||
-             (n_here == n_top && follows_gap && r <= top + 3 && s->n_numeric > 0)))
-            top = r;
-        else if (n_here + 1 >= s->n_filled && !is_wordy(s, r))
+    for (size_t row = top + 1; row < last; row++) {
+        if (is_better_header(s, row, top))
+            top = row;
+        else if (count_beside_corner(sample, row) + 1 >= s->n_filled && !is_wordy(s, row))
             break;
     }
     return top;
@@ -210,12 +224,26 @@ static verdict judge_numbers(const survey *s, size_t row)
     return has_labels && own.is_whole && own.count >= 2 ? HOLDS_EITHER : HOLDS_DATA;
 }
 
+/* A first row of data with a word after numbers, as against names such as id, 250, 251. */
+static bool has_stray_word(const survey *s, size_t row)
+{
+    size_t first = 0;
+    while (first + 1 < s->sample->width && !s->columns[first].is_numeric)
+        first++;
+    return mw_sample_at(s->sample, row, first).content == MW_HOLDS_NUMBER &&
+           count_above_numbers(s, row, MW_HOLDS_NUMBER) >
+               count_above_numbers(s, row, MW_HOLDS_WORD) &&
+           judge_numbers(s, row) == HOLDS_DATA;
+}
+
 static mw_status judge_top(const survey *s, size_t top, mw_layout *layout)
 {
     const mw_sample *sample = s->sample;
     *layout = (mw_layout){.header = top, .n_header_rows = 1, .is_triangle = layout->is_triangle};
     bool repeat = false;
-    if (s->n_numeric == 0 || count_above_numbers(s, top, MW_HOLDS_WORD) > 0 || is_lone_name(s, top))
+    if (s->n_numeric == 0 ||
+        (count_above_numbers(s, top, MW_HOLDS_WORD) > 0 && !has_stray_word(s, top)) ||
+        is_lone_name(s, top))
         return MW_OK;
     MW_TRY(mw_names_repeat(sample, layout, &repeat));
     const verdict found = repeat ? HOLDS_DATA : judge_numbers(s, top);

@@ -239,3 +239,17 @@ mw_status mw_settle_missing_codes(mw_draft_table *table)
     mw_release(reader->run, scales);
     return MW_OK;
 }
+
+mw_status mw_settle_array_codes(mw_reader *reader, const mw_array *array)
+{
+    mw_data cells = {.source = reader->name};
+    mw_draft_table table;
+    MW_TRY(mw_begin_draft(reader, 1, &cells, &table));
+    cells.table.n_rows = 1;
+    for (int m = 0; m < array->n_modes; m++)
+        cells.table.n_rows *= array->extent[m];
+    table.drafts[0].numbers = (double *)array->values; /* which the reader made */
+    table.columns[0] = (mw_column){"value", array->values, .stride = 1};
+    MW_TRY(mw_settle_missing_codes(&table));
+    return mw_raise_doubt(reader->run, table.columns[0].doubt);
+}

@@ -18,7 +18,7 @@ typedef struct row_summary {
 typedef struct trial {
     size_t score;
     bool all_agree; /* on the number of fields, as are the following of the later rows alone */
-    bool splits_most, is_regular, has_numbers, has_comma_in_word;
+    bool is_wide_table, splits_most, is_regular, has_numbers, has_comma_in_word;
 } trial;
 
 static row_summary summarise(const mw_record *record)
@@ -67,6 +67,7 @@ static trial assess(const row_summary *rows, size_t n_rows)
         result.is_regular &= rows[i].n_fields == width || (is_step && rows[i].n_numbers > 0);
     }
     result.splits_most = n_split > 0 && 2 * n_split >= n_rows - later;
+    result.is_wide_table = width >= 3 && n_rows >= FEWEST_ROWS && result.is_regular;
     result.has_numbers = 2 * n_with_numbers > n_rows - later;
     return result;
 }
@@ -105,7 +106,8 @@ static int choose(const trial trials[N_CANDIDATES], bool needs_two_columns)
         if (trials[i].splits_most && (best == SPACE || trials[i].score > trials[best].score))
             best = i;
     if (best == SPACE)
-        return space->splits_most && (space->has_numbers || space->all_agree || needs_two_columns)
+        return space->splits_most && (space->has_numbers || space->is_wide_table ||
+                                      space->all_agree || needs_two_columns)
                    ? SPACE
                    : COMMA;
     if (best == TAB)
@@ -118,6 +120,11 @@ static int choose(const trial trials[N_CANDIDATES], bool needs_two_columns)
     return explains_commas(space) && space->score >= trials[COMMA].score ? SPACE : COMMA;
 }
 
+static bool can_separate(char c)
+{
+    return (signed char)c > 0 && !strchr("\"\r\n", c);
+}
+
 static mw_status parse_option(mw_reader *reader, char *separator)
 {
     static const struct {
@@ -127,7 +134,7 @@ static mw_status parse_option(mw_reader *reader, char *separator)
                  {"comma", ','}, {"semicolon", ';'}, {"bar", '|'}};
     const char *given = reader->file->sep;
     *separator = given[0];
-    if (strlen(given) == 1 && !strchr("\"\r\n", given[0]))
+    if (strlen(given) == 1 && can_separate(given[0]))
         return MW_OK;
     for (size_t i = 0; i < MW_COUNT(words); i++) {
         *separator = words[i].separator;
@@ -135,7 +142,8 @@ static mw_status parse_option(mw_reader *reader, char *separator)
             return MW_OK;
     }
     return mw_fail(reader->run, MW_BAD_USAGE,
-                   "--sep \"%s\" is not a separator. Give one character, tab or space", given);
+                   "--sep \"%s\" is not a separator. Give one ASCII character, tab or space",
+                   given);
 }
 
 mw_status mw_find_separator(mw_text *text, char *separator, bool *has_separator_line)
@@ -145,7 +153,7 @@ mw_status mw_find_separator(mw_text *text, char *separator, bool *has_separator_
     while (!text->is_last && text->end - text->at < LARGEST_PROBE &&
            mw_count_line_ends(text->at, text->end) < FEWEST_ROWS);
     const char *first = text->at + (*text->at == '"');
-    *has_separator_line = strncasecmp(first, "sep=", 4) == 0 && !strchr("\"\r\n", first[4]);
+    *has_separator_line = strncasecmp(first, "sep=", 4) == 0 && can_separate(first[4]);
     if (text->reader->file->sep)
         return parse_option(text->reader, separator);
     if (*has_separator_line) {

@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* From this many rows on, the share of the file that they took foretells the rest. */
-enum { TELLING_CELLS = 1 << 19, FIRST_CELLS = 1 << 12 };
+enum { TELLING_CELLS = 1 << 19, FIRST_CELLS = 1 << 12, COLUMNS_AHEAD = 64 };
 
 typedef struct column_habits {
     unsigned spelling; /* of all its plain numbers together */
@@ -134,8 +134,12 @@ static mw_status take(mw_row_sink *sink, const mw_row *row)
         return refuse_ragged(g, row, extent);
     if (g->n_rows == g->capacity)
         MW_TRY(grow(g, row));
-    for (size_t c = 0; c < n_columns; c++)
+    for (size_t c = 0; c < n_columns; c++) {
+        /* A very wide row writes to more places than the cache holds. */
+        if (c + COLUMNS_AHEAD < n_columns && g->table.drafts[c + COLUMNS_AHEAD].numbers)
+            __builtin_prefetch(g->table.drafts[c + COLUMNS_AHEAD].numbers + g->n_rows, 1);
         MW_TRY(keep_cell(g, c, c < extent ? &row->cells[c] : &empty));
+    }
     g->lines[g->n_rows++] = (uint32_t)row->line;
     return MW_OK;
 }

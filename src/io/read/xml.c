@@ -8,7 +8,6 @@ enum { PIECE_SIZE = 1 << 15 };
 typedef struct parse {
     mw_xml_walk *walk;
     mw_status status;
-    int depth;
 } parse;
 
 static inline const char *without_prefix(const char *name)
@@ -49,7 +48,7 @@ static void on_start(void *argument, const char *name, const char **attributes)
     parse *p = argument;
     if (!goes_on(p))
         return;
-    p->status = ++p->depth <= MW_MAX_NESTING
+    p->status = ++p->walk->depth <= MW_MAX_NESTING
                     ? p->walk->start(p->walk, without_prefix(name), attributes)
                     : mw_fail_in_file(p->walk->reader,
                                       "its XML is nested deeper than the limit of %d. Save it anew",
@@ -59,7 +58,7 @@ static void on_start(void *argument, const char *name, const char **attributes)
 static void on_end(void *argument, const char *name)
 {
     parse *p = argument;
-    p->depth--;
+    p->walk->depth--;
     if (goes_on(p) && p->walk->end)
         p->status = p->walk->end(p->walk, without_prefix(name));
 }

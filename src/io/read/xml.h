@@ -13,6 +13,7 @@ typedef struct mw_xml_walk {
     char *text;    /* with room for a NUL; the caller's to release */
     size_t length, capacity;
     double share_read;
+    int depth;
     void *parser; /* during the walk */
 } mw_xml_walk;
 

@@ -31,11 +31,12 @@ static void check_table(const mw_table *table)
 {
     for (const mw_column *column = table->columns; column < table->columns + table->n_columns;
          column++) {
-        require(g_utf8_validate(column->name, -1, NULL) && (column->numbers || column->codes));
+        require(g_utf8_validate(column->name, -1, NULL));
+        require(column->numbers || column->codes || table->n_rows == 0);
         for (size_t i = 0; i < column->levels.count; i++)
             require(g_utf8_validate(column->levels.text[i], -1, NULL));
         for (size_t row = 0; column->codes && row < table->n_rows; row++)
-            require((size_t)(column->codes[row] + 1) <= column->levels.count);
+            require((size_t)column->codes[row] + 1 <= column->levels.count);
     }
 }
 

@@ -155,6 +155,12 @@ def test_npy(read, tmp_path, kind, order):
     assert list(read(tmp_path / "a.npy").cells.values()) == matrix.T.astype(float).tolist()
 
 
+def test_missing_codes_in_an_array(read, tmp_path):
+    np.save(tmp_path / "a.npy", np.array([[1, 2], [99, 3]]))
+    assert '"99" stands far outside' in read.complaint(tmp_path / "a.npy")
+    assert read(tmp_path / "a.npy", "--na", 99).cells == {"1": [1, None], "2": [2, 3]}
+
+
 def test_npy_that_cannot_be_read(read, tmp_path):
     path = tmp_path / "a.npy"
     for array, cause in [(np.array(["a"]), "text"), (np.zeros([1] * 9), "limit of 8")]:

@@ -41,6 +41,9 @@ SAME = {
     "padded title": "Survey,,\n,,\n" + CLEAN,
     "title with a comma": "Survey, wave 2\n" + CLEAN,
     "title with two commas": "Survey, wave 2, final\n\n" + CLEAN,
+    "title with more commas": "Survey, wave 2, final, really\n" + CLEAN,
+    "spaces and a title as wide": "My first survey\n" + SPACED,
+    "spaces and a wider title": "Table 3: results by group\nExported today\n\n" + SPACED,
     "details": "Exported,2024\nRows,3\n\n" + CLEAN,
     "comments": "# made by hand\n# a, b, c\n" + CLEAN + "# end\n",
     "header as a comment": "# " + CLEAN,
@@ -140,6 +143,7 @@ def ratings(code):
         ("day,x\n01/02/2024,1\n03/02/2024,2\n", ['"01/02/2024"', "swapped", "--dates"]),
         (GERMAN.replace("7", "about 7"), ['line 4, column "y": "about 7" is not a number']),
         ("x,y\n15,1\n27,2\nabc,3\n31,4\n", ['"abc" is not a number']),
+        ("1.5 abc 3\n2 2.5 1\n3 1 .5\n1 2 2\n", ['line 1, column "V2": "abc" is not a number']),
         (CLEAN.replace("7", "#DIV/0!"), ['"#DIV/0!"']),
         *[
             (ratings(f"z,{c},1\n"), [f'"{c}" stands far', f"--na 'q1={c}'"])

@@ -3,7 +3,10 @@
 #include "io/read/library.h"
 #include "io/read/source.h"
 
+#include <string.h>
 #include <zip.h>
+
+enum { PIECE_SIZE = 1 << 16 };
 
 #define ZIP_FUNCTIONS(F)                                                                           \
     F(zip_open) F(zip_discard) F(zip_stat) F(zip_fopen) F(zip_fread) F(zip_fclose)
@@ -14,13 +17,6 @@ struct mw_package {
     } call;
     zip_t *zip;
 };
-
-typedef struct part_source {
-    mw_xml_source source;
-    const mw_package *package;
-    zip_file_t *file;
-    size_t size, n_done;
-} part_source;
 
 static void close_package(void *resource)
 {
@@ -50,20 +46,32 @@ bool mw_package_has(const mw_package *package, const char *part)
     return package->call.zip_stat(package->zip, part, ZIP_FL_NOCASE, &about) == 0;
 }
 
-static mw_status unpack(mw_xml_source *source, void *bytes, size_t size, size_t *n_read)
+static mw_status feed(const mw_package *package, zip_file_t *file, size_t size, mw_xml_walk *walk)
 {
-    part_source *part = (part_source *)source;
-    const zip_int64_t count = part->package->call.zip_fread(part->file, bytes, size);
-    if (count < 0 || (part->n_done += (size_t)count) > part->size)
-        return mw_fail_damaged_workbook(source->walk->reader, "a part does not unpack");
-    source->walk->share_read = (double)part->n_done / ((double)part->size + 1);
-    *n_read = (size_t)count;
+    mw_reader *reader = walk->reader;
+    char *window = NULL;
+    size_t n_done = 0, n_left = 0, capacity = 0;
+    for (zip_int64_t count = 1; count > 0 && !walk->is_done;) {
+        if (n_left > MW_MAX_FIELD_BYTES)
+            return mw_fail_damaged_workbook(reader, "a text is longer than the limit of 16 MB");
+        if (2 * n_left >= capacity) {
+            capacity = 4 * n_left + PIECE_SIZE;
+            MW_RESIZE(reader->run, window, capacity + 1);
+        }
+        count = package->call.zip_fread(file, window + n_left, capacity - n_left);
+        n_done += (size_t)count;
+        if (count < 0 || n_done > size)
+            return mw_fail_damaged_workbook(reader, "a part does not unpack");
+        walk->share_read = (double)n_done / ((double)size + 1);
+        char *at = window, *end = window + n_left + count;
+        *end = '\0';
+        MW_TRY(mw_walk_plain_xml(walk, &at, end, count == 0));
+        n_left = (size_t)(end - at);
+        memmove(window, at, n_left);
+        MW_TRY(mw_poll(reader->run));
+    }
+    mw_release(reader->run, window);
     return MW_OK;
-}
-
-static mw_status refuse(const mw_xml_walk *walk, const char *cause)
-{
-    return mw_fail_damaged_workbook(walk->reader, cause);
 }
 
 mw_status mw_walk_part(const mw_package *package, const char *part, mw_xml_walk *walk)
@@ -75,8 +83,8 @@ mw_status mw_walk_part(const mw_package *package, const char *part, mw_xml_walk 
     zip_file_t *file = package->call.zip_fopen(package->zip, part, ZIP_FL_NOCASE);
     if (!file)
         return mw_fail_damaged_workbook(walk->reader, "a part does not unpack");
-    part_source own = {{unpack, refuse, walk}, package, file, .size = about.size};
-    const mw_status status = mw_walk_xml(&own.source);
+    walk->depth = 0;
+    const mw_status status = feed(package, file, about.size, walk);
     package->call.zip_fclose(file);
     return status;
 }

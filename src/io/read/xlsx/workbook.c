@@ -77,9 +77,9 @@ static mw_status start_in_workbook(mw_xml_walk *walk, const char *name, const ch
 static mw_number_style style_of_code(const char *code)
 {
     mw_number_style style = MW_STYLE_NUMBER;
-    for (const char *at = code; at && *at && *at != ';'; at += at != NULL) {
+    for (const char *at = code; *at && *at != ';'; at += *at != '\0') {
         if (*at == '"' || *at == '[')
-            at = strchr(at + 1, *at == '"' ? '"' : ']');
+            at = strchrnul(at + 1, *at == '"' ? '"' : ']');
         else if (strchr("\\_*", *at) && at[1])
             at++;
         else if (strchr("dDyY", *at) || strncmp(at, "mmm", 3) == 0)
