@@ -16,6 +16,7 @@ def amino(bench: Bench) -> None:
     ours = bench.manyway("parafac", table, "--rank", 3)
     bench.compare("the same from long form", ours, peer, speedup=5)
     bench.check("fit", ours["fit"], at_least=0.99937257)
+    assert ours.folder
     scores = pd.read_csv(ours.folder / "components-1.csv", index_col=0)
     truth = pd.read_csv(bench.data("multiway/amino_concentrations.csv"), index_col=0)
     worst = min(scores.corrwith(truth[acid]).max() for acid in truth)
@@ -25,19 +26,19 @@ def amino(bench: Bench) -> None:
 @race(TENSORLY)
 def cube(bench: Bench) -> None:
     words = ("parafac", rank_10(bench), 10)
-    against_tensorly(bench, "200^3, rank 10", words, "sketch random random-search", 5)
+    against_tensorly(bench, "200^3, rank 10", words, "random-search random", 5)
 
 
 @race(TENSORLY)
 def collinear(bench: Bench) -> None:
     words = ("parafac", rank_10(bench, congruence=0.9), 10)
-    against_tensorly(bench, "200^3, congruence 0.9", words, "sketch-search random-search", 50)
+    against_tensorly(bench, "200^3, congruence 0.9", words, "random-search", 50)
 
 
 @race(TENSORLY)
 def missing(bench: Bench) -> None:
     words = ("parafac", rank_10(bench, missing=0.3), 10)
-    against_tensorly(bench, "200^3, 30% missing", words, "sketch random", 5)
+    against_tensorly(bench, "200^3, 30% missing", words, "random", 5)
 
 
 @race()
