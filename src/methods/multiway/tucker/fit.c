@@ -44,10 +44,12 @@ static mw_status run_start(mw_run *run, const void *problem, size_t number, mw_b
     start->outcome.limit =
         MW_MIN(c->limits.limit, c->x->is_missing ? FIRST_ITERATIONS_IF_MISSING : FIRST_ITERATIONS);
     mw_impute_mean(c->x);
-    if (number == 0 && is_svd_cheap(c->x, &model))
+    if (number > 0)
+        MW_TRY(mw_start_tucker_at_random(run, &model));
+    else if (is_svd_cheap(c->x, &model))
         MW_TRY(mw_start_tucker_by_svd(run, c->x, &model));
     else
-        MW_TRY(mw_start_tucker_at_random(run, &model));
+        MW_TRY(mw_start_tucker_by_sample(run, c->x, &model));
     return mw_fit_tucker_from(run, c->x, &model, &start->outcome);
 }
 

@@ -10,6 +10,9 @@ mw_status mw_start_tucker_at_random(mw_run *run, const mw_tucker_model *model);
 /* The leading singular vectors of each mode in turn. */
 mw_status mw_start_tucker_by_svd(mw_run *run, const mw_cells *x, const mw_tucker_model *model);
 
+/* For a large array: the last mode from a sample of its fibres, which often spares an iteration. */
+mw_status mw_start_tucker_by_sample(mw_run *run, const mw_cells *x, const mw_tucker_model *model);
+
 mw_status mw_orthonormalise_tucker(mw_run *run, const mw_tucker_model *model);
 
 /* Iteration number `count` of mw_hooi. It updates the core, and all the factors but one. */
