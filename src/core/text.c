@@ -1,5 +1,6 @@
 #include "core/text.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -109,6 +110,24 @@ mw_status mw_list_in_words(mw_run *run, mw_labels names, size_t most, const char
     }
     if (n_shown < names.count)
         sprintf(end, " and %zu more", names.count - n_shown);
+    return MW_OK;
+}
+
+mw_status mw_respell_numbers(mw_run *run, mw_labels labels, mw_labels *respelled)
+{
+    const char **text;
+    char(*spellings)[MW_NUMBER_TEXT_SIZE];
+    MW_NEW_UNSET(run, text, labels.count);
+    MW_NEW_UNSET(run, spellings, labels.count);
+    for (size_t i = 0; i < labels.count; i++) {
+        double number;
+        text[i] = labels.text[i];
+        if (mw_parse_number(text[i], &number) && fabs(number) < 0x1p53) {
+            mw_format_number(number, spellings[i]);
+            text[i] = spellings[i];
+        }
+    }
+    *respelled = (mw_labels){labels.count, text};
     return MW_OK;
 }
 

@@ -29,6 +29,10 @@ mw_status mw_split(mw_run *run, const char *text, char separator, mw_labels *pie
 /* "a", "a and b", or "a, b, c and 7 more", with `most` names at most. */
 mw_status mw_list_in_words(mw_run *run, mw_labels names, size_t most, const char **text);
 
+/* Spells labels that are numbers in one way, so that 250.0 matches 250. Those too long for a double
+ * keep their spelling, since it alone tells them apart. */
+mw_status mw_respell_numbers(mw_run *run, mw_labels labels, mw_labels *respelled);
+
 /* `prefix`1 to `prefix``count`. */
 mw_status mw_numbered_labels(mw_run *run, const char *prefix, size_t count, mw_labels *labels);
 

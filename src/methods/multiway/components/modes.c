@@ -64,24 +64,6 @@ mw_status mw_modes_in_words(mw_run *run, const mw_tensor *tensor, unsigned modes
     return mw_list_in_words(run, (mw_labels){count, names}, MW_MAX_MODES, text);
 }
 
-static mw_status respell_numbers(mw_run *run, mw_labels labels, mw_labels *respelt)
-{
-    const char **text;
-    char(*spelling)[MW_NUMBER_TEXT_SIZE];
-    MW_NEW(run, text, labels.count);
-    MW_NEW(run, spelling, labels.count);
-    for (size_t i = 0; i < labels.count; i++) {
-        double number;
-        text[i] = labels.text[i];
-        if (mw_parse_number(text[i], &number) && isfinite(number)) {
-            mw_format_number(number, spelling[i]);
-            text[i] = spelling[i];
-        }
-    }
-    *respelt = (mw_labels){labels.count, text};
-    return MW_OK;
-}
-
 mw_status mw_match_levels(mw_run *run, mw_labels labels, mw_labels known, int32_t **positions)
 {
     MW_TRY(mw_match_labels(run, labels, known, positions));
@@ -90,8 +72,8 @@ mw_status mw_match_levels(mw_run *run, mw_labels labels, mw_labels known, int32_
         if ((*positions)[i] != MW_MISSING_CODE)
             continue;
         if (!by_value) {
-            MW_TRY(respell_numbers(run, labels, &labels));
-            MW_TRY(respell_numbers(run, known, &known));
+            MW_TRY(mw_respell_numbers(run, labels, &labels));
+            MW_TRY(mw_respell_numbers(run, known, &known));
             MW_TRY(mw_match_labels(run, labels, known, &by_value));
         }
         (*positions)[i] = by_value[i];

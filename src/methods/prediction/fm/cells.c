@@ -32,32 +32,13 @@ void mw_fm_measure_column(const mw_column *numeric, size_t n_rows, double *centr
     *scale = reach * sqrt(squares / count - mean * mean);
 }
 
-/* Numbers too long for a double keep their spelling, since it alone tells them apart. */
-static mw_status respell(mw_run *run, mw_labels labels, mw_labels *respelled)
-{
-    const char **text;
-    char(*spellings)[MW_NUMBER_TEXT_SIZE];
-    MW_NEW_UNSET(run, text, labels.count);
-    MW_NEW_UNSET(run, spellings, labels.count);
-    for (size_t i = 0; i < labels.count; i++) {
-        double number;
-        text[i] = labels.text[i];
-        if (mw_parse_number(text[i], &number) && fabs(number) < 0x1p53) {
-            mw_format_number(number, spellings[i]);
-            text[i] = spellings[i];
-        }
-    }
-    *respelled = (mw_labels){labels.count, text};
-    return MW_OK;
-}
-
 mw_status mw_fm_match_levels(mw_run *run, mw_labels levels, mw_labels known, int32_t **positions)
 {
     MW_TRY(mw_match_labels(run, levels, known, positions));
     const size_t mark = mw_mark(run);
     int32_t *by_value;
-    MW_TRY(respell(run, levels, &levels));
-    MW_TRY(respell(run, known, &known));
+    MW_TRY(mw_respell_numbers(run, levels, &levels));
+    MW_TRY(mw_respell_numbers(run, known, &known));
     MW_TRY(mw_match_labels(run, levels, known, &by_value));
     for (size_t i = 0; i < levels.count; i++)
         if ((*positions)[i] == MW_MISSING_CODE)
