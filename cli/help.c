@@ -4,7 +4,7 @@
 #include "core/text.h"
 #include "terminal.h"
 
-#include <string.h>
+#include <glib.h>
 
 enum { HELP_COLUMN = 26, METHOD_COLUMN = 20, COMMAND_COLUMN = 42 };
 
@@ -16,7 +16,9 @@ static void print_beside(FILE *stream, int n_printed, int column, const char *te
         n_printed = 0;
     }
     fprintf(stream, "%*s", column - n_printed, "");
-    print_wrapped(stream, column, text);
+    g_autofree char *sentence = g_strdup(text);
+    sentence[0] = g_ascii_toupper(sentence[0]);
+    print_wrapped(stream, column, sentence);
 }
 
 void print_methods(FILE *stream)
