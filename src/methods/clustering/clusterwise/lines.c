@@ -2,12 +2,18 @@
 
 #include "numeric/accelerate.h"
 
+#include <float.h>
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 #include <string.h>
 
 /* Starts are run on a sample of about so many rows, or so many for each coefficient. */
-enum { SAMPLE_ROWS = 2048, SAMPLE_ROWS_PER_COEFFICIENT = 50, ENOUGH_AGREEING = 8 };
+enum {
+    SAMPLE_ROWS = 2048,
+    SAMPLE_ROWS_PER_COEFFICIENT = 50,
+    JUDGES_PER_SAMPLED = 16,
+    ENOUGH_AGREEING = 8
+};
 
 /* Keeps a class whose rows do not fix all its coefficients near the regression of all rows. */
 static const double RIDGE = 1e-10;
@@ -197,8 +203,7 @@ static void start_at_random(mw_run *run, const fitter *f, size_t start, mw_matri
 }
 
 typedef struct search {
-    const mw_units *units;
-    mw_units sample;
+    mw_units sample, judges; /* on which a start is fitted, and on which it is compared */
     const mw_lines_model *model;
 } search;
 
@@ -215,9 +220,9 @@ static mw_status run_start(mw_run *run, const void *problem, size_t start, void 
         start_at_random(run, &f, start, lines_in(&f, found->parameters));
     *outcome = (mw_iteration){.limit = 300, .tolerance = 1e-6};
     MW_TRY(converge(run, &f, found, outcome));
-    if (s->sample.count == s->units->count)
+    if (s->sample.count == s->judges.count)
         return MW_OK;
-    f.units = s->units;
+    f.units = &s->judges;
     return step(run, &f, found->parameters, &outcome->loss);
 }
 
@@ -229,8 +234,9 @@ mw_status mw_fit_lines(mw_run *run, const mw_units *units, const mw_lines_model 
     const size_t n_parameters = model->n_classes * lines_in(&f, NULL).n_columns;
     const size_t n_rows = MW_MAX(SAMPLE_ROWS, SAMPLE_ROWS_PER_COEFFICIENT * n_parameters);
     const size_t n_units = n_rows * units->count / units->variables.n_columns;
-    search s = {.units = units, .model = model};
+    search s = {.model = model};
     MW_TRY(mw_sample_units(run, units, MW_MAX(n_units, 50 * model->n_classes), &s.sample));
+    MW_TRY(mw_sample_units(run, units, JUDGES_PER_SAMPLED * s.sample.count, &s.judges));
 
     const mw_starts starts = {.count = model->n_classes > 1 ? effort->n_starts : 1,
                               .model_size = sizeof(solution) + n_parameters * sizeof(double),
@@ -245,9 +251,14 @@ mw_status mw_fit_lines(mw_run *run, const mw_units *units, const mw_lines_model 
     mw_iteration polish = {.limit = effort->iterations, .tolerance = 1e-12};
     MW_TRY(converge(run, &f, found, &polish));
     polish.count += best.outcomes[best.start].count;
-    best.outcomes[best.start] = polish;
+    /* The other starts keep their distance from the best, as the judges measured it. */
+    const double ratio = s.judges.count < units->count
+                             ? polish.loss / fmax(best.outcomes[best.start].loss, DBL_MIN)
+                             : 1;
     for (size_t start = 0; start < best.n_done; start++)
-        best.outcomes[start].loss = as_loss(&f, best.outcomes[start].loss);
+        best.outcomes[start].loss = as_loss(&f, ratio * best.outcomes[start].loss);
+    polish.loss = as_loss(&f, polish.loss);
+    best.outcomes[best.start] = polish;
     *fit = (mw_lines_fit){lines_in(&f, found->parameters), found->is_tied, best};
     return MW_OK;
 }

@@ -102,34 +102,27 @@ static mw_status add_line_ends(mw_run *run, const mw_clusterwise_solution *s)
     return mw_add_column(run, "observed", &ends[0][2], 3);
 }
 
+/* Against the one predictor with the lines, or else against the fitted values with the diagonal. */
+static mw_status draw_rows(mw_run *run, const mw_clusterwise_solution *s)
+{
+    const bool has_lines = has_one_predictor(s->table);
+    mw_view view = {.kind = "scatter", .tables = MW_LABELS_OF("fitted", "lines")};
+    view.tables.count -= !has_lines;
+    view.title = has_lines ? "The classes and their lines" : "Observed against fitted";
+    view.caption = "Each row is coloured, and fitted, by the class to which it belongs most.";
+    view.settings = MW_SETTINGS(
+        {"x", .text = has_lines ? "predictor" : "fitted"},
+        {"x-title", .text = has_lines ? s->table->terms.text[1] : NULL}, {"y", .text = "observed"},
+        {"y-title", .text = s->table->target.name}, {"color", .text = "cluster"},
+        {has_lines ? "curves" : "slope", .text = has_lines ? "lines" : "1"});
+    if (has_lines)
+        MW_TRY(add_line_ends(run, s));
+    return mw_add_view(run, &view);
+}
+
 static mw_status add_views(mw_run *run, const mw_clusterwise_solution *s)
 {
-    const char *target = s->table->target.name;
-    if (has_one_predictor(s->table)) {
-        MW_TRY(add_line_ends(run, s));
-        MW_TRY(mw_add_view(
-            run, &(mw_view){
-                     .kind = "scatter",
-                     .title = "The classes and their lines",
-                     .caption = "Each row is coloured by the class to which it belongs most.",
-                     .tables = MW_LABELS_OF("fitted", "lines"),
-                     .settings = MW_SETTINGS(
-                         {"x", .text = "predictor"}, {"y", .text = "observed"},
-                         {"x-title", .text = s->table->terms.text[1]}, {"y-title", .text = target},
-                         {"color", .text = "cluster"}, {"curves", .text = "lines"})}));
-    } else {
-        MW_TRY(mw_add_view(
-            run,
-            &(mw_view){.kind = "scatter",
-                       .title = "Observed against fitted",
-                       .caption = "Each row is fitted by the regression of its own class. Rows "
-                                  "near the diagonal are fitted well.",
-                       .tables = MW_LABELS_OF("fitted"),
-                       .settings =
-                           MW_SETTINGS({"x", .text = "fitted"}, {"y", .text = "observed"},
-                                       {"y-title", .text = target}, {"color", .text = "cluster"},
-                                       {"slope", .text = "1"})}));
-    }
+    MW_TRY(draw_rows(run, s));
     MW_TRY(mw_add_view(
         run,
         &(mw_view){.kind = "bars",

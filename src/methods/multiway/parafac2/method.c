@@ -51,7 +51,7 @@ const mw_method mw_parafac2_method = {
     .title = "PARAFAC2",
     .question =
         "Which components do groups of rows share, and how strongly does each group show them?",
-    .example = "examples/spi_survey.csv --group group --rank 5 --center row",
+    .example = "examples/spi_survey.csv --group group --rank 5 --center row --nonnegative weights",
     .citations = citations,
     .fit = {.work = mw_fit_parafac2,
             .forms = MW_TAKES_TABLE | MW_TAKES_ARRAY,

@@ -1,4 +1,5 @@
 /* Rows that each belong to one group, from a table to an array padded to the largest group. */
+#include "core/parallel.h"
 #include "core/result.h"
 #include "methods/multiway/components/components.h"
 #include "methods/multiway/components/mask.h"
@@ -9,6 +10,8 @@
 
 /* Padding to more cells than this (4 GB) is refused, unless the data are nearly as large. */
 static const double MOST_PADDED_CELLS = 5e8;
+
+enum { CELLS_PER_BLOCK = 1 << 18 };
 
 typedef struct stack {
     const mw_data *data;
@@ -279,6 +282,27 @@ static mw_status place_rows(mw_run *run, const stack *s, size_t n_columns,
     return mw_numbered_labels(run, "", largest, &padded->modes[s->n_groupings].labels);
 }
 
+typedef struct filling {
+    const stack *stack;
+    const kept_columns *kept;
+    int32_t *row_at; /* each place of the padded array */
+    double *values;
+} filling;
+
+static mw_status fill_places(mw_run *run, void *argument, size_t begin, size_t end)
+{
+    (void)run;
+    const filling *job = argument;
+    const size_t row_size = job->stack->tensor.n_cells / job->stack->tensor.extent[0];
+    for (size_t place = begin; place < end; place++)
+        for (size_t j = 0; j < job->kept->count; j++)
+            job->values[place * job->kept->count + j] =
+                job->row_at[place] == MW_MISSING_CODE
+                    ? NAN
+                    : cell_of(job->stack, job->kept, (size_t)job->row_at[place], j, row_size);
+    return MW_OK;
+}
+
 static mw_status pad(mw_run *run, const stack *s, mw_grouped_array *grouped)
 {
     mw_tensor *padded = &grouped->array.tensor;
@@ -294,17 +318,16 @@ static mw_status pad(mw_run *run, const stack *s, mw_grouped_array *grouped)
     MW_TRY(find_slices(run, s, rows, grouped->row_labels.count, padded, grouped->row_place));
     MW_TRY(place_rows(run, s, kept.count, grouped));
 
-    const size_t row_size = s->tensor.n_cells / s->tensor.extent[0];
-    double *values;
-    MW_NEW_UNSET(run, values, padded->n_cells);
-    for (size_t cell = 0; cell < padded->n_cells; cell++)
-        values[cell] = NAN;
+    const size_t n_places = padded->n_cells / kept.count;
+    filling job = {.stack = s, .kept = &kept};
+    MW_NEW_UNSET(run, job.row_at, n_places);
+    MW_NEW_UNSET(run, job.values, padded->n_cells);
+    for (size_t place = 0; place < n_places; place++)
+        job.row_at[place] = MW_MISSING_CODE;
     for (size_t i = 0; i < grouped->row_labels.count; i++)
-        for (size_t j = 0; j < kept.count; j++)
-            values[grouped->row_place[i] * kept.count + j] =
-                cell_of(s, &kept, (size_t)rows[i], j, row_size);
-    padded->values = grouped->array.own_values = values;
-    return MW_OK;
+        job.row_at[grouped->row_place[i]] = rows[i];
+    padded->values = grouped->array.own_values = job.values;
+    return mw_parallel_for(run, n_places, 1 + CELLS_PER_BLOCK / kept.count, fill_places, &job);
 }
 
 /* The columns' names as an option's list, after those of `before`. */
