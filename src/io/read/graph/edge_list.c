@@ -289,6 +289,9 @@ static mw_status read_list(mw_edge_rows *rows, const plan *p, mw_data *data)
     bool is_plain = p->is_plain && rows->rows.separator;
     if (is_plain)
         MW_TRY(gather(&g, &is_plain));
+    if (is_plain && g.edges.count == 0)
+        return mw_fail_at_line(rows->rows.reader, p->header_line,
+                               "there are column names, but no edges below them");
     if (is_plain)
         return make_table(&g, data);
     mw_release(run, g.edges.from);

@@ -114,7 +114,7 @@ mw_status mw_search_by_default(mw_run *run, const mw_network *network, size_t si
     MW_TRY(check_agreement(run, network, ensemble, &agrees));
     if (size == 0 && !agrees && !mw_out_of_time(run))
         MW_TRY(mw_grow_ensemble(run, network, learner, BATCH, ensemble));
-    MW_TRY(recombine(run, network, ensemble, agrees ? 1 : CORE_DEPTH, cluster));
+    MW_TRY(recombine(run, network, ensemble, CORE_DEPTH, cluster));
     return agrees ? MW_OK : polish(run, network, cluster);
 }
 
