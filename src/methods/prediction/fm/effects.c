@@ -6,6 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum { MOST_MAPPED = 300 };
+
 /* In the target's units, or for classes on the scale of the scores. */
 static mw_status mean_weights(mw_run *run, const mw_fm_target *target, const mw_fm_draws *draws,
                               double **weights)
@@ -73,52 +75,69 @@ static int most_rows_first(const void *left, const void *right, void *n_rows)
     return counts[a] != counts[b] ? counts[b] - counts[a] : a - b;
 }
 
-static mw_status add_map_view(mw_run *run, const char *column)
+static mw_status add_map_view(mw_run *run, const char *column, size_t count)
 {
-    const char *title;
+    const char *title, *caption;
     MW_TRY(mw_format(run, &title, "Factors of %s", column));
-    return mw_add_view(
-        run,
-        &(mw_view){.kind = "map",
-                   .title = title,
-                   .caption = "Those that lie close together suit the same users. Size shows "
-                              "how many rows each has, and colour its own effect on the "
-                              "target. Little data keeps a point near the origin.",
-                   .tables = MW_LABELS_OF("items"),
-                   .settings = MW_SETTINGS({"x", .text = "dim1"}, {"y", .text = "dim2"},
+    MW_TRY(mw_format(run, &caption,
+                     "The %zu with the most rows, by which they are sized. Those that lie close "
+                     "together suit the same users; the origin is the average of all.",
+                     count));
+    return mw_add_view(run, &(mw_view){.kind = "map",
+                                       .title = title,
+                                       .caption = caption,
+                                       .tables = MW_LABELS_OF("item-map"),
+                                       .settings = MW_SETTINGS(
+                                           {"x", .text = "dim1"}, {"y", .text = "dim2"},
                                            {"axes", .text = "dim*"}, {"size", .text = "rows"},
-                                           {"color", .text = "weight"}, {"labels", .text = "40"},
-                                           {"rows", .text = "1200"}, {"wide", .text = "true"})});
+                                           {"labels", .text = "60"}, {"wide", .text = "true"})});
+}
+
+static void centre_columns(mw_matrix matrix)
+{
+    double means[MW_FM_MAX_RANK] = {0};
+    for (size_t i = 0; i < matrix.n_rows; i++)
+        mw_add_multiple(1 / (double)matrix.n_rows, mw_row(matrix, i), means, matrix.n_columns);
+    for (size_t i = 0; i < matrix.n_rows; i++)
+        mw_add_multiple(-1, means, mw_row(matrix, i), matrix.n_columns);
+}
+
+/* A row for each of `features`. */
+static mw_status add_item_table(mw_run *run, const char *name, const mw_fm_coding *coding,
+                                const int32_t *features, mw_matrix coordinates)
+{
+    int32_t *n_rows;
+    MW_NEW(run, n_rows, coordinates.n_rows);
+    for (size_t i = 0; i < coordinates.n_rows; i++)
+        n_rows[i] = coding->features.n_rows[features[i]];
+    MW_TRY(mw_begin_table(run, name, coordinates.n_rows));
+    MW_TRY(mw_add_text_column(run, "label", features,
+                              (mw_labels){mw_fm_count_known(coding), coding->names}));
+    MW_TRY(mw_add_integer_column(run, "rows", n_rows, 0));
+    return mw_add_matrix(run, "dim", coordinates.values, coordinates.n_columns);
 }
 
 static mw_status add_items(mw_run *run, const mw_fm_coding *coding, const mw_fm_draws *draws,
-                           size_t group, const double *weights)
+                           size_t group)
 {
-    const size_t count = mw_fm_levels_of(coding, group).count;
-    int32_t *features, *n_rows;
-    double *own_weights;
+    const size_t count = mw_fm_levels_of(coding, group).count,
+                 n_mapped = MW_MIN(count, MOST_MAPPED);
+    int32_t *features;
     MW_NEW(run, features, count);
-    MW_NEW(run, n_rows, count);
-    MW_NEW(run, own_weights, count);
     for (size_t i = 0; i < count; i++)
         features[i] = coding->first[group] + (int32_t)i;
     qsort_r(features, count, sizeof *features, most_rows_first, coding->features.n_rows);
-    for (size_t i = 0; i < count; i++) {
-        n_rows[i] = coding->features.n_rows[features[i]];
-        own_weights[i] = weights[features[i]];
-    }
     mw_matrix factors, coordinates;
     MW_TRY(mw_scratch_matrix(run, count, draws->rank, &factors));
     MW_TRY(mw_scratch_matrix(run, count, draws->rank, &coordinates));
     MW_TRY(mean_factors(run, draws, features, factors));
+    centre_columns(factors);
     MW_TRY(principal_axes(run, factors, coordinates));
-    MW_TRY(mw_begin_table(run, "items", count));
-    MW_TRY(mw_add_text_column(run, "label", features,
-                              (mw_labels){mw_fm_count_known(coding), coding->names}));
-    MW_TRY(mw_add_integer_column(run, "rows", n_rows, 0));
-    MW_TRY(mw_add_column(run, "weight", own_weights, 1));
-    MW_TRY(mw_add_matrix(run, "dim", coordinates.values, draws->rank));
-    return draws->rank > 1 ? add_map_view(run, coding->groups.text[group]) : MW_OK;
+    MW_TRY(add_item_table(run, "items", coding, features, coordinates));
+    if (draws->rank == 1)
+        return MW_OK;
+    MW_TRY(add_item_table(run, "item-map", coding, features, mw_rows(coordinates, 0, n_mapped)));
+    return add_map_view(run, coding->groups.text[group], n_mapped);
 }
 
 mw_status mw_fm_add_effects(mw_run *run, const mw_fm_coding *coding, const mw_fm_target *target,
@@ -134,5 +153,5 @@ mw_status mw_fm_add_effects(mw_run *run, const mw_fm_coding *coding, const mw_fm
     if (items == MW_MISSING_CODE || draws->rank == 0 ||
         mw_fm_levels_of(coding, (size_t)items).count == 0)
         return MW_OK;
-    return add_items(run, coding, draws, (size_t)items, weights);
+    return add_items(run, coding, draws, (size_t)items);
 }

@@ -16,7 +16,8 @@ typedef struct mw_fm_losses {
     double loss, slope; /* summed over rows; the slope is with respect to the bias */
 } mw_fm_losses;
 
-/* A step for each row in turn, on its own features. The L1 part of a step stops at zero. */
+/* A step for each row in turn, on its own features; pairs take their slopes eight rows at a time.
+ * The L1 part of a step stops at zero. */
 MW_DECLARE_KERNEL(mw_fm_losses, mw_fm_take_steps,
                   (const mw_fm_descent *descent, const mw_fm_design *rows));
 

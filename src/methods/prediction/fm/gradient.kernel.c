@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+enum { MOST_AT_A_TIME = 8, STEPS_AHEAD = MOST_AT_A_TIME + MW_FM_LOOK_AHEAD };
+
 /* Equations 16 and 17. */
 MW_FM_INLINE float loss_and_slope(bool classifies, float score, float target, float *slope)
 {
@@ -52,21 +54,31 @@ MW_FM_INLINE void step_feature(const mw_fm_descent *descent, size_t feature, flo
     }
 }
 
+/* Short rows are scored a few at a time before their steps are taken, since a step would otherwise
+ * spend most of its time waiting for its score. */
 MW_FM_INLINE mw_fm_losses take_steps(const mw_fm_descent *descent, const mw_fm_design *rows)
 {
     const mw_fm_model *model = &descent->model;
+    const size_t at_a_time = mw_fm_is_pairs(rows) ? MOST_AT_A_TIME : 1;
     mw_fm_losses total = {0};
-    float sum[MW_FM_MAX_RANK];
-    for (size_t i = 0; i < rows->n_rows; i++) {
-        if (i + MW_FM_LOOK_AHEAD < rows->n_rows)
-            mw_fm_prefetch_row(model, mw_fm_row_at(rows, i + MW_FM_LOOK_AHEAD));
-        const mw_fm_row row = mw_fm_row_at(rows, i);
-        const float score = model->bias + mw_fm_score_row(model, row, sum);
-        float slope;
-        total.loss += loss_and_slope(descent->classifies, score, rows->targets[i], &slope);
-        total.slope += slope;
-        for (size_t entry = 0; entry < row.length; entry++)
-            step_feature(descent, row.features[entry], mw_fm_value(row, entry), slope, sum);
+    _Alignas(MW_ALIGNMENT) float sums[MOST_AT_A_TIME * MW_FM_MAX_RANK];
+    float slopes[MOST_AT_A_TIME];
+    for (size_t first = 0; first < rows->n_rows; first += at_a_time) {
+        const size_t count = MW_MIN(at_a_time, rows->n_rows - first);
+        for (size_t k = 0, i = first; k < count; k++, i++) {
+            const float score = model->bias + mw_fm_score_row(model, mw_fm_row_at(rows, i),
+                                                              sums + k * model->width);
+            total.loss += loss_and_slope(descent->classifies, score, rows->targets[i], &slopes[k]);
+        }
+        for (size_t k = 0, i = first; k < count; k++, i++) {
+            if (i + STEPS_AHEAD < rows->n_rows)
+                mw_fm_prefetch_row(model, mw_fm_row_at(rows, i + STEPS_AHEAD));
+            const mw_fm_row row = mw_fm_row_at(rows, i);
+            total.slope += slopes[k];
+            for (size_t entry = 0; entry < row.length; entry++)
+                step_feature(descent, row.features[entry], mw_fm_value(row, entry), slopes[k],
+                             sums + k * model->width);
+        }
     }
     return total;
 }

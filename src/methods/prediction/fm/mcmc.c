@@ -213,9 +213,8 @@ static mw_status begin(mw_run *run, const mw_fm_training *training, sampler *sel
         chain->precisions[i] = first_precision;
     if (mw_fm_classifies(training->target))
         self->classes = training->rows.targets;
-    const bool is_even = self->classes || training->options->equal_noise;
-    return mw_fm_begin_noise(run, features, is_even ? MW_MISSING_CODE : training->users,
-                             &self->noise);
+    const int32_t users = mw_fm_has_noise_by_user(training) ? training->users : MW_MISSING_CODE;
+    return mw_fm_begin_noise(run, features, users, &self->noise);
 }
 
 mw_status mw_fm_sample(mw_run *run, const mw_fm_training *training, mw_fm_outcome *outcome)

@@ -59,6 +59,7 @@ static const mw_output fit_outputs[] = {
     {"regularisation-l1", "the L1 values, likewise"},
     {"weights", "each feature's own effect, and how many rows have it"},
     {"items", "the items' factors on their principal axes, commonest item first"},
+    {"item-map", "its first 300 rows, which the report maps"},
     {"selection", "the held-out loss at each rank of a range"},
     {0},
 };

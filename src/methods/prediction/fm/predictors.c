@@ -113,7 +113,8 @@ static mw_status warn_of_columns(mw_run *run, mw_column_list columns, const char
     const char *list;
     MW_TRY(mw_name_columns(run, columns, &names));
     MW_TRY(mw_list_in_words(run, names, 8, &list));
-    MW_TRY(mw_add_procedure(run, "Distinct in most rows, and so %s: %s.", fate, list));
+    MW_TRY(
+        mw_add_procedure(run, "Columns that were distinct in most rows were %s (%s).", fate, list));
     return mw_warn(run, "Distinct in most rows, and so %s: %s. %s", fate, list, remedy);
 }
 
@@ -185,6 +186,9 @@ mw_status mw_fm_choose_predictors(mw_run *run, const mw_data *data, const mw_fm_
     *count = chosen.count;
     if (chosen.left_out.count == 0)
         return MW_OK;
+    mw_labels names;
+    MW_TRY(mw_name_columns(run, chosen.left_out, &names));
+    MW_TRY(mw_record_role(run, "left out", names));
     return warn_of_columns(run, chosen.left_out, "left out",
                            "To use such a column, name it in --numeric or --categorical.");
 }

@@ -64,7 +64,10 @@ MW_FM_INLINE float mw_fm_score_row(const mw_fm_model *model, mw_fm_row row, floa
     mw_fm_octet pairs = {0};
     for (size_t f = 0; f < model->width; f += MW_FM_OCTET) {
         mw_fm_octet before = {0};
-        for (size_t entry = 0; entry < row.length; entry++) {
+        if (row.length > 0)
+            before =
+                MW_FM_OCTET_AT(mw_fm_factors_of(model, row.features[0]) + f) * mw_fm_value(row, 0);
+        for (size_t entry = 1; entry < row.length; entry++) {
             const float *factors = mw_fm_factors_of(model, row.features[entry]);
             const mw_fm_octet term = MW_FM_OCTET_AT(factors + f) * mw_fm_value(row, entry);
             pairs += before * term;

@@ -102,6 +102,9 @@ static mw_status describe_sampling(mw_run *run, const mw_fm_training *training,
     if (!mw_fm_classifies(training->target))
         MW_TRY(mw_add_number(run, "noise_sd",
                              training->target->scale * sqrt(mw_fm_mean_noise(draws))));
+    if (mw_fm_has_noise_by_user(training))
+        MW_TRY(mw_add_procedure(
+            run, "Each user had a noise variance of their own, under a common prior."));
     const size_t n_possible =
         MW_MIN(outcome->n_epochs - n_burn_in, (size_t)training->options->draws);
     if (draws->count < MW_MIN(FEW_DRAWS, n_possible))

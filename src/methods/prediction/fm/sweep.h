@@ -46,7 +46,7 @@ static inline void mw_fm_reset_row_scales(mw_fm_chain *chain)
 
 /* The kernels work with the products [Z e]'[Z e], where e holds the residuals: the lower triangle
  * of a square whose side is padded to whole vectors. */
-enum { MW_FM_BATCH = 16, MW_FM_TILE_ROWS = 32, MW_FM_SPARE_ENTRIES = 64 };
+enum { MW_FM_BATCH = 16, MW_FM_TILE_ROWS = 64, MW_FM_SPARE_ENTRIES = 64 };
 
 static inline size_t mw_fm_side(size_t rank)
 {

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { STRIP = 8 }; /* rows of the square that are summed in registers */
+enum { STRIP = 8 };
 
 /* Asks, a step earlier each, for a row's factors, for its features, and for where those start. */
 MW_FM_INLINE void prefetch_entry(const mw_fm_chain *chain, const mw_fm_design *rows,
@@ -47,27 +47,47 @@ MW_FM_INLINE void fill_tile(const mw_fm_chain *chain, const mw_fm_design *rows,
     }
 }
 
-MW_FM_INLINE void add_tile(size_t rank, const float *tile, size_t n_rows, bool is_first,
-                           float *products)
+typedef struct tile_view {
+    const float *rows;
+    size_t n_rows, side;
+    bool is_first;
+} tile_view;
+
+/* One vector's width of `height` rows of the square, summed in registers. */
+MW_FM_INLINE void add_strip(tile_view tile, size_t top, size_t height, size_t column,
+                            float *products)
 {
-    const size_t side = mw_fm_side(rank);
-    for (size_t column = 0; column <= rank; column += MW_FLOAT_LANES)
-        for (size_t top = column / STRIP * STRIP; top < rank + 2; top += STRIP) {
-            mw_floats sums[STRIP] = {0};
-            for (const float *z = tile; z < tile + n_rows * side; z += side) {
-                const mw_floats right = *(const mw_floats *)(z + column);
-#pragma GCC unroll 8
-                for (size_t r = 0; r < STRIP; r++)
-                    sums[r] += right * z[top + r];
-            }
-#pragma GCC unroll 8
-            for (size_t r = 0; r < STRIP; r++) {
-                mw_floats *total = (mw_floats *)(products + (top + r) * side + column);
-                if (!is_first)
-                    sums[r] += *total;
-                *total = sums[r];
-            }
-        }
+    mw_floats sums[STRIP + 2] = {0};
+    const float *left = tile.rows + top, *right = tile.rows + column;
+    for (size_t i = 0; i < tile.n_rows; i++, left += tile.side, right += tile.side) {
+        const mw_floats across = *(const mw_floats *)right;
+#pragma GCC unroll 10
+        for (size_t r = 0; r < height; r++)
+            sums[r] += across * left[r];
+    }
+#pragma GCC unroll 10
+    for (size_t r = 0; r < height; r++) {
+        mw_floats *total = (mw_floats *)(products + (top + r) * tile.side + column);
+        if (!tile.is_first)
+            sums[r] += *total;
+        *total = sums[r];
+    }
+}
+
+/* The two rows beyond the rank join the last strip where they would otherwise need one more. */
+static __attribute__((noinline)) void add_tile(size_t rank, tile_view tile, float *products)
+{
+    for (size_t column = 0; column <= rank; column += MW_FLOAT_LANES) {
+        size_t top = column / STRIP * STRIP;
+        for (; top + STRIP < rank; top += STRIP)
+            add_strip(tile, top, STRIP, column, products);
+        if (top == rank)
+            add_strip(tile, top, 2, column, products);
+        else if (rank + 2 <= top + STRIP)
+            add_strip(tile, top, STRIP, column, products);
+        else
+            add_strip(tile, top, STRIP + 2, column, products);
+    }
 }
 
 void MW_KERNEL(mw_fm_sum_products)(const mw_fm_chain *chain, mw_fm_span span, float *tile,
@@ -77,7 +97,9 @@ void MW_KERNEL(mw_fm_sum_products)(const mw_fm_chain *chain, mw_fm_span span, fl
     for (size_t begin = span.begin; begin < span.end; begin += MW_FM_TILE_ROWS) {
         const mw_fm_span part = {span.feature, begin, MW_MIN(begin + MW_FM_TILE_ROWS, span.end)};
         MW_FM_SPECIALISE(own.rows, own.model, fill_tile(&own, &own.rows, &own.model, part, tile));
-        add_tile(own.model.rank, tile, part.end - begin, begin == span.begin, products);
+        const tile_view filled = {tile, part.end - begin, mw_fm_side(own.model.rank),
+                                  begin == span.begin};
+        add_tile(own.model.rank, filled, products);
     }
 }
 

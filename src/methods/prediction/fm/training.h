@@ -52,6 +52,12 @@ mw_status mw_fm_end_epoch(mw_run *run, const mw_fm_training *training, const mw_
 /* The score that fits best without any feature. */
 float mw_fm_first_bias(const mw_fm_training *training);
 
+static inline bool mw_fm_has_noise_by_user(const mw_fm_training *training)
+{
+    return training->users != MW_MISSING_CODE && !mw_fm_classifies(training->target) &&
+           !training->options->equal_noise;
+}
+
 static inline mw_predicted mw_fm_held_out(const mw_fm_training *training,
                                           const mw_fm_outcome *outcome)
 {
