@@ -1,5 +1,14 @@
 #include "methods/prediction/fm/design.h"
 
+double mw_fm_mean_squared_norm(const mw_fm_design *design)
+{
+    const size_t first = mw_fm_row_start(design, 0), n_entries = mw_fm_count_entries(design);
+    double squares = design->values ? 0 : (double)n_entries;
+    for (size_t entry = first; entry < first + n_entries && design->values; entry++)
+        squares += (double)design->values[entry] * design->values[entry];
+    return squares / (double)design->n_rows;
+}
+
 mw_fm_design mw_fm_slice(const mw_fm_design *design, size_t begin, size_t end)
 {
     mw_fm_design slice = *design;

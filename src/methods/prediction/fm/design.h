@@ -47,6 +47,8 @@ static inline bool mw_fm_is_pairs(const mw_fm_design *design)
     return !design->start && design->row_length == 2 && !design->values;
 }
 
+double mw_fm_mean_squared_norm(const mw_fm_design *design);
+
 /* A view of rows `begin` to `end` - 1. */
 mw_fm_design mw_fm_slice(const mw_fm_design *design, size_t begin, size_t end);
 

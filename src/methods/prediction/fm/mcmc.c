@@ -204,13 +204,18 @@ static mw_status begin(mw_run *run, const mw_fm_training *training, sampler *sel
                       .chain = {.features = features,
                                 .prior_squares = {1 / first_precision, 1 / first_precision}}};
     mw_fm_chain *chain = &self->chain;
-    MW_TRY(mw_fm_new_model(run, features, training->rank, first_spread, &chain->model));
+    /* Long rows have many pairs. Their factors start smaller, or the chain would start overfitted.
+     */
+    const double crowding = fmax(mw_fm_mean_squared_norm(&training->rows) / 2, 1);
+    MW_TRY(mw_fm_new_model(run, features, training->rank, first_spread / sqrt(crowding),
+                           &chain->model));
     chain->model.bias = mw_fm_first_bias(training);
     const size_t n_priors = features->n_groups * mw_fm_slot_count(&chain->model);
     MW_NEW(run, chain->means, n_priors);
     MW_NEW(run, chain->precisions, n_priors);
     for (size_t i = 0; i < n_priors; i++)
-        chain->precisions[i] = first_precision;
+        chain->precisions[i] =
+            first_precision * ((i + 1) % mw_fm_slot_count(&chain->model) == 0 ? 1 : crowding);
     if (mw_fm_classifies(training->target))
         self->classes = training->rows.targets;
     const int32_t users = mw_fm_has_noise_by_user(training) ? training->users : MW_MISSING_CODE;

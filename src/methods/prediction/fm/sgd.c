@@ -216,13 +216,8 @@ static mw_status finish(mw_run *run, const solver *self, mw_fm_outcome *outcome)
  * flatter than the squared one. */
 static double default_step(const mw_fm_training *training)
 {
-    const mw_fm_design *rows = &training->rows;
-    const size_t n_entries = mw_fm_count_entries(rows);
-    double squares = rows->values ? 0 : (double)n_entries;
-    for (size_t entry = 0; entry < n_entries && rows->values; entry++)
-        squares += (double)rows->values[entry] * rows->values[entry];
     const double flatness = mw_fm_classifies(training->target) ? 4 : 1;
-    return flatness * step_by_norm / fmax(squares / (double)rows->n_rows, 1);
+    return flatness * step_by_norm / fmax(mw_fm_mean_squared_norm(&training->rows), 1);
 }
 
 mw_status mw_fm_descend(mw_run *run, const mw_fm_training *training, mw_fm_outcome *outcome)

@@ -161,6 +161,17 @@ def test_quantities_interact_whatever_their_units(fit, predict):
         assert predict(model, rows[600:]).statistics["rmse"] < 0.34 * unit
 
 
+def test_long_rows_do_not_start_the_chain_overfitted(fit, predict):
+    rng = np.random.default_rng(3)
+    table = pd.DataFrame(rng.integers(40, size=(3000, 30))).add_prefix("c")
+    table["rating"] = (rng.normal(size=40)[table.to_numpy()].sum(1) + rng.normal(size=3000) > 0) * 1
+    linear, full = (
+        predict(fit(table[:1500], "--rank", rank, *QUICK), table[1500:]).statistics["auc"]
+        for rank in (0, 8)
+    )
+    assert full > linear - 0.03
+
+
 def test_columns_get_their_kinds(fit, split):
     table = split[0].assign(
         time=np.arange(5000) * 7, half=split[0].kind / 2, name=lambda t: t.time + 1
