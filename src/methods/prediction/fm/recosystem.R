@@ -1,4 +1,4 @@
-# The time of one of recosystem's epochs, net of its own preparation: recosystem.R RATINGS RANK EPOCHS
+# Times one of recosystem's epochs, net of its preparation: recosystem.R RATINGS RANK EPOCHS
 arguments <- commandArgs(trailingOnly = TRUE)
 ratings <- read.csv(arguments[1], colClasses = c("integer", "integer", "numeric"))
 source <- recosystem::data_memory(ratings$user, ratings$item, ratings$rating)
