@@ -59,8 +59,10 @@ static mw_status join_by_row(joining *j, const mw_table *table, bool *is_joined)
     return MW_OK;
 }
 
-/* Whether the labels are the levels that the key has in the kept rows. */
-static mw_status join_by_key(joining *j, const mw_table *table, const char *key, bool *is_joined)
+/* Whether the labels are the levels that the key has in the kept rows: all of them, unless the
+ * table is known to be the key's own. */
+static mw_status join_by_key(joining *j, const mw_table *table, const char *key, bool is_own,
+                             bool *is_joined)
 {
     mw_factor keys;
     const char **labels;
@@ -79,6 +81,8 @@ static mw_status join_by_key(joining *j, const mw_table *table, const char *key,
         j->source_row[row] = has_key ? row_of_level[keys.codes[row]] : NO_ROW;
         if (j->source_row[row] != NO_ROW)
             is_met[j->source_row[row]] = true;
+        else if (has_key && !is_own)
+            return MW_OK;
     }
     *is_joined = table->n_rows > 0 && !memchr(is_met, false, table->n_rows);
     return MW_OK;
@@ -158,7 +162,7 @@ static mw_status add_table(joining *j, const mw_result_table *named, mw_labels k
     for (size_t k = 0; k < keys.count && !is_joined; k++) {
         key = keys.text[k];
         if (mode == 0 || mode == k + 1)
-            MW_TRY(join_by_key(j, table, key, &is_joined));
+            MW_TRY(join_by_key(j, table, key, mode > 0, &is_joined));
     }
     for (size_t c = 1; c < table->n_columns && is_joined; c++)
         MW_TRY(add_column(j, &table->columns[c], key ? key : named->name, keys.count > 1));

@@ -1,65 +1,18 @@
 #include "io/read/layout.h"
 
-#include <math.h>
+#include "io/read/survey.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_TITLE_ROWS = 50, MOST_ROWS_BELOW_NAMES = 2 };
 
-typedef struct column_profile {
-    bool is_used, is_numeric, is_whole;
-    double least, most;
-} column_profile;
-
-/* What the sample's later half, which is taken to be data, says of the columns. */
-typedef struct survey {
-    mw_reader *reader;
-    char separator;
-    bool is_split; /* by --split-columns */
-    const mw_sample *sample;
-    column_profile *columns;
-    size_t n_numeric, n_filled; /* the most cells that a row fills, but for a wider title */
-} survey;
-
-static mw_status profile_columns(survey *s)
-{
-    const mw_sample *sample = s->sample;
-    MW_NEW(sample->run, s->columns, sample->width);
-    for (size_t c = 0; c < sample->width; c++) {
-        column_profile profile = {.is_whole = true, .least = INFINITY, .most = -INFINITY};
-        size_t n_holding[MW_HOLDS_WORD + 1] = {0};
-        for (size_t r = sample->n_rows / 2; r < sample->n_rows; r++) {
-            const mw_sample_cell cell = mw_sample_at(sample, r, c);
-            n_holding[cell.content]++;
-            if (cell.content != MW_HOLDS_NUMBER)
-                continue;
-            profile.is_whole &= cell.number == floor(cell.number);
-            profile.least = fmin(profile.least, cell.number);
-            profile.most = fmax(profile.most, cell.number);
-        }
-        profile.is_numeric = n_holding[MW_HOLDS_NUMBER] > n_holding[MW_HOLDS_WORD];
-        s->columns[c] = profile;
-        s->n_numeric += profile.is_numeric;
-    }
-    const size_t n_fields = s->separator ? sample->rows[sample->n_rows - 1].row.count : SIZE_MAX;
-    for (size_t r = 0; r < sample->n_rows; r++)
-        s->n_filled = MW_MAX(s->n_filled,
-                             MW_MIN(sample->rows[r].n_filled,
-                                    MW_MAX(n_fields, sample->rows[sample->n_rows / 2].n_filled)));
-    return MW_OK;
-}
-
-static size_t count_above_numbers(const survey *s, size_t row, mw_content content)
+static size_t count_above_numbers(const mw_survey *s, size_t row, mw_content content)
 {
     size_t count = 0;
     for (size_t c = 0; c < s->sample->rows[row].extent; c++)
         count += s->columns[c].is_numeric && s->sample->rows[row].cells[c].content == content;
     return count;
-}
-
-static bool starts_with(const mw_sample *sample, size_t row, mw_content content)
-{
-    return mw_sample_at(sample, row, sample->left).content == content;
 }
 
 static bool is_comment(const mw_sample *sample, size_t row)
@@ -72,17 +25,17 @@ static bool is_comment(const mw_sample *sample, size_t row)
 /* The corner of a header may be empty, so it does not count. */
 static size_t count_beside_corner(const mw_sample *sample, size_t row)
 {
-    return sample->rows[row].n_filled - !starts_with(sample, row, MW_HOLDS_NOTHING);
+    return sample->rows[row].n_filled - !mw_row_starts_with(sample, row, MW_HOLDS_NOTHING);
 }
 
-static bool is_wordy(const survey *s, size_t row)
+static bool is_wordy(const mw_survey *s, size_t row)
 {
     return count_above_numbers(s, row, MW_HOLDS_WORD) >
            count_above_numbers(s, row, MW_HOLDS_NUMBER);
 }
 
 /* Over two fields: R's header for one column, or that of a column with decimal commas. */
-static bool is_lone_name(const survey *s, size_t row)
+static bool is_lone_name(const mw_survey *s, size_t row)
 {
     const mw_sample_row *own = &s->sample->rows[row];
     return s->separator && s->sample->width == 2 && own->row.count == 1 &&
@@ -91,7 +44,7 @@ static bool is_lone_name(const survey *s, size_t row)
            own->cells[0].content == MW_HOLDS_WORD;
 }
 
-static bool is_title(const survey *s, size_t row)
+static bool is_title(const mw_survey *s, size_t row)
 {
     const mw_sample *sample = s->sample;
     if (is_comment(sample, row))
@@ -101,12 +54,12 @@ static bool is_title(const survey *s, size_t row)
     if (is_lone_name(s, row))
         return is_wordy(s, row + 1);
     return count_above_numbers(s, row, MW_HOLDS_NUMBER) == 0 ||
-           starts_with(sample, row, MW_HOLDS_WORD);
+           mw_row_starts_with(sample, row, MW_HOLDS_WORD);
 }
 
 /* Whether `row` is more likely than `top` to hold the names. Details such as "Exported on,2024" are
  * narrower than the header, and a title may fall into any number of fields. */
-static bool is_better_header(const survey *s, size_t row, size_t top)
+static bool is_better_header(const mw_survey *s, size_t row, size_t top)
 {
     const mw_sample *sample = s->sample;
     const mw_sample_row *own = &sample->rows[row], *upper = &sample->rows[top];
@@ -123,7 +76,7 @@ static bool is_better_header(const survey *s, size_t row, size_t top)
                                 (n_own == n_upper && may_follow_title && !s->is_split));
 }
 
-static size_t find_top(const survey *s)
+static size_t find_top(const mw_survey *s)
 {
     const mw_sample *sample = s->sample;
     const size_t last = MW_MIN(sample->n_rows - 1, (size_t)MOST_TITLE_ROWS);
@@ -139,93 +92,8 @@ static size_t find_top(const survey *s)
     return top;
 }
 
-typedef enum verdict { HOLDS_DATA, HOLDS_NAMES, HOLDS_EITHER } verdict;
-
-typedef struct sequence {
-    size_t count, n_unusual;
-    bool is_monotone, is_even, is_whole, counts_up;
-} sequence;
-
-/* The row's numbers from column `from` on, and how many are unlike those of their columns. */
-static sequence follow_numbers(const survey *s, size_t row, size_t from)
-{
-    sequence found = {.is_monotone = true, .is_even = true, .is_whole = true, .counts_up = true};
-    double previous = 0, first_step = 0;
-    for (size_t c = from; c < s->sample->rows[row].extent; c++) {
-        const mw_sample_cell cell = mw_sample_at(s->sample, row, c);
-        if (cell.content != MW_HOLDS_NUMBER)
-            continue;
-        const column_profile *column = &s->columns[c];
-        const double step = cell.number - previous, range = column->most - column->least;
-        const bool is_whole = cell.number == floor(cell.number);
-        if (found.count == 1)
-            first_step = step;
-        if (found.count++ > 0) {
-            found.is_monotone &= step * first_step > 0;
-            found.is_even &= step != 0 && fabs(step - first_step) <= 1e-6 * fabs(step);
-            found.counts_up &= step == 1;
-        } else {
-            found.counts_up = cell.number == 0 || cell.number == 1;
-        }
-        found.is_whole &= is_whole;
-        found.n_unusual += (is_whole && !column->is_whole) ||
-                           cell.number > column->most + 2 * range ||
-                           cell.number < column->least - 2 * range;
-        previous = cell.number;
-    }
-    return found;
-}
-
-/* As in a square matrix, whose columns are named like its rows. */
-static bool repeats_row_labels(const mw_sample *sample, size_t row)
-{
-    size_t n_same = 0;
-    for (size_t i = 1; row + i < sample->n_rows && sample->left + i < sample->width; i++, n_same++)
-        if (strcmp(mw_sample_at(sample, row, sample->left + i).text,
-                   mw_sample_at(sample, row + i, sample->left).text) != 0)
-            return false;
-    return n_same >= 2;
-}
-
-static bool have_one_stem(const char *a, const char *b)
-{
-    const size_t length = strcspn(a, "0123456789");
-    return strcmp(a, b) == 0 || (a[length] && strncmp(a, b, length) == 0);
-}
-
-/* Years, wavelengths and pandas' 0, 1, 2 are names. */
-static verdict judge_numbers(const survey *s, size_t row)
-{
-    const mw_sample *sample = s->sample;
-    const size_t left = sample->left;
-    if (row + 1 == sample->n_rows)
-        return HOLDS_DATA;
-    const bool has_labels = !s->columns[left].is_numeric;
-    const sequence own = follow_numbers(s, row, left), next = follow_numbers(s, row + 1, left);
-    if (!starts_with(sample, row, MW_HOLDS_NUMBER) && repeats_row_labels(sample, row))
-        return HOLDS_NAMES;
-    if (starts_with(sample, row, MW_HOLDS_NOTHING))
-        return has_labels || (own.is_monotone && sample->rows[row].n_filled + 1 == s->n_filled)
-                   ? HOLDS_NAMES
-                   : HOLDS_DATA;
-    if (has_labels && have_one_stem(mw_sample_at(sample, row, left).text,
-                                    mw_sample_at(sample, row + 1, left).text))
-        return HOLDS_DATA;
-    const bool is_unusual = 2 * own.n_unusual > own.count;
-    if (own.count >= 2 && own.is_monotone && is_unusual &&
-        (has_labels || own.counts_up || own.n_unusual == own.count) &&
-        (own.is_whole || (own.count >= 4 && (own.is_even || !next.is_monotone))) &&
-        2 * next.n_unusual < own.n_unusual)
-        return HOLDS_NAMES;
-    if (own.count >= 3 && own.is_even && !next.is_even)
-        return has_labels || own.count >= 5 ? HOLDS_NAMES
-               : own.counts_up              ? HOLDS_EITHER
-                                            : HOLDS_DATA;
-    return has_labels && own.is_whole && own.count >= 2 ? HOLDS_EITHER : HOLDS_DATA;
-}
-
 /* A first row of data with a word after numbers, as against names such as id, 250, 251. */
-static bool has_stray_word(const survey *s, size_t row)
+static bool has_stray_word(const mw_survey *s, size_t row)
 {
     size_t first = 0;
     while (first + 1 < s->sample->width && !s->columns[first].is_numeric)
@@ -233,10 +101,10 @@ static bool has_stray_word(const survey *s, size_t row)
     return mw_sample_at(s->sample, row, first).content == MW_HOLDS_NUMBER &&
            count_above_numbers(s, row, MW_HOLDS_NUMBER) >
                count_above_numbers(s, row, MW_HOLDS_WORD) &&
-           judge_numbers(s, row) == HOLDS_DATA;
+           mw_judge_numbers(s, row) == MW_ARE_DATA;
 }
 
-static mw_status judge_top(const survey *s, size_t top, mw_layout *layout)
+static mw_status judge_top(const mw_survey *s, size_t top, mw_layout *layout)
 {
     const mw_sample *sample = s->sample;
     *layout = (mw_layout){.header = top, .n_header_rows = 1, .is_triangle = layout->is_triangle};
@@ -246,15 +114,15 @@ static mw_status judge_top(const survey *s, size_t top, mw_layout *layout)
         is_lone_name(s, top))
         return MW_OK;
     MW_TRY(mw_names_repeat(sample, layout, &repeat));
-    const verdict found = repeat ? HOLDS_DATA : judge_numbers(s, top);
+    const mw_verdict found = repeat ? MW_ARE_DATA : mw_judge_numbers(s, top);
     const size_t line = sample->rows[top].row.line;
-    if (found == HOLDS_EITHER && !layout->is_triangle)
+    if (found == MW_MAY_BE_EITHER && !layout->is_triangle)
         return mw_fail_at_line(s->reader, line,
                                "these numbers could be column names or the first row of data. Say "
                                "which, with --header %zu or --header none",
                                line);
-    layout->n_header_rows = found == HOLDS_NAMES;
-    if (found == HOLDS_NAMES)
+    layout->n_header_rows = found == MW_ARE_NAMES;
+    if (found == MW_ARE_NAMES)
         return MW_OK;
     /* NumPy writes a header as a comment; or the names may sit in two rows, the lower of numbers.
      */
@@ -268,7 +136,7 @@ static mw_status judge_top(const survey *s, size_t top, mw_layout *layout)
 }
 
 /* Names such as angry, sad, angry, sad are told apart by the row above them or the rows below. */
-static mw_status join_header_rows(const survey *s, mw_layout *layout)
+static mw_status join_header_rows(const mw_survey *s, mw_layout *layout)
 {
     const mw_sample *sample = s->sample;
     while (layout->n_header_rows > 0 && layout->n_header_rows < MW_MAX_MODES) {
@@ -291,7 +159,7 @@ static mw_status join_header_rows(const survey *s, mw_layout *layout)
 
 /* pandas puts the index's name on a row of its own below several header rows. Survey tools and
  * instruments put questions or units below the names. */
-static mw_status pass_rows_below_names(const survey *s, mw_layout *layout)
+static mw_status pass_rows_below_names(const mw_survey *s, mw_layout *layout)
 {
     const mw_sample *sample = s->sample;
     size_t row = layout->header + layout->n_header_rows;
@@ -338,10 +206,10 @@ static bool find_lower_triangle(const mw_sample *sample, mw_layout *layout)
         (first + 2 == sample->n_rows && sample->rows[first].extent > sample->left + 1 && first > 1))
         return false;
     const bool starts_with_label =
-        sample->rows[first].n_filled == 1 && starts_with(sample, first, MW_HOLDS_WORD);
+        sample->rows[first].n_filled == 1 && mw_row_starts_with(sample, first, MW_HOLDS_WORD);
     if (starts_with_label && first + 3 < sample->n_rows &&
         (has_constant_diagonal(sample, first + 1) ||
-         starts_with(sample, first + 1, MW_HOLDS_NUMBER)))
+         mw_row_starts_with(sample, first + 1, MW_HOLDS_NUMBER)))
         first++;
     const bool has_header = first > 0 && sample->rows[first - 1].extent + 1 >= sample->width &&
                             !is_comment(sample, first - 1);
@@ -358,11 +226,11 @@ static mw_status detect(const mw_rows *rows, const mw_sample *sample, mw_layout 
     if (may_be_triangle && find_lower_triangle(sample, layout))
         return MW_OK;
     layout->is_triangle = may_be_triangle && find_staircase(sample, -1) + 3 <= sample->n_rows;
-    survey s = {.reader = rows->reader,
-                .separator = rows->separator,
-                .is_split = mw_option_in_force(rows->reader, "split-columns") != NULL,
-                .sample = sample};
-    MW_TRY(profile_columns(&s));
+    mw_survey s = {.reader = rows->reader,
+                   .separator = rows->separator,
+                   .is_split = mw_option_in_force(rows->reader, "split-columns") != NULL,
+                   .sample = sample};
+    MW_TRY(mw_profile_columns(&s));
     MW_TRY(judge_top(&s, find_top(&s), layout));
     MW_TRY(join_header_rows(&s, layout));
     MW_TRY(pass_rows_below_names(&s, layout));

@@ -97,6 +97,11 @@ static mw_status list_variable(archive *a, matvar_t *found, variable place)
     if (found->class_type < MAT_C_SPARSE || found->class_type > MAT_C_UINT64 || found->isComplex ||
         place.n_cells == 0)
         return MW_OK;
+    /* matio would make up the cells that a damaged shape claims. */
+    if (!mw_head_starts_with(a->reader, "MATLAB 7") && found->class_type != MAT_C_SPARSE &&
+        found->compression == MAT_COMPRESSION_NONE && place.depth == 0 &&
+        place.n_cells > mw_source_most_bytes(a->reader))
+        return fail_as_damaged(a->reader);
     for (int m = 0; m < found->rank; m++)
         place.n_long_modes += found->dims[m] > 1;
     MW_RESIZE(run, a->variables, a->n_variables + 1);

@@ -187,6 +187,12 @@ def test_matlab(read, tmp_path, compressed):
     assert "truncated" in read.complaint(path.read_bytes()[:-9], "--variable", "a")
 
 
+def test_matlab_shape_beyond_the_file(read, tmp_path):
+    scipy.io.savemat(tmp_path / "a.mat", {"x": np.ones((2, 77))})
+    whole = (tmp_path / "a.mat").read_bytes()
+    assert "damaged" in read.complaint(whole.replace(b"M\0\0\0", b"M\0\1\0"))
+
+
 def test_amino(read, real_data):
     readings = read(real_data("multiway/amino.mat")).found["readings"]
     assert readings == ["an array of 5 (mode1) x 201 (EmAx) x 61 (ExAx), with 0 missing cells"]
