@@ -77,7 +77,7 @@ function branchLayers({ branches, tips }, at, look) {
     const lifted = branches.filter(({ level, height }) => level > height).map((branch) => ({ ...branch, ...span(at(branch.height, branch.place), at(branch.level, branch.place)) }));
     const rule = { type: "rule", strokeWidth: 1.5, strokeCap: "square" };
     return [
-        { name: "branches", data: { values: lines.filter(({ color }) => color === null) }, mark: { ...rule, color: SOFT_INK }, encoding: SPANS },
+        { data: { values: lines.filter(({ color }) => color === null) }, mark: { ...rule, color: SOFT_INK }, encoding: SPANS },
         { data: { values: coloured }, mark: rule, encoding: { ...SPANS, stroke } },
         { data: { values: lifted }, mark: { type: "rule", color: HIGHLIGHT, strokeDash: [2, 2] }, encoding: SPANS },
         { data: { values: lifted }, mark: { type: "point", shape: "diamond", filled: true, opacity: 1, size: 30, color: HIGHLIGHT }, encoding: PIXELS },
