@@ -1,11 +1,12 @@
 /* A k-d tree over clusters, in which each finds the one that is cheapest to merge with. That costs
- * their squared distance over the sum of their lightnesses, the reciprocals of their masses. */
+ * their squared distance over the sum of their lightnesses, the reciprocals of their masses.
+ * The tree holds rescaled floats, which only sift the candidates: the choice is made in doubles. */
 #pragma once
 
+#include "numeric/floats.h"
 #include "numeric/kernel.h"
-#include "numeric/linalg.h"
 
-enum { MW_WARD_BUCKET = 32, MW_WARD_NOBODY = -1 };
+enum { MW_WARD_BUCKET = 64, MW_WARD_NOBODY = -1 };
 
 typedef struct mw_ward_clusters {
     mw_matrix centres;
@@ -21,9 +22,11 @@ typedef struct mw_ward_index {
     int32_t *member; /* of each slot of each bucket, or MW_WARD_NOBODY */
     int32_t *slot;   /* of each cluster */
     /* For each bucket, a row of slots for each dimension, then one of lightnesses, NaN if empty. */
-    double *buckets;
-    mw_matrix boxes; /* for each node: each dimension's least and most, then the most lightness */
-    int32_t *axis;   /* along which each node was halved */
+    float *buckets;
+    mw_float_matrix
+        boxes;     /* for each node: each dimension's least and most, then the most lightness */
+    int32_t *axis; /* along which each node was halved */
+    double *origin, per_length, unit_mass; /* how the floats were rescaled */
 } mw_ward_index;
 
 typedef struct mw_ward_node {
@@ -37,7 +40,7 @@ static inline mw_ward_node mw_ward_half(mw_ward_node node, bool is_second)
                      : (mw_ward_node){node.number + 1, node.begin, middle};
 }
 
-static inline double *mw_ward_bucket(const mw_ward_index *index, size_t bucket)
+static inline float *mw_ward_bucket(const mw_ward_index *index, size_t bucket)
 {
     return index->buckets + bucket * (index->n_dimensions + 1) * MW_WARD_BUCKET;
 }
@@ -56,4 +59,4 @@ void mw_update_ward_index(mw_ward_index *index, const mw_ward_clusters *clusters
 /* Finds the nearest for those in one bucket that lack it. `room` has the size of a bucket. */
 MW_DECLARE_KERNEL(void, mw_find_ward_neighbours,
                   (const mw_ward_index *index, const mw_ward_clusters *clusters, size_t bucket,
-                   double *room));
+                   float *room));

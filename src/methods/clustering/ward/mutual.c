@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { BUCKETS_PER_BLOCK = 8 };
+enum { BUCKETS_PER_BLOCK = 2 };
 
 typedef struct numbered_join {
     mw_join join;
@@ -29,7 +29,7 @@ typedef struct forest {
 static mw_status find_neighbours(mw_run *run, void *argument, size_t begin, size_t end)
 {
     const forest *trees = argument;
-    double *room;
+    float *room;
     MW_NEW(run, room, (trees->index.n_dimensions + 1) * MW_WARD_BUCKET);
     for (size_t bucket = begin; bucket < end; bucket++)
         MW_DISPATCH(run, mw_find_ward_neighbours)(&trees->index, &trees->clusters, bucket, room);
