@@ -4,6 +4,11 @@
 #include "methods/clustering/tree/output.h"
 #include "methods/clustering/ward/agglomerate.h"
 
+#include <float.h>
+
+/* Of more, the heatmap takes an even sample, lest their tree cost more than the analysis. */
+enum { MOST_COLUMNS = 2000 };
+
 /* The mean of the rows under each tip. A tip of no mass takes that of its rows alike. */
 static mw_status average_tips(mw_run *run, mw_points points, const mw_partition *tips,
                               mw_centres *centres)
@@ -18,21 +23,27 @@ static mw_status average_tips(mw_run *run, mw_points points, const mw_partition 
 }
 
 /* For values, the tips' means in standard deviations from the overall mean; for profiles, their
- * ratios to the average profile, less 1. A row for each variable. */
+ * ratios to the average profile, less 1. A row for each variable shown. */
 static mw_status express_columns(mw_run *run, const mw_cases *cases, mw_matrix means,
-                                 mw_points *columns)
+                                 mw_points *columns, mw_labels *shown)
 {
+    const size_t count = MW_MIN(means.n_columns, MOST_COLUMNS);
+    const char **names;
     double *masses;
-    MW_NEW(run, masses, means.n_columns);
-    MW_TRY(mw_scratch_matrix(run, means.n_columns, means.n_rows, &columns->rows));
+    MW_NEW(run, names, count);
+    MW_NEW(run, masses, count);
+    MW_TRY(mw_scratch_matrix(run, count, means.n_rows, &columns->rows));
     columns->masses = masses;
-    for (size_t j = 0; j < means.n_columns; j++) {
+    *shown = (mw_labels){count, names};
+    for (size_t s = 0; s < count; s++) {
+        const size_t j = s * means.n_columns / count;
         const double centre = cases->all.means.values[j];
         const double unit =
             mw_are_profiles(cases) ? centre : sqrt(cases->all.column_loss[j] / cases->all.mass[0]);
-        masses[j] = mw_are_profiles(cases) ? centre * centre : 1;
+        names[s] = cases->variables.text[j];
+        masses[s] = mw_are_profiles(cases) ? MW_MAX(centre * centre, DBL_EPSILON) : 1;
         for (size_t t = 0; t < means.n_rows && unit > 0; t++)
-            mw_row(columns->rows, j)[t] = (mw_row(means, t)[j] - centre) / unit;
+            mw_row(columns->rows, s)[t] = (mw_row(means, t)[j] - centre) / unit;
     }
     return MW_OK;
 }
@@ -78,10 +89,11 @@ mw_status mw_add_ward_heatmap(mw_run *run, const mw_cases *cases, const mw_crown
         MW_TRY(mw_scratch_matrix(run, tips.means.n_columns, tips.means.n_rows, &columns.rows));
         mw_transpose(tips.means, columns.rows);
     } else {
-        MW_TRY(express_columns(run, cases, tips.means, &columns));
+        mw_labels shown;
+        MW_TRY(express_columns(run, cases, tips.means, &columns, &shown));
         MW_TRY(grow_column_tree(run, cases, &tips, columns, &column_tree));
         MW_TRY(mw_find_crown(run, &column_tree, 1, &column_crown));
-        MW_TRY(mw_add_branches(run, "column-branches", &column_crown, cases->variables, NULL));
+        MW_TRY(mw_add_branches(run, "column-branches", &column_crown, shown, NULL));
     }
     MW_TRY(add_heat(run, columns, &column_crown.tips, are_distances));
     const char *tables[] = {"branches", "column-branches"};

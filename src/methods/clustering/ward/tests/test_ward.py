@@ -83,6 +83,15 @@ def test_the_tree_is_scipys(manyway, tmp_path, monkeypatch, shape, kernels):
     assert tree(result) == pytest.approx(linkage(values, "ward"), abs=1e-8)
 
 
+def test_single_precision_decides_nothing(manyway, tmp_path):
+    rng = np.random.default_rng(0)
+    far_apart = rng.normal(size=(600, 3)) + 1e7 * rng.integers(3, size=(600, 1))
+    for values in far_apart, np.exp(6 * rng.normal(size=(600, 4))):
+        np.save(tmp_path / "x.npy", values)
+        result = manyway("ward", tmp_path / "x.npy", "--k", 2, "--no-report")
+        assert tree(result) == pytest.approx(linkage(values, "ward"), rel=1e-6)
+
+
 def test_distances_give_what_their_points_give(manyway, tmp_path):
     values = blobs(120, 3, 4, 1.5)[0]
     weights = np.random.default_rng(1).uniform(0.2, 3, 120)
