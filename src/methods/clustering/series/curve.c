@@ -1,0 +1,97 @@
+#include "methods/clustering/series/curve.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Peaks of a periodogram are about one cycle wide. */
+static const double CYCLES_APART = 0.25, FEWEST_CYCLES = 0.1, CYCLES_TOLERANCE = 1e-6;
+
+mw_status mw_sum_by_time(mw_run *run, const mw_panel *panel, const mw_track *track,
+                         const double *weights, mw_time_sums **sums)
+{
+    MW_NEW(run, *sums, panel->axis.count);
+    for (size_t i = 0; i < panel->labels.count; i++)
+        if (weights[i] > MW_NEGLIGIBLE_WEIGHT)
+            for (size_t o = track->first[i]; o < track->first[i + 1]; o++)
+                mw_add_observation(&(*sums)[track->at[o]], weights[i], track->values[o]);
+    return MW_OK;
+}
+
+mw_status mw_fit_curve(mw_run *run, mw_matrix basis, const mw_time_sums *sums,
+                       const double *variances, double *coefficients)
+{
+    const size_t n_terms = basis.n_columns, mark = mw_mark(run);
+    mw_matrix gram, weighted;
+    MW_TRY(mw_scratch_matrix(run, n_terms, n_terms, &gram));
+    MW_TRY(mw_scratch_copy(run, basis, &weighted));
+    memset(coefficients, 0, n_terms * sizeof *coefficients);
+    for (size_t t = 0; t < basis.n_rows; t++) {
+        const double precision = variances ? 1 / variances[t] : 1;
+        for (size_t j = 0; j < n_terms; j++) {
+            coefficients[j] += precision * sums[t].values * mw_row(basis, t)[j];
+            mw_row(weighted, t)[j] *= precision * sums[t].weight;
+        }
+    }
+    mw_multiply(MW_AT_B, weighted, basis, gram);
+    MW_TRY(mw_solve_gram(run, gram, mw_matrix_view(coefficients, 1, n_terms)));
+    mw_rewind(run, mark);
+    return MW_OK;
+}
+
+double mw_wave_at(const double *wave, double share)
+{
+    const double angle = 2 * M_PI * wave[MW_WAVE_CYCLES] * share;
+    return wave[MW_WAVE_LEVEL] + wave[MW_WAVE_SINE] * sin(angle) + wave[MW_WAVE_COSINE] * cos(angle);
+}
+
+typedef struct wave_search {
+    const mw_time_axis *axis;
+    const mw_time_sums *sums;
+    const double *variances;
+    double *best, explained;
+} wave_search;
+
+/* At a given frequency the wave is linear in its other parameters. True if it is the best yet. */
+static bool try_cycles(wave_search *search, double cycles)
+{
+    double gram[3][3] = {{0}}, cross[3] = {0}, fitted[3];
+    for (size_t t = 0; t < search->axis->count; t++) {
+        const mw_time_sums sums = search->sums[t];
+        if (sums.weight == 0)
+            continue;
+        const double angle =
+            2 * M_PI * cycles * mw_share_of_span(search->axis, search->axis->times[t]);
+        const double row[3] = {1, sin(angle), cos(angle)};
+        const double precision = search->variances ? 1 / search->variances[t] : 1;
+        for (size_t a = 0; a < 3; a++) {
+            cross[a] += precision * sums.values * row[a];
+            for (size_t b = 0; b < 3; b++)
+                gram[a][b] += precision * sums.weight * row[a] * row[b];
+        }
+    }
+    const mw_matrix factor = mw_matrix_view(*gram, 3, 3);
+    if (cycles < FEWEST_CYCLES || !mw_cholesky(factor) ||
+        fmin(gram[1][1], gram[2][2]) < 1e-4 * gram[0][0])
+        return false;
+    memcpy(fitted, cross, sizeof cross);
+    mw_cholesky_solve(factor, mw_matrix_view(fitted, 1, 3));
+    const double explained = mw_dot(fitted, cross, 3);
+    if (explained <= search->explained)
+        return false;
+    search->explained = explained;
+    memcpy(search->best, fitted, sizeof fitted);
+    search->best[MW_WAVE_CYCLES] = cycles;
+    return true;
+}
+
+void mw_fit_wave(const mw_time_axis *axis, const mw_time_sums *sums, const double *variances,
+                 double most_cycles, double *wave)
+{
+    wave_search search = {axis, sums, variances, wave, -1};
+    try_cycles(&search, wave[MW_WAVE_CYCLES]);
+    for (int s = 1; s * CYCLES_APART < most_cycles; s++)
+        try_cycles(&search, s * CYCLES_APART);
+    for (int halvings = 1; ldexp(CYCLES_APART, -halvings) > CYCLES_TOLERANCE; halvings++)
+        if (!try_cycles(&search, wave[MW_WAVE_CYCLES] + ldexp(CYCLES_APART, -halvings)))
+            try_cycles(&search, wave[MW_WAVE_CYCLES] - ldexp(CYCLES_APART, -halvings));
+}

@@ -1,0 +1,319 @@
+/* Section 3: independent normal errors about a class's mean curve. A class's parameters are the
+ * mean's, and then the variance: one, its values at both ends of the span, or one for each time. */
+#include "methods/clustering/series/basis.h"
+#include "methods/clustering/series/curve.h"
+#include "methods/clustering/series/description.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Rounds in which a wave's frequency is sought everywhere, and steps for a linear variance. */
+enum { SEARCHING_ROUNDS = 3, VARIANCE_STEPS = 10 };
+
+typedef struct regression {
+    mw_class_model model;
+    size_t n_terms;
+    mw_matrix basis; /* at the panel's times; none for a wave or a free mean */
+    double most_cycles;
+    /* Where no value is missing and the variance is constant, a series y enters only through
+     * (B'y, y'y, 1), and a round costs nothing for each time. */
+    mw_matrix statistics, gram;
+} regression;
+
+static double share_at(const regression *self, size_t t)
+{
+    return mw_share_of_span(&self->model.design->axis, self->model.panel->axis.times[t]);
+}
+
+static double mean_at(const regression *self, const double *parameters, size_t t)
+{
+    if (self->basis.values)
+        return mw_dot(mw_row(self->basis, t), parameters, self->n_terms);
+    return self->model.design->options.mean == MW_MEAN_FREE
+               ? parameters[t]
+               : mw_wave_at(parameters, share_at(self, t));
+}
+
+static double variance_at(const regression *self, const double *parameters, size_t t)
+{
+    const double *variances = parameters + self->n_terms;
+    const mw_series_variance form = self->model.design->options.variance;
+    if (form != MW_VARIANCE_LINEAR)
+        return variances[form == MW_VARIANCE_FREE ? t : 0];
+    const double share = fmin(fmax(share_at(self, t), 0), 1);
+    return (1 - share) * variances[0] + share * variances[1];
+}
+
+static mw_status fit_mean(mw_run *run, const regression *self, const mw_time_sums *sums, int round,
+                          double *parameters)
+{
+    const mw_time_axis *axis = &self->model.panel->axis;
+    double *variances = NULL;
+    if (self->model.design->options.mean == MW_MEAN_FREE) {
+        for (size_t t = 0; t < axis->count; t++)
+            parameters[t] =
+                sums[t].weight > 0 ? sums[t].values / sums[t].weight : parameters[t - (t > 0)];
+        return MW_OK;
+    }
+    if (round > 0 && self->model.size > self->n_terms + 1) {
+        MW_NEW_UNSET(run, variances, axis->count);
+        for (size_t t = 0; t < axis->count; t++)
+            variances[t] = variance_at(self, parameters, t);
+    }
+    if (self->basis.values)
+        return mw_fit_curve(run, self->basis, sums, variances, parameters);
+    mw_fit_wave(axis, sums, variances, round < SEARCHING_ROUNDS ? self->most_cycles : 0, parameters);
+    return MW_OK;
+}
+
+/* A minorise-maximise step, which keeps both ends positive. `sums` hold the squared residuals. */
+static void improve_linear_variance(const regression *self, const mw_time_sums *sums,
+                                    double *parameters)
+{
+    double observed[2] = {0}, expected[2] = {0}, *ends = parameters + self->n_terms;
+    for (size_t t = 0; t < self->model.panel->axis.count; t++) {
+        const double precision = 1 / variance_at(self, parameters, t);
+        const double shares[2] = {1 - share_at(self, t), share_at(self, t)};
+        for (size_t end = 0; end < 2; end++) {
+            observed[end] += shares[end] * sums[t].squares * precision * precision;
+            expected[end] += shares[end] * sums[t].weight * precision;
+        }
+    }
+    for (size_t end = 0; end < 2; end++)
+        if (expected[end] > 0)
+            ends[end] = fmax(ends[end] * sqrt(observed[end] / expected[end]), MW_LEAST_VARIANCE);
+}
+
+static void fit_varying_variance(const regression *self, const mw_time_sums *sums, double average,
+                                 int round, double *parameters)
+{
+    double *variances = parameters + self->n_terms;
+    if (self->model.design->options.variance == MW_VARIANCE_FREE) {
+        for (size_t t = 0; t < self->model.panel->axis.count; t++)
+            variances[t] = (sums[t].squares + MW_BORROWED_WEIGHT * average) /
+                           (sums[t].weight + MW_BORROWED_WEIGHT);
+        return;
+    }
+    if (round == 0)
+        variances[0] = variances[1] = average;
+    for (int step = 0; step < VARIANCE_STEPS; step++)
+        improve_linear_variance(self, sums, parameters);
+}
+
+static mw_status estimate(mw_run *run, const mw_class_model *model, mw_estimation *estimation)
+{
+    const regression *self = (const regression *)model;
+    const bool varies = model->design->options.variance >= MW_VARIANCE_LINEAR;
+    double *counts;
+    MW_NEW(run, counts, estimation->weights.n_rows);
+    for (size_t k = 0; k < estimation->weights.n_rows; k++) {
+        double *parameters = mw_row(estimation->parameters, k), squares = 0;
+        mw_time_sums *sums;
+        MW_TRY(mw_sum_by_time(run, model->panel, mw_track_of(model), mw_row(estimation->weights, k),
+                              &sums));
+        MW_TRY(fit_mean(run, self, sums, estimation->round, parameters));
+        for (size_t t = 0; t < model->panel->axis.count; t++) {
+            sums[t].squares = mw_squares_about(sums[t], mean_at(self, parameters, t));
+            squares += sums[t].squares;
+            counts[k] += sums[t].weight;
+        }
+        if (varies)
+            fit_varying_variance(self, sums, mw_bound_variance(estimation, squares / counts[k]),
+                                 estimation->round, parameters);
+        else
+            parameters[self->n_terms] = squares;
+    }
+    if (!varies)
+        mw_divide_squares(model, estimation, self->n_terms, counts);
+    return MW_OK;
+}
+
+static mw_status score(mw_run *run, const mw_class_model *model, mw_matrix parameters,
+                       mw_matrix log_densities)
+{
+    const regression *self = (const regression *)model;
+    const mw_track *track = mw_track_of(model);
+    struct normal {
+        double mean, precision, log_scale;
+    } *normals;
+    MW_NEW_UNSET(run, normals, model->panel->axis.count);
+    for (size_t k = 0; k < parameters.n_rows; k++) {
+        for (size_t t = 0; t < model->panel->axis.count; t++) {
+            const double variance = variance_at(self, mw_row(parameters, k), t);
+            normals[t] = (struct normal){mean_at(self, mw_row(parameters, k), t), 1 / variance,
+                                         log(2 * M_PI * variance)};
+        }
+        for (size_t i = 0; i < log_densities.n_columns; i++) {
+            double deviance = 0;
+            for (size_t o = track->first[i]; o < track->first[i + 1]; o++) {
+                const struct normal *normal = &normals[track->at[o]];
+                const double residual = track->values[o] - normal->mean;
+                deviance += normal->log_scale + normal->precision * residual * residual;
+            }
+            mw_row(log_densities, k)[i] -= deviance / 2;
+        }
+    }
+    return MW_OK;
+}
+
+static mw_status estimate_complete(mw_run *run, const mw_class_model *model,
+                                   mw_estimation *estimation)
+{
+    const regression *self = (const regression *)model;
+    const size_t n_terms = self->n_terms;
+    const mw_matrix means = mw_columns(estimation->parameters, 0, n_terms);
+    mw_matrix sums;
+    double *counts;
+    MW_TRY(mw_sum_statistics(run, estimation->weights, self->statistics, &sums));
+    MW_NEW_UNSET(run, counts, sums.n_rows);
+    for (size_t k = 0; k < sums.n_rows; k++)
+        for (size_t j = 0; j < n_terms; j++)
+            mw_row(means, k)[j] = mw_row(sums, k)[j] / mw_row(sums, k)[n_terms + 1];
+    if (self->basis.values)
+        MW_TRY(mw_solve_gram(run, self->gram, means));
+    for (size_t k = 0; k < sums.n_rows; k++) {
+        const double *sum = mw_row(sums, k);
+        mw_row(means, k)[n_terms] = sum[n_terms] - mw_dot(mw_row(means, k), sum, n_terms);
+        counts[k] = sum[n_terms + 1] * (double)model->panel->axis.count;
+    }
+    mw_divide_squares(model, estimation, n_terms, counts);
+    return MW_OK;
+}
+
+static mw_status score_complete(mw_run *run, const mw_class_model *model, mw_matrix parameters,
+                                mw_matrix log_densities)
+{
+    const regression *self = (const regression *)model;
+    const size_t n_terms = self->n_terms, n_times = model->panel->axis.count;
+    mw_matrix factors;
+    MW_TRY(mw_scratch_matrix(run, parameters.n_rows, n_terms + 2, &factors));
+    for (size_t k = 0; k < parameters.n_rows; k++) {
+        const double *own = mw_row(parameters, k), variance = own[n_terms];
+        double *factor = mw_row(factors, k), squares = 0;
+        for (size_t t = 0; t < n_times; t++)
+            squares += pow(mean_at(self, own, t), 2);
+        mw_add_multiple(1 / variance, own, factor, n_terms);
+        factor[n_terms] = -0.5 / variance;
+        factor[n_terms + 1] = -(squares / variance + (double)n_times * log(2 * M_PI * variance)) / 2;
+    }
+    mw_multiply_add(MW_A_BT, 1, factors, self->statistics, 1, log_densities);
+    return MW_OK;
+}
+
+static mw_matrix complete_values(const mw_class_model *model)
+{
+    return mw_matrix_view(mw_track_of(model)->values, model->panel->labels.count,
+                          model->panel->axis.count);
+}
+
+/* Each series' own fitted curve, in orthonormal coordinates. */
+static mw_status sketch_complete(mw_run *run, const mw_class_model *model, mw_matrix *sketch)
+{
+    const regression *self = (const regression *)model;
+    mw_matrix axes;
+    *sketch = complete_values(model);
+    if (!self->basis.values)
+        return MW_OK;
+    MW_TRY(mw_scratch_copy(run, self->basis, &axes));
+    MW_TRY(mw_orthonormalise_columns(run, axes));
+    MW_TRY(mw_scratch_matrix(run, sketch->n_rows, self->n_terms, sketch));
+    return mw_multiply_in_parallel(run, MW_A_B, complete_values(model), axes, *sketch);
+}
+
+static mw_status take_shortcut(mw_run *run, regression *self)
+{
+    const mw_matrix values = complete_values(&self->model);
+    const size_t n_terms = self->n_terms;
+    MW_TRY(mw_scratch_matrix(run, values.n_rows, n_terms + 2, &self->statistics));
+    const mw_matrix products = mw_columns(self->statistics, 0, n_terms);
+    if (self->basis.values) {
+        MW_TRY(mw_scratch_matrix(run, n_terms, n_terms, &self->gram));
+        mw_gram_of_columns(self->basis, self->gram);
+        MW_TRY(mw_multiply_in_parallel(run, MW_A_B, values, self->basis, products));
+    } else {
+        mw_copy_matrix(values, products);
+    }
+    for (size_t i = 0; i < values.n_rows; i++) {
+        double *row = mw_row(self->statistics, i);
+        row[n_terms] = mw_dot(mw_row(values, i), mw_row(values, i), values.n_columns);
+        row[n_terms + 1] = 1;
+    }
+    self->model.estimate = estimate_complete;
+    self->model.score = score_complete;
+    self->model.sketch = sketch_complete;
+    return MW_OK;
+}
+
+/* As intercept + amplitude sin(phase + frequency x time). */
+static mw_status describe_wave(mw_run *run, const mw_time_axis *axis, const double *wave,
+                               mw_series_units units, mw_series_description *description)
+{
+    const double span = axis->times[axis->count - 1] - axis->times[0];
+    const double frequency = 2 * M_PI * wave[MW_WAVE_CYCLES] / span;
+    const double phase = atan2(wave[MW_WAVE_COSINE], wave[MW_WAVE_SINE]);
+    const mw_value values[] = {
+        {"intercept", .number = units.centre + units.scale * wave[MW_WAVE_LEVEL]},
+        {"amplitude", .number = units.scale * hypot(wave[MW_WAVE_SINE], wave[MW_WAVE_COSINE])},
+        {"phase", .number = remainder(phase - frequency * axis->times[0], 2 * M_PI)},
+        {"frequency", .number = frequency},
+        {"period", .number = frequency > 0 ? 2 * M_PI / frequency : 0}};
+    for (size_t j = 0; j < MW_COUNT(values); j++)
+        MW_TRY(mw_list_coefficient(run, description, values[j].number, "%s", values[j].name));
+    return MW_OK;
+}
+
+static mw_status describe(mw_run *run, const mw_class_model *model, const double *parameters,
+                          mw_series_description *description)
+{
+    const regression *self = (const regression *)model;
+    const mw_series_design *design = model->design;
+    const mw_series_units units = design->units[model->variable];
+    const double *variances = parameters + self->n_terms;
+    for (size_t g = 0; g < design->grid.count; g++) {
+        description->means[g] = mean_at(self, parameters, (size_t)design->grid.at[g]);
+        description->variances[g] = variance_at(self, parameters, (size_t)design->grid.at[g]);
+    }
+    if (self->basis.values)
+        MW_TRY(mw_list_mean(run, description, "", units, parameters, self->n_terms));
+    else if (design->options.mean == MW_MEAN_TRIGONOMETRIC)
+        MW_TRY(describe_wave(run, &design->axis, parameters, units, description));
+    if (design->options.variance < MW_VARIANCE_LINEAR)
+        return mw_list_coefficient(run, description, units.scale * sqrt(*variances), "sd");
+    const size_t last = model->size - self->n_terms - 1;
+    MW_TRY(mw_list_coefficient(run, description, units.scale * sqrt(variances[0]), "sd_first"));
+    return mw_list_coefficient(run, description, units.scale * sqrt(variances[last]), "sd_last");
+}
+
+mw_status mw_make_regression(mw_run *run, const mw_class_model *base, mw_class_model **model)
+{
+    const mw_series_options *options = &base->design->options;
+    const mw_panel *panel = base->panel;
+    const size_t n_times = panel->axis.count, n_series = panel->labels.count;
+    regression *self;
+    MW_NEW(run, self, 1);
+    *self = (regression){*base, options->mean == MW_MEAN_FREE ? n_times : MW_WAVE_SIZE,
+                         .most_cycles = (double)(base->design->grid.count - 1) / 2};
+    if (options->mean < MW_MEAN_TRIGONOMETRIC) {
+        MW_TRY(mw_evaluate_basis(run, base->design, options->mean, panel->axis.times, n_times,
+                                 &self->basis));
+        self->n_terms = self->basis.n_columns;
+    }
+    *model = &self->model;
+    (*model)->size = self->n_terms + (options->variance == MW_VARIANCE_FREE     ? n_times
+                                      : options->variance == MW_VARIANCE_LINEAR ? 2
+                                                                                : 1);
+    (*model)->n_common = options->variance == MW_VARIANCE_COMMON;
+    (*model)->n_own = (*model)->size - (*model)->n_common;
+    mw_size_by_observations(*model, self->n_terms);
+    if (options->variance == MW_VARIANCE_FREE)
+        (*model)->least_size = fmax((*model)->least_size, 3);
+    (*model)->has_curve = true;
+    (*model)->estimate = estimate;
+    (*model)->score = score;
+    (*model)->sketch = mw_sketch_curves;
+    (*model)->describe = describe;
+    const bool has_shortcut = mw_track_of(base)->first[n_series] == n_series * n_times &&
+                              options->mean != MW_MEAN_TRIGONOMETRIC &&
+                              options->variance < MW_VARIANCE_LINEAR;
+    return has_shortcut ? take_shortcut(run, self) : MW_OK;
+}

@@ -1,0 +1,28 @@
+/* The best of several starts for one number of classes. */
+#pragma once
+
+#include "methods/clustering/series/mixture.h"
+
+typedef struct mw_series_search {
+    const mw_series_mixture *mixture;
+    mw_matrix sketch;
+    const double *weights; /* of the series; may be NULL */
+    size_t n_classes, n_starts;
+} mw_series_search;
+
+typedef struct mw_series_solution {
+    bool is_found;   /* otherwise a class collapsed in every start */
+    bool is_bounded; /* a variance is held at its least */
+    mw_matrix classes;
+    mw_best_start starts; /* those in which no class collapsed */
+} mw_series_solution;
+
+/* The sketches of all the mixture's models, side by side. */
+mw_status mw_sketch_series(mw_run *run, const mw_series_mixture *mixture, mw_matrix *sketch);
+
+mw_status mw_search_series(mw_run *run, const mw_series_search *search,
+                           mw_series_solution *solution);
+
+/* Each series' likeliest class. */
+mw_status mw_partition_series(mw_run *run, const mw_series_mixture *mixture, mw_matrix classes,
+                              mw_partition *partition);
