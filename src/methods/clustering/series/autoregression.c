@@ -10,8 +10,8 @@
 #include <string.h>
 
 typedef struct equation {
-    size_t n_lags, width;    /* its regressors are the basis, the covariates and the lags */
-    size_t first_statistic;  /* a count, then the lower triangle of the cross-products */
+    size_t n_lags, width;   /* its regressors are the basis, the covariates and the lags */
+    size_t first_statistic; /* a count, then the lower triangle of the cross-products */
     size_t first_parameter;
 } equation;
 
@@ -24,7 +24,8 @@ typedef struct autoregression {
 } autoregression;
 
 /* Fills `row` with the regressors and then the value. False if a covariate is missing. */
-static bool fill_row(const autoregression *self, const equation *eq, size_t observation, double *row)
+static bool fill_row(const autoregression *self, const equation *eq, size_t observation,
+                     double *row)
 {
     const mw_track *track = mw_track_of(&self->model);
     const size_t n_covariates = self->model.panel->covariates.count;
@@ -50,9 +51,10 @@ static size_t tally_series(const autoregression *self, size_t series, double *ro
     const bool is_cholesky = model->design->options.cholesky;
     size_t n_used = 0, n_before = 0;
     for (size_t o = track->first[series]; o < track->first[series + 1]; o++) {
-        const bool follows = o > track->first[series] &&
-                             (is_cholesky ? track->at[o] == track->at[o - 1] + 1
-                                          : mw_follows_directly(model->design, model->panel, track, o));
+        const bool follows =
+            o > track->first[series] &&
+            (is_cholesky ? track->at[o] == track->at[o - 1] + 1
+                         : mw_follows_directly(model->design, model->panel, track, o));
         n_before = follows ? n_before + 1 : 0;
         const equation *eq = &self->equations[is_cholesky ? track->at[o] : 0];
         if (n_before < eq->n_lags || !fill_row(self, eq, o, row))

@@ -155,7 +155,8 @@ static mw_status write_scores(mw_run *run, const mw_series_description *descript
 mw_status mw_describe_series_classes(mw_run *run, const mw_series_analysis *analysis)
 {
     const mw_panel *panel = analysis->mixture->panel;
-    mw_series_description description = {&analysis->mixture->design, panel, analysis->classes.names};
+    mw_series_description description = {&analysis->mixture->design, panel,
+                                         analysis->classes.names};
     MW_NEW(run, description.weights, panel->labels.count);
     MW_NEW(run, description.means, description.design->grid.count);
     MW_NEW(run, description.variances, description.design->grid.count);

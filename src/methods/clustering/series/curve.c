@@ -41,7 +41,8 @@ mw_status mw_fit_curve(mw_run *run, mw_matrix basis, const mw_time_sums *sums,
 double mw_wave_at(const double *wave, double share)
 {
     const double angle = 2 * M_PI * wave[MW_WAVE_CYCLES] * share;
-    return wave[MW_WAVE_LEVEL] + wave[MW_WAVE_SINE] * sin(angle) + wave[MW_WAVE_COSINE] * cos(angle);
+    return wave[MW_WAVE_LEVEL] + wave[MW_WAVE_SINE] * sin(angle) +
+           wave[MW_WAVE_COSINE] * cos(angle);
 }
 
 typedef struct wave_search {

@@ -68,7 +68,8 @@ static mw_status write_keys(mw_run *run, const mw_series_description *descriptio
                          variables.text[p / classes.count]));
     for (size_t r = 0; r < table->count; r++)
         codes[r] = (int32_t)(table->rows[r].variable * classes.count + table->rows[r].class);
-    return mw_add_text_column(run, "panel", codes, (mw_labels){classes.count * variables.count, panels});
+    return mw_add_text_column(run, "panel", codes,
+                              (mw_labels){classes.count * variables.count, panels});
 }
 
 typedef struct tidy_column {
@@ -105,7 +106,8 @@ mw_status mw_write_series_tables(mw_run *run, const mw_series_description *descr
     } layouts[MW_N_SERIES_TABLES] = {
         {"coefficients", {{"term", mw_dictionary_labels(&description->terms)}, {"value"}}},
         {"curves", {{"time"}, {"series", description->classes}, {"value"}, {"low"}, {"high"}}},
-        {"examples", {{"time"}, {"series", panel->labels}, {states.count ? "state" : "value", states}}},
+        {"examples",
+         {{"time"}, {"series", panel->labels}, {states.count ? "state" : "value", states}}},
         {"regimes", {{"time"}, {"regime"}, {"probability"}, {"mean"}}},
         {"transitions", {{"from", states}, {"to", states}, {"probability"}, {"count"}}},
         {"states", {{"time"}, {"state", states}, {"share"}}},

@@ -93,7 +93,8 @@ static mw_status measure_step(mw_run *run, const mw_panel *panel, mw_series_desi
     MW_NEW_UNSET(run, steps, track->first[panel->labels.count]);
     for (size_t i = 0; i < panel->labels.count; i++)
         for (size_t o = track->first[i] + 1; o < track->first[i + 1]; o++)
-            steps[n_steps++] = panel->axis.times[track->at[o]] - panel->axis.times[track->at[o - 1]];
+            steps[n_steps++] =
+                panel->axis.times[track->at[o]] - panel->axis.times[track->at[o - 1]];
     design->step = gsl_stats_median(steps, 1, n_steps);
     mw_release(run, steps);
     for (size_t t = 1; t < panel->axis.count; t++)
@@ -101,9 +102,8 @@ static mw_status measure_step(mw_run *run, const mw_panel *panel, mw_series_desi
                     0.2 * design->step;
     if (n_steps == 0 || n_uneven == 0 || design->options.cholesky)
         return MW_OK;
-    return mw_warn(run,
-                   "The times are not equally spaced, but this model treats every step alike. "
-                   "Regression and functional models use the times as they are.");
+    return mw_warn(run, "The times are not equally spaced, but this model treats every step alike. "
+                        "Regression and functional models use the times as they are.");
 }
 
 /* Parameters for each time need several series at each. */
@@ -126,8 +126,8 @@ mw_status mw_design_series_model(mw_run *run, const mw_series_options *options, 
     mw_series_model *model = &design->options.model;
     if (*model == MW_SERIES_ANY_MODEL)
         *model = panel->states.count > 0 ? MW_SERIES_MARKOV : MW_SERIES_REGRESSION;
-    MW_TRY(mw_thin_axis(run, &panel->axis, MW_MAX(100, 4 * mw_longest_series(panel)),
-                        &design->grid));
+    MW_TRY(
+        mw_thin_axis(run, &panel->axis, MW_MAX(100, 4 * mw_longest_series(panel)), &design->grid));
     MW_TRY(mw_settle_series_options(run, design->grid.count, &design->options));
     if (mw_is_tied_to_times(&design->options))
         MW_TRY(check_shared_times(run, panel));

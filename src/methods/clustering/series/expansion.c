@@ -88,8 +88,9 @@ static mw_status use_fixed_system(mw_run *run, size_t n_variables, mw_series_des
     MW_TRY(mw_scratch_matrix(run, n_variables * n_times, n_variables * basis.n_columns,
                              &design->projection));
     for (size_t v = 0; v < n_variables; v++)
-        mw_copy_matrix(basis, mw_columns(mw_rows(design->projection, v * n_times, (v + 1) * n_times),
-                                         v * basis.n_columns, (v + 1) * basis.n_columns));
+        mw_copy_matrix(basis,
+                       mw_columns(mw_rows(design->projection, v * n_times, (v + 1) * n_times),
+                                  v * basis.n_columns, (v + 1) * basis.n_columns));
     return MW_OK;
 }
 

@@ -61,10 +61,11 @@ static mw_status judge(mw_run *run, const fitted_size *fit, mw_mixture_size *siz
     MW_TRY(mw_scratch_matrix(run, n_classes, n_series, &memberships));
     MW_TRY(mw_assign_series(run, mixture, fit->search.weights, fit->solution.classes, false,
                             memberships, &loss));
-    *size = (mw_mixture_size){.n_classes = n_classes,
-                              .n_parameters = n_classes * (mixture->n_own + 1) - 1 + mixture->n_common,
-                              .n_units = n_series,
-                              .log_likelihood = -loss - mixture->log_unit};
+    *size =
+        (mw_mixture_size){.n_classes = n_classes,
+                          .n_parameters = n_classes * (mixture->n_own + 1) - 1 + mixture->n_common,
+                          .n_units = n_series,
+                          .log_likelihood = -loss - mixture->log_unit};
     for (size_t i = 0; i < n_series; i++)
         size->entropy += mw_series_weight(mixture->panel, i) *
                          mw_membership_entropy(mw_columns(memberships, i, i + 1));
@@ -143,7 +144,8 @@ static mw_status refit(mw_run *run, const void *problem, const double *multiplie
         mw_series_search search = all->fits[s].search;
         mw_series_solution solution = {0};
         search.weights = weights;
-        search.n_starts = MW_MAX(search.n_starts / 2, MW_MIN(search.n_starts, STARTS_FOR_REPLICATES));
+        search.n_starts =
+            MW_MAX(search.n_starts / 2, MW_MIN(search.n_starts, STARTS_FOR_REPLICATES));
         if (n_drawn >= search.n_classes)
             MW_TRY(mw_search_series(run, &search, &solution));
         if (solution.is_found)
@@ -161,8 +163,10 @@ static mw_status assess_stability(mw_run *run, const study *all, size_t chosen,
     MW_NEW(run, partitions, all->n_sizes);
     for (size_t s = 0; run->common->bootstrap > 0 && s < all->n_sizes; s++) {
         const fitted_size *fit = &all->fits[s];
-        MW_TRY(mw_new_partition(run, all->panel.labels.count, fit->search.n_classes, &partitions[s]));
-        MW_TRY(mw_partition_series(run, fit->search.mixture, fit->solution.classes, &partitions[s]));
+        MW_TRY(
+            mw_new_partition(run, all->panel.labels.count, fit->search.n_classes, &partitions[s]));
+        MW_TRY(
+            mw_partition_series(run, fit->search.mixture, fit->solution.classes, &partitions[s]));
     }
     *stability = (mw_stability){.partitions = partitions,
                                 .n_partitions = all->n_sizes,
@@ -181,8 +185,8 @@ static mw_status conclude(mw_run *run, const fitted_size *fit, mw_series_analysi
     int32_t *order;
     double loss;
     *analysis = (mw_series_analysis){mixture, fit->solution.classes};
-    MW_TRY(mw_scratch_matrix(run, fit->search.n_classes, mixture->panel->labels.count,
-                             &memberships));
+    MW_TRY(
+        mw_scratch_matrix(run, fit->search.n_classes, mixture->panel->labels.count, &memberships));
     MW_TRY(mw_assign_series(run, mixture, fit->search.weights, analysis->solution,
                             mixture->design.options.partition, memberships, &loss));
     MW_TRY(mw_order_classes(run, memberships, &order));

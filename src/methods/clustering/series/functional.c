@@ -1,5 +1,5 @@
-/* Section 7: normal distributions of the series' coordinates. A class's parameters are its mean, its
- * variance along each principal axis, and those axes; a spherical class has one variance and no
+/* Section 7: normal distributions of the series' coordinates. A class's parameters are its mean,
+ * its variance along each principal axis, and those axes; a spherical class has one variance and no
  * axes.
  *
  * The approximate density of section 7.3 keeps a class's leading components. Here the others share
@@ -91,7 +91,8 @@ static void weigh_statistics(const functional *self, const double *mean, double 
     const double *variances = mean + size;
     if (self->is_spherical) {
         factors[0] =
-            -(mw_dot(mean, mean, size) / *variances + (double)size * log(2 * M_PI * *variances)) / 2;
+            -(mw_dot(mean, mean, size) / *variances + (double)size * log(2 * M_PI * *variances)) /
+            2;
         mw_add_multiple(1 / *variances, mean, factors + 1, size);
         factors[1 + size] = -0.5 / *variances;
         return;
@@ -142,7 +143,8 @@ static mw_status describe(mw_run *run, const mw_class_model *model, const double
     if (self->is_spherical)
         return mw_list_coefficient(run, description, unit * sqrt(*variances), "sd");
     for (size_t j = 0; j < self->n_leading; j++)
-        MW_TRY(mw_list_coefficient(run, description, unit * sqrt(variances[j]), "sd_axis%zu", j + 1));
+        MW_TRY(
+            mw_list_coefficient(run, description, unit * sqrt(variances[j]), "sd_axis%zu", j + 1));
     if (self->n_leading == size)
         return MW_OK;
     return mw_list_coefficient(run, description, unit * sqrt(variances[size - 1]), "sd_rest");

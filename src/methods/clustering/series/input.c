@@ -70,9 +70,8 @@ static mw_status holds_states(mw_run *run, const mw_data *data, mw_series_values
 {
     mw_column_list columns;
     bool are_numbers = values != MW_STATES;
-    MW_TRY(names.count > 0
-               ? mw_find_fitted_columns(run, data, (mw_labels){1, names.text}, &columns)
-               : mw_find_columns(run, data, "columns", run->common->columns, &columns));
+    MW_TRY(names.count > 0 ? mw_find_fitted_columns(run, data, (mw_labels){1, names.text}, &columns)
+                           : mw_find_columns(run, data, "columns", run->common->columns, &columns));
     if (values == MW_ANY_VALUES && columns.count > 0)
         MW_TRY(mw_holds_values(run, data, columns.column[0], false, &are_numbers));
     *are_states = !are_numbers;

@@ -6,8 +6,10 @@
 
 #define FIELD(name) MW_FIELD(mw_series_options, name)
 #define TIME_OPTION(type)                                                                          \
-    {"time", "Long form: the column of times or dates; --id then names the series", "COL",         \
-     MW_FIELD(type, time), .columns = MW_NAMES_LABEL_COLUMNS}
+    {                                                                                              \
+        "time", "Long form: the column of times or dates; --id then names the series", "COL",      \
+            MW_FIELD(type, time), .columns = MW_NAMES_LABEL_COLUMNS                                \
+    }
 
 static const mw_option option_rows[] = {
     {"model", "What sets the classes apart; by default regression for numbers, markov for text",

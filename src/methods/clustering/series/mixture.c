@@ -17,12 +17,12 @@ mw_status mw_make_series_mixture(mw_run *run, const mw_series_design *design, co
                                  mw_series_mixture *mixture)
 {
     const mw_series_model kind = design->options.model;
-    *mixture = (mw_series_mixture){*design, panel,
-                                   kind == MW_SERIES_FUNCTIONAL ? 1 : panel->variables.count,
-                                   .size = 1};
+    *mixture = (mw_series_mixture){
+        *design, panel, kind == MW_SERIES_FUNCTIONAL ? 1 : panel->variables.count, .size = 1};
     MW_NEW(run, mixture->models, mixture->n_models);
     for (size_t m = 0; m < mixture->n_models; m++) {
-        MW_TRY(MAKERS[kind](run, &(mw_class_model){&mixture->design, panel, m}, &mixture->models[m]));
+        MW_TRY(
+            MAKERS[kind](run, &(mw_class_model){&mixture->design, panel, m}, &mixture->models[m]));
         const mw_class_model *model = mixture->models[m];
         mixture->size += model->size;
         mixture->n_own += model->n_own;

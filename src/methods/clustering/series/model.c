@@ -9,7 +9,8 @@ void mw_size_by_observations(mw_class_model *model, size_t n_terms)
     const size_t n_series = model->panel->labels.count;
     double count = 0;
     for (size_t i = 0; i < n_series; i++)
-        count += mw_series_weight(model->panel, i) * (double)mw_series_length(mw_track_of(model), i);
+        count +=
+            mw_series_weight(model->panel, i) * (double)mw_series_length(mw_track_of(model), i);
     model->log_unit = count * log(model->design->units[model->variable].scale);
     if (model->design->options.variance != MW_VARIANCE_COMMON && count > 0)
         model->least_size = (double)(n_terms + 1) * (double)n_series / count;

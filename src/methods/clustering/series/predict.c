@@ -76,7 +76,8 @@ static mw_status load_design(mw_run *run, mw_panel *fitted, mw_series_design *de
                                  .step = *step.values,
                                  .units = (mw_series_units *)units.values};
     MW_TRY(load_options(run, grid.n_columns, &design->options));
-    if (n_variables == 0 || (design->options.model == MW_SERIES_MARKOV) != (fitted->states.count > 0))
+    if (n_variables == 0 ||
+        (design->options.model == MW_SERIES_MARKOV) != (fitted->states.count > 0))
         return mw_fail_damaged_model(run, "states");
     if (design->options.model != MW_SERIES_FUNCTIONAL)
         return MW_OK;
@@ -134,10 +135,10 @@ static mw_status check_times(mw_run *run, const mw_series_design *design, mw_pan
 {
     const double first = panel->axis.times[0], last = panel->axis.times[panel->axis.count - 1];
     const double from = design->axis.times[0], to = design->axis.times[design->axis.count - 1];
-    const bool ignores_time =
-        design->options.model == MW_SERIES_MARKOV ||
-        (design->options.mean == MW_MEAN_CONSTANT && design->options.variance < MW_VARIANCE_LINEAR &&
-         design->options.model != MW_SERIES_REGIMES);
+    const bool ignores_time = design->options.model == MW_SERIES_MARKOV ||
+                              (design->options.mean == MW_MEAN_CONSTANT &&
+                               design->options.variance < MW_VARIANCE_LINEAR &&
+                               design->options.model != MW_SERIES_REGIMES);
     if (mw_is_tied_to_times(&design->options))
         return move_to_fitted_times(run, &design->axis, panel);
     if (ignores_time || (first >= from && last <= to))

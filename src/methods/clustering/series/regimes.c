@@ -110,7 +110,8 @@ static void begin_with_segments(mw_run *run, const regimes *self, bool is_ration
         parameters[first_of_regime(self, s) + self->basis.n_columns] = 1;
     for (size_t s = 1; s < self->count; s++) {
         const double shift = is_rational ? 0 : 1.6 * (mw_random_uniform(&run->random) - 0.5);
-        parameters[2 * s] = parameters[2 * s - 2] - slope * ((double)s + shift) / (double)self->count;
+        parameters[2 * s] =
+            parameters[2 * s - 2] - slope * ((double)s + shift) / (double)self->count;
         parameters[2 * s + 1] = slope * (double)s;
     }
 }
@@ -210,8 +211,8 @@ static mw_status describe(mw_run *run, const mw_class_model *model, const double
     const regimes *self = (const regimes *)model;
     const mw_time_axis *axis = &model->design->axis;
     const mw_series_units units = model->design->units[model->variable];
-    const double per_time = mw_share_of_span(axis, axis->times[0] + mw_whole_cycle(axis)) /
-                            mw_whole_cycle(axis);
+    const double per_time =
+        mw_share_of_span(axis, axis->times[0] + mw_whole_cycle(axis)) / mw_whole_cycle(axis);
     for (size_t s = 0; s < self->count; s++) {
         const double *own = parameters + first_of_regime(self, s);
         const double slope = parameters[2 * s + 1] * per_time;

@@ -62,7 +62,8 @@ static mw_status fit_mean(mw_run *run, const regression *self, const mw_time_sum
     }
     if (self->basis.values)
         return mw_fit_curve(run, self->basis, sums, variances, parameters);
-    mw_fit_wave(axis, sums, variances, round < SEARCHING_ROUNDS ? self->most_cycles : 0, parameters);
+    mw_fit_wave(axis, sums, variances, round < SEARCHING_ROUNDS ? self->most_cycles : 0,
+                parameters);
     return MW_OK;
 }
 
@@ -135,7 +136,7 @@ static mw_status score(mw_run *run, const mw_class_model *model, mw_matrix param
     const mw_track *track = mw_track_of(model);
     struct normal {
         double mean, precision, log_scale;
-    } *normals;
+    } * normals;
     MW_NEW_UNSET(run, normals, model->panel->axis.count);
     for (size_t k = 0; k < parameters.n_rows; k++) {
         for (size_t t = 0; t < model->panel->axis.count; t++) {
@@ -194,7 +195,8 @@ static mw_status score_complete(mw_run *run, const mw_class_model *model, mw_mat
             squares += pow(mean_at(self, own, t), 2);
         mw_add_multiple(1 / variance, own, factor, n_terms);
         factor[n_terms] = -0.5 / variance;
-        factor[n_terms + 1] = -(squares / variance + (double)n_times * log(2 * M_PI * variance)) / 2;
+        factor[n_terms + 1] =
+            -(squares / variance + (double)n_times * log(2 * M_PI * variance)) / 2;
     }
     mw_multiply_add(MW_A_BT, 1, factors, self->statistics, 1, log_densities);
     return MW_OK;

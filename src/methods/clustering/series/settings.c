@@ -69,7 +69,8 @@ static mw_status refuse_strays(mw_run *run, const mw_series_options *options)
          "--model functional --variant density"},
         {"mean", is_regression || (has_basis && options->mean < MW_MEAN_TRIGONOMETRIC),
          "--model regression"},
-        {"variance", is_regression || (has_basis && !has_regimes && options->variance < MW_VARIANCE_LINEAR),
+        {"variance",
+         is_regression || (has_basis && !has_regimes && options->variance < MW_VARIANCE_LINEAR),
          "--model regression"},
         {"degree", system == MW_MEAN_POLYNOMIAL, "a polynomial --mean or --basis"},
         {"period", system == MW_MEAN_FOURIER, "--mean fourier or --basis fourier"},
@@ -80,7 +81,8 @@ static mw_status refuse_strays(mw_run *run, const mw_series_options *options)
     };
     for (size_t r = 0; r < MW_COUNT(rules); r++)
         if (!rules[r].applies &&
-            mw_option_is_given(mw_option_find(mw_series_method.fit.options, rules[r].name), options))
+            mw_option_is_given(mw_option_find(mw_series_method.fit.options, rules[r].name),
+                               options))
             return mw_fail(run, MW_BAD_USAGE,
                            "--%s, as given, does not apply to this model. It needs %s",
                            rules[r].name, rules[r].needs);

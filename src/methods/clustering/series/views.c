@@ -42,10 +42,10 @@ static mw_status add_curves(mw_run *run, const mw_series_description *descriptio
                   "Each class's mean, within a band that would hold 95% of its values if they were "
                   "normal.",
                   MW_LABELS_OF("curves"),
-                  .settings = MW_SETTINGS({"y", .text = "value"}, {"y-title", .text = title},
-                                          {"color", .text = "class"}, {"low", .text = "low"},
-                                          {"high", .text = "high"},
-                                          {"facet", .text = variables.count > 1 ? "variable" : NULL})}));
+                  .settings = MW_SETTINGS(
+                      {"y", .text = "value"}, {"y-title", .text = title},
+                      {"color", .text = "class"}, {"low", .text = "low"}, {"high", .text = "high"},
+                      {"facet", .text = variables.count > 1 ? "variable" : NULL})}));
     return add_over_time(
         run, description,
         (mw_view){"lines", "Series by class",
@@ -64,11 +64,11 @@ static mw_status add_regimes(mw_run *run, const mw_series_description *descripti
         {"probability", "Which regime holds when",
          "Steep crossings are switches that the class's series make at the same time."}};
     for (size_t v = 0; v < MW_COUNT(texts); v++)
-        MW_TRY(add_over_time(
-            run, description,
-            (mw_view){"lines", texts[v][1], texts[v][2], MW_LABELS_OF("regimes"),
-                      .settings = MW_SETTINGS({"y", .text = texts[v][0]}, {"color", .text = "regime"},
-                                              {"facet", .text = panel_column(description)})}));
+        MW_TRY(add_over_time(run, description,
+                             (mw_view){"lines", texts[v][1], texts[v][2], MW_LABELS_OF("regimes"),
+                                       .settings = MW_SETTINGS(
+                                           {"y", .text = texts[v][0]}, {"color", .text = "regime"},
+                                           {"facet", .text = panel_column(description)})}));
     return MW_OK;
 }
 
@@ -80,12 +80,14 @@ static mw_status add_chains(mw_run *run, const mw_series_description *descriptio
         (mw_view){"heatmap", "Sequences by class",
                   "Each row is one of a sample of the class's sequences, ordered by how they end.",
                   MW_LABELS_OF("examples"),
-                  .settings = MW_SETTINGS({"y", .text = "series"}, {"value", .text = "state"}, facet)}));
+                  .settings =
+                      MW_SETTINGS({"y", .text = "series"}, {"value", .text = "state"}, facet)}));
     MW_TRY(add_over_time(
         run, description,
         (mw_view){"lines", "States over time", "The share of the class that is in each state.",
                   MW_LABELS_OF("states"),
-                  .settings = MW_SETTINGS({"y", .text = "share"}, {"color", .text = "state"}, facet)}));
+                  .settings =
+                      MW_SETTINGS({"y", .text = "share"}, {"color", .text = "state"}, facet)}));
     return mw_add_view(
         run, &(mw_view){"heatmap", "Transition matrices",
                         "The probability of going from a row's state to a column's in one step. An "
@@ -100,13 +102,14 @@ static mw_status add_coefficients(mw_run *run, const mw_series_description *desc
 {
     const bool has_variables = description->panel->variables.count > 1;
     return mw_add_view(
-        run, &(mw_view){"bars", "The classes' dynamics",
-                        "A lag's coefficient is how much of that earlier value carries over; sd is "
-                        "the size of the new shocks.",
-                        MW_LABELS_OF("coefficients"),
-                        .settings = MW_SETTINGS({"label", .text = "term"}, {"value", .text = "value"},
-                                                {"color", .text = "class"},
-                                                {"facet", .text = has_variables ? "variable" : NULL})});
+        run,
+        &(mw_view){"bars", "The classes' dynamics",
+                   "A lag's coefficient is how much of that earlier value carries over; sd is "
+                   "the size of the new shocks.",
+                   MW_LABELS_OF("coefficients"),
+                   .settings = MW_SETTINGS({"label", .text = "term"}, {"value", .text = "value"},
+                                           {"color", .text = "class"},
+                                           {"facet", .text = has_variables ? "variable" : NULL})});
 }
 
 static mw_status add_scores(mw_run *run)
@@ -115,10 +118,10 @@ static mw_status add_scores(mw_run *run)
         run, &(mw_view){"scatter", "The series' coefficients",
                         "Each point is a series, placed by its coefficients in the expansion.",
                         MW_LABELS_OF("scores", "clusters"),
-                        .settings = MW_SETTINGS({"x", .text = "score1"}, {"y", .text = "score2"},
-                                                {"axes", .text = "score*"}, {"join", .text = "clusters"},
-                                                {"color", .text = "cluster"},
-                                                {"ellipses", .text = "color"})});
+                        .settings = MW_SETTINGS(
+                            {"x", .text = "score1"}, {"y", .text = "score2"},
+                            {"axes", .text = "score*"}, {"join", .text = "clusters"},
+                            {"color", .text = "cluster"}, {"ellipses", .text = "color"})});
 }
 
 mw_status mw_add_series_views(mw_run *run, const mw_series_description *description)

@@ -11,7 +11,8 @@ static mw_status word_system(mw_run *run, const mw_series_options *options, mw_s
     if (system == MW_MEAN_POLYNOMIAL)
         return mw_format(run, text, "a polynomial of degree %d", options->degree.value);
     *text = names[system];
-    return options->terms.given ? mw_format(run, text, "%d %s", options->terms.value, *text) : MW_OK;
+    return options->terms.given ? mw_format(run, text, "%d %s", options->terms.value, *text)
+                                : MW_OK;
 }
 
 static mw_status word_functional(mw_run *run, const mw_series_options *options, const char **text)
