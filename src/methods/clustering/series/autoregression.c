@@ -145,8 +145,7 @@ static mw_status score(mw_run *run, const mw_class_model *model, mw_matrix param
         for (const equation *eq = self->equations; eq < self->equations + self->n_equations; eq++)
             weigh_statistics(eq->width, mw_row(parameters, k) + eq->first_parameter,
                              mw_row(factors, k) + eq->first_statistic);
-    mw_multiply_add(MW_A_BT, 1, factors, self->statistics, 1, log_densities);
-    return MW_OK;
+    return mw_score_statistics(run, factors, self->statistics, log_densities);
 }
 
 /* Each series' own coefficients and log deviation, steadied by one average observation. */

@@ -53,9 +53,10 @@ def berkeley(bench: Bench) -> None:
     for variant in "", "--variant density", "--variant l2", "--basis spline", "--partition":
         fit = bench.manyway("series", table, "--model", "functional", "--k", 2, *variant.split())
         share = planted.agreement(fit.table("clusters").cluster, sex)
-        bench.check(
-            f"agreement with sex: {variant or 'default'}", share, at_least=None if variant else 0.9
-        )
+        if variant:
+            bench.check(variant, share)
+        else:
+            bench.check("agreement with sex", share, at_least=0.9)
 
 
 @race()

@@ -13,7 +13,7 @@ static const double BAND = 1.959963984540054;
 /* A class has no course at a time where its series weigh less than this. */
 static const double UNSEEN = 1e-3;
 
-enum { CURVES_SHOWN = 12, SEQUENCES_SHOWN = 50, ROWS_SHOWN = 16000 };
+enum { CURVES_SHOWN = 12, SEQUENCES_SHOWN = 30, ROWS_SHOWN = 16000 };
 
 /* The grid's nearest time to a place on the axis. */
 static size_t grid_place(const mw_series_design *design, size_t at)

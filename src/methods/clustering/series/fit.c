@@ -7,6 +7,7 @@
 #include "methods/clustering/series/expansion.h"
 #include "methods/clustering/series/input.h"
 #include "methods/clustering/series/search.h"
+#include "methods/clustering/series/seeds.h"
 
 #include <math.h>
 
@@ -107,7 +108,7 @@ static mw_status fit_sizes(mw_run *run, mw_range range, study *all)
                        "%s has only %zu distinct series, too few for %zu classes. Lower --k",
                        all->panel.source, n_distinct, fewest);
     MW_TRY(mw_count_starts(run, has_regimes ? STARTS_FOR_REGIMES : STARTS, &search.n_starts));
-    MW_TRY(mw_sketch_series(run, all->mixtures, &search.sketch));
+    MW_TRY(mw_sketch_series(run, all->mixtures, n_distinct, &search.sketch));
     MW_NEW(run, all->fits, most);
     MW_NEW(run, all->sizes, most);
     for (search.n_classes = fewest; search.n_classes <= n_distinct; search.n_classes++)

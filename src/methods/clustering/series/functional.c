@@ -117,8 +117,7 @@ static mw_status score(mw_run *run, const mw_class_model *model, mw_matrix param
     MW_TRY(mw_scratch_matrix(run, parameters.n_rows, self->statistics.n_columns, &factors));
     for (size_t k = 0; k < parameters.n_rows; k++)
         weigh_statistics(self, mw_row(parameters, k), mw_row(factors, k));
-    mw_multiply_add(MW_A_BT, 1, factors, self->statistics, 1, log_densities);
-    return MW_OK;
+    return mw_score_statistics(run, factors, self->statistics, log_densities);
 }
 
 static mw_status sketch(mw_run *run, const mw_class_model *model, mw_matrix *rows)

@@ -7,6 +7,10 @@
 /* Each row of counts gets this much more, spread evenly, so that no probability is 0 or 0/0. */
 static const double PRIOR_COUNT = 0.01;
 
+/* A series cannot join a class that lacks one of its transitions, so a start would hardly move.
+ * It therefore begins with a prior count of up to this, which halves in each round. */
+static const double FIRST_PRIOR_COUNT = 32;
+
 /* The sketch folds larger transition matrices into this many cells. */
 enum { MOST_SKETCHED = 211 };
 
@@ -34,15 +38,19 @@ static mw_status estimate(mw_run *run, const mw_class_model *model, mw_estimatio
 {
     (void)run;
     const size_t n_states = model->panel->states.count;
+    const double per_class =
+        (double)model->panel->labels.count / (double)estimation->parameters.n_rows;
+    const double first = fmin(FIRST_PRIOR_COUNT, per_class / 4);
+    const double prior = fmax(ldexp(first, -estimation->round), PRIOR_COUNT);
     for (size_t k = 0; k < estimation->parameters.n_rows; k++) {
         double *row = mw_row(estimation->parameters, k);
         count_cells((const markov_chain *)model, mw_row(estimation->weights, k), row);
         for (size_t from = 0; from <= n_states; from++, row += n_states) {
-            double total = PRIOR_COUNT;
+            double total = prior;
             for (size_t to = 0; to < n_states; to++)
                 total += row[to];
             for (size_t to = 0; to < n_states; to++)
-                row[to] = log((row[to] + PRIOR_COUNT / (double)n_states) / total);
+                row[to] = log((row[to] + prior / (double)n_states) / total);
         }
     }
     return MW_OK;

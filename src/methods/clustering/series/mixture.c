@@ -5,6 +5,9 @@
 #include <math.h>
 #include <string.h>
 
+/* Models explore in their first rounds, which a descent that goes on from a solution skips. */
+enum { LATE_ROUND = 100 };
+
 static mw_model_maker *const MAKERS[] = {
     [MW_SERIES_REGRESSION] = mw_make_regression,
     [MW_SERIES_AUTOREGRESSIVE] = mw_make_autoregression,
@@ -104,9 +107,13 @@ mw_status mw_begin_descent(mw_run *run, const mw_series_mixture *mixture, const 
                            const mw_partition *partition, mw_matrix solution,
                            mw_series_descent *descent)
 {
-    *descent = (mw_series_descent){mixture, weights, solution, {.round = !partition}};
+    *descent =
+        (mw_series_descent){mixture, weights, solution, {.round = partition ? 0 : LATE_ROUND}};
     mw_matrix *memberships = &descent->estimation.weights;
     MW_TRY(mw_scratch_matrix(run, solution.n_rows, mixture->panel->labels.count, memberships));
+    MW_NEW_UNSET(run, descent->ones, memberships->n_columns);
+    for (size_t i = 0; i < memberships->n_columns; i++)
+        descent->ones[i] = 1;
     if (!partition)
         return assign(run, descent, &(double){0});
     memset(solution.values, 0, solution.n_rows * solution.n_columns * sizeof *solution.values);
@@ -125,8 +132,8 @@ static bool estimate_shares(const mw_series_descent *descent)
     double total = 0;
     for (size_t k = 0; k < memberships.n_rows; k++) {
         double *row = mw_row(memberships, k), size = 0, mass = 0;
-        for (size_t i = 0; !weights && i < memberships.n_columns; i++)
-            mass = size += row[i];
+        if (!weights)
+            mass = size = mw_dot(row, descent->ones, memberships.n_columns);
         for (size_t i = 0; weights && i < memberships.n_columns; i++) {
             size += weights[i] > 0 ? row[i] : 0;
             mass += row[i] *= weights[i];

@@ -28,6 +28,7 @@ typedef struct mw_series_descent {
     mw_matrix solution;
     mw_estimation estimation; /* whose weights are the memberships times the series' weights */
     bool has_collapsed;       /* a class became too small to be estimated */
+    double *ones;             /* for each series: sums are quickest as dot products */
 } mw_series_descent;
 
 /* Without a partition, it starts from the solution as it is. */

@@ -16,7 +16,6 @@ typedef struct mw_estimation {
     mw_matrix weights;    /* classes by series */
     mw_matrix parameters; /* a row for each class: the last round's, to be improved */
     int round;            /* 0 if there are no parameters yet */
-    bool is_rational;     /* if so, those are not made at random */
     bool is_bounded;      /* set if a variance was held at its least */
 } mw_estimation;
 
@@ -68,3 +67,7 @@ mw_status mw_sketch_curves(mw_run *run, const mw_class_model *model, mw_matrix *
 
 /* Many models need only sums over a class of some statistics, with a row for each series. */
 mw_status mw_sum_statistics(mw_run *run, mw_matrix weights, mw_matrix statistics, mw_matrix *sums);
+
+/* Their log densities are then linear in the statistics, with a row of `factors` for each class. */
+mw_status mw_score_statistics(mw_run *run, mw_matrix factors, mw_matrix statistics,
+                              mw_matrix log_densities);

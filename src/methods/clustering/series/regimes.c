@@ -9,7 +9,7 @@
 #include <math.h>
 
 /* At first a regime's log odds against the one before it rise by this much over a mean segment. */
-static const double FIRST_STEEPNESS = 8;
+static const double FIRST_STEEPNESS = 12;
 
 /* A series with less weight in a class is not worth the cost of weighing its regimes. */
 static const double SLIGHT_WEIGHT = 1e-9;
@@ -102,18 +102,23 @@ static mw_status score(mw_run *run, const mw_class_model *model, mw_matrix param
 
 /* The regimes take turns over segments of the span. Their variances are so wide that only the time
  * decides to which of them a value first goes. */
-static void begin_with_segments(mw_run *run, const regimes *self, bool is_rational,
-                                double *parameters)
+static mw_status begin_with_segments(mw_run *run, const regimes *self, const double *weights,
+                                     double *parameters)
 {
+    const mw_panel *panel = self->model.panel;
     const double slope = FIRST_STEEPNESS * (double)self->count;
+    mw_time_sums *sums;
+    double *cuts;
+    MW_TRY(mw_sum_by_time(run, panel, mw_track_of(&self->model), weights, &sums));
+    MW_NEW(run, cuts, self->count);
+    MW_TRY(mw_draw_segments(run, &panel->axis, self->basis, sums, self->count, cuts));
     for (size_t s = 0; s < self->count; s++)
         parameters[first_of_regime(self, s) + self->basis.n_columns] = 1;
     for (size_t s = 1; s < self->count; s++) {
-        const double shift = is_rational ? 0 : 1.6 * (mw_random_uniform(&run->random) - 0.5);
-        parameters[2 * s] =
-            parameters[2 * s - 2] - slope * ((double)s + shift) / (double)self->count;
+        parameters[2 * s] = parameters[2 * s - 2] - slope * cuts[s - 1];
         parameters[2 * s + 1] = slope * (double)s;
     }
+    return MW_OK;
 }
 
 static void sum_by_regime(mw_run *run, const regimes *self, const double *weights,
@@ -169,7 +174,7 @@ static mw_status estimate(mw_run *run, const mw_class_model *model, mw_estimatio
         mw_time_sums *sums;
         MW_NEW(run, sums, self->count * self->basis.n_rows);
         if (estimation->round == 0)
-            begin_with_segments(run, self, estimation->is_rational, parameters);
+            MW_TRY(begin_with_segments(run, self, mw_row(estimation->weights, k), parameters));
         fill_timetable(self, parameters, &table);
         sum_by_regime(run, self, mw_row(estimation->weights, k), &table, sums);
         MW_TRY(fit_regressions(run, self, sums, estimation, parameters));

@@ -198,8 +198,7 @@ static mw_status score_complete(mw_run *run, const mw_class_model *model, mw_mat
         factor[n_terms + 1] =
             -(squares / variance + (double)n_times * log(2 * M_PI * variance)) / 2;
     }
-    mw_multiply_add(MW_A_BT, 1, factors, self->statistics, 1, log_densities);
-    return MW_OK;
+    return mw_score_statistics(run, factors, self->statistics, log_densities);
 }
 
 static mw_matrix complete_values(const mw_class_model *model)

@@ -1,93 +1,124 @@
 #include "methods/clustering/series/search.h"
 
-#include "methods/clustering/centres/search.h"
 #include "methods/clustering/mixture/classes.h"
+#include "methods/clustering/series/seeds.h"
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 /* Starts are taken far enough to be compared; only the best goes on to full precision. */
 static const double START_TOLERANCE = 1e-5, FINAL_TOLERANCE = 1e-9, AGREEMENT = 2e-5;
-enum { START_ITERATIONS = 80, LLOYD_ROUNDS = 10, ATTEMPTS = 4 };
+enum { START_ITERATIONS = 80, ATTEMPTS = 4 };
 
-/* With many series, where starts are dear and optima few, this many in agreement are enough. */
-enum { MANY_SERIES = 1000, ENOUGH_AGREEING = 5 };
+/* With many series, this many starts in agreement are enough. With fewer in agreement than that,
+ * classes are relocated. */
+enum { ENOUGH_AGREEING = 4, MOST_RELOCATIONS = 12 };
 
 static const double COLLAPSED = DBL_MAX;
 
-mw_status mw_sketch_series(mw_run *run, const mw_series_mixture *mixture, mw_matrix *sketch)
+static mw_status descend_from(mw_run *run, const mw_series_search *search,
+                              const mw_partition *partition, void *model, mw_iteration *outcome)
 {
-    for (size_t m = 0; m < mixture->n_models; m++) {
-        mw_matrix own;
-        MW_TRY(mixture->models[m]->sketch(run, mixture->models[m], &own));
-        if (m == 0)
-            MW_TRY(mw_scratch_matrix(run, own.n_rows, mixture->n_models * own.n_columns, sketch));
-        mw_copy_matrix(own, mw_columns(*sketch, m * own.n_columns, (m + 1) * own.n_columns));
-    }
+    const mw_series_mixture *mixture = search->mixture;
+    mw_series_descent descent;
+    MW_TRY(mw_begin_descent(run, mixture, search->weights, partition,
+                            mw_matrix_view(model, search->n_classes, mixture->size), &descent));
+    *outcome = (mw_iteration){MW_MIN(START_ITERATIONS, mixture->design.options.iterations),
+                              START_TOLERANCE};
+    MW_TRY(mw_descend(run, &descent, outcome));
+    if (descent.has_collapsed)
+        outcome->loss = COLLAPSED;
     return MW_OK;
-}
-
-/* The sketch's columns at random scales, so that classes which differ only in a direction of little
- * variance get their turn. */
-static mw_status rescale_at_random(mw_run *run, mw_matrix sketch, mw_matrix *rescaled)
-{
-    MW_TRY(mw_scratch_copy(run, sketch, rescaled));
-    const double n = (double)sketch.n_rows;
-    for (size_t j = 0; j < sketch.n_columns; j++) {
-        double sum = 0, squares = 0;
-        for (size_t i = 0; i < sketch.n_rows; i++) {
-            sum += mw_row(sketch, i)[j];
-            squares += pow(mw_row(sketch, i)[j], 2);
-        }
-        const double scale = pow(mw_random_uniform(&run->random), 2) /
-                             sqrt(fmax(squares / n - pow(sum / n, 2), 0) + MW_LEAST_VARIANCE);
-        for (size_t i = 0; i < sketch.n_rows; i++)
-            mw_row(*rescaled, i)[j] *= scale;
-    }
-    return MW_OK;
-}
-
-/* Starts take turns: k-means on the sketch, twice on a rescaled one, and a deal of equal shares,
- * which outliers cannot spoil. */
-static mw_status draw_partition(mw_run *run, const mw_series_search *search, size_t turn,
-                                mw_partition *partition)
-{
-    mw_points points = {search->sketch, search->weights};
-    MW_TRY(mw_new_partition(run, points.rows.n_rows, search->n_classes, partition));
-    if (search->n_classes == 1)
-        return MW_OK;
-    if (turn % 4 == 3) {
-        mw_random_permutation(&run->random, partition->cluster, partition->n_units);
-        for (size_t i = 0; i < partition->n_units; i++)
-            partition->cluster[i] %= (int32_t)search->n_classes;
-        return MW_OK;
-    }
-    if (turn % 4 > 0)
-        MW_TRY(rescale_at_random(run, search->sketch, &points.rows));
-    return mw_start_kmeans(run, &points, partition, &(mw_iteration){.limit = LLOYD_ROUNDS});
 }
 
 static mw_status run_start(mw_run *run, const void *problem, size_t start, void *model,
                            mw_iteration *outcome)
 {
     const mw_series_search *search = problem;
-    const mw_series_mixture *mixture = search->mixture;
-    const mw_matrix classes = mw_matrix_view(model, search->n_classes, mixture->size);
-    const int limit = MW_MIN(START_ITERATIONS, mixture->design.options.iterations);
-    for (size_t attempt = 0; attempt < ATTEMPTS; attempt++) {
-        const size_t mark = mw_mark(run);
-        mw_partition partition;
-        mw_series_descent descent;
-        MW_TRY(draw_partition(run, search, start + attempt, &partition));
-        MW_TRY(mw_begin_descent(run, mixture, search->weights, &partition, classes, &descent));
-        descent.estimation.is_rational = start == 0;
-        *outcome = (mw_iteration){.limit = limit, .tolerance = START_TOLERANCE};
-        MW_TRY(mw_descend(run, &descent, outcome));
-        mw_rewind(run, mark);
-        if (!descent.has_collapsed)
-            return MW_OK;
-    }
+    mw_partition partition;
+    MW_TRY(mw_new_partition(run, search->sketch.n_rows, search->n_classes, &partition));
+    const size_t mark = mw_mark(run);
     outcome->loss = COLLAPSED;
+    for (size_t turn = start; outcome->loss == COLLAPSED && turn < start + ATTEMPTS; turn++) {
+        MW_TRY(
+            mw_seed_partition(run, (mw_points){search->sketch, search->weights}, turn, &partition));
+        MW_TRY(descend_from(run, search, &partition, model, outcome));
+        mw_rewind(run, mark);
+    }
+    return MW_OK;
+}
+
+/* A start often ends with two classes sharing one true class, while another holds two. Relocation
+ * dissolves the class that is least missed, and tries splitting each of the others. */
+typedef struct relocation {
+    const mw_series_search *search;
+    mw_matrix others;
+    size_t round;
+} relocation;
+
+static mw_status run_split(mw_run *run, const void *problem, size_t class, void *model,
+                           mw_iteration *outcome)
+{
+    const relocation *move = problem;
+    const mw_series_search *search = move->search;
+    mw_partition partition;
+    run->random = mw_random_branch(&run->random, "relocation", move->round);
+    MW_TRY(mw_new_partition(run, search->sketch.n_rows, search->n_classes, &partition));
+    MW_TRY(mw_partition_series(run, search->mixture, move->others, &partition));
+    MW_TRY(mw_split_class(run, (mw_points){search->sketch, search->weights}, move->round % 2, class,
+                          &partition));
+    return descend_from(run, search, &partition, model, outcome);
+}
+
+static void leave_out(mw_matrix classes, size_t class, mw_matrix others)
+{
+    mw_copy_matrix(mw_rows(classes, 0, class), mw_rows(others, 0, class));
+    mw_copy_matrix(mw_rows(classes, class + 1, classes.n_rows),
+                   mw_rows(others, class, others.n_rows));
+}
+
+static mw_status dissolve_least_missed(mw_run *run, const mw_series_search *search,
+                                       mw_matrix classes, mw_matrix *others)
+{
+    mw_matrix memberships;
+    size_t least_missed = 0;
+    double least = INFINITY, loss;
+    MW_TRY(mw_scratch_matrix(run, classes.n_rows - 1, classes.n_columns, others));
+    MW_TRY(mw_scratch_matrix(run, others->n_rows, search->sketch.n_rows, &memberships));
+    for (size_t k = 0; k < classes.n_rows; k++) {
+        leave_out(classes, k, *others);
+        MW_TRY(mw_assign_series(run, search->mixture, search->weights, *others, true, memberships,
+                                &loss));
+        least_missed = loss < least ? k : least_missed;
+        least = fmin(loss, least);
+    }
+    leave_out(classes, least_missed, *others);
+    return MW_OK;
+}
+
+/* Improves the best start until a plain and a rescaled round of splits have both failed. */
+static mw_status relocate(mw_run *run, const mw_series_search *search, size_t model_size,
+                          mw_series_solution *solution)
+{
+    mw_iteration *outcome = &solution->starts.outcomes[solution->starts.start];
+    relocation move = {search};
+    const mw_starts splits = {search->n_classes - 1, model_size, run_split, &move};
+    for (int n_failed = 0; n_failed < 2 && move.round < MOST_RELOCATIONS && !mw_out_of_time(run);
+         move.round++) {
+        const size_t mark = mw_mark(run);
+        mw_best_start best;
+        MW_TRY(dissolve_least_missed(run, search, solution->classes, &move.others));
+        MW_TRY(mw_best_of_starts(run, &splits, &best));
+        n_failed++;
+        if (best.outcomes[best.start].loss < outcome->loss - AGREEMENT * fabs(outcome->loss)) {
+            memcpy(solution->classes.values, best.model, splits.model_size);
+            *outcome = best.outcomes[best.start];
+            solution->starts.n_agreeing = 1;
+            n_failed = 0;
+        }
+        mw_rewind(run, mark);
+    }
     return MW_OK;
 }
 
@@ -130,7 +161,7 @@ mw_status mw_search_series(mw_run *run, const mw_series_search *search,
     const mw_series_mixture *mixture = search->mixture;
     const bool has_one_optimum =
         search->n_classes == 1 && mixture->design.options.model != MW_SERIES_REGIMES;
-    const bool may_stop = !run->common->starts.given && search->sketch.n_rows >= MANY_SERIES;
+    const bool may_stop = !run->common->starts.given && search->sketch.n_rows >= MW_MANY_SERIES;
     const mw_starts starts = {.count = has_one_optimum ? 1 : search->n_starts,
                               .model_size = search->n_classes * mixture->size * sizeof(double),
                               .work = run_start,
@@ -142,7 +173,11 @@ mw_status mw_search_series(mw_run *run, const mw_series_search *search,
     drop_collapsed(&solution->starts);
     solution->is_found = solution->starts.n_done > 0;
     solution->classes = mw_matrix_view(solution->starts.model, search->n_classes, mixture->size);
-    return solution->is_found ? polish(run, search, solution) : MW_OK;
+    if (!solution->is_found)
+        return MW_OK;
+    if (search->n_classes > 2 && solution->starts.n_agreeing < ENOUGH_AGREEING)
+        MW_TRY(relocate(run, search, starts.model_size, solution));
+    return polish(run, search, solution);
 }
 
 mw_status mw_partition_series(mw_run *run, const mw_series_mixture *mixture, mw_matrix classes,

@@ -17,9 +17,6 @@ typedef struct mw_series_solution {
     mw_best_start starts; /* those in which no class collapsed */
 } mw_series_solution;
 
-/* The sketches of all the mixture's models, side by side. */
-mw_status mw_sketch_series(mw_run *run, const mw_series_mixture *mixture, mw_matrix *sketch);
-
 mw_status mw_search_series(mw_run *run, const mw_series_search *search,
                            mw_series_solution *solution);
 

@@ -1,9 +1,10 @@
 #include "methods/clustering/series/switching.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { MOST_HALVINGS = 12 };
+enum { MOST_HALVINGS = 12, DRAWS_PER_CUT = 24 };
 
 void mw_log_regime_probabilities(const double *logits, size_t n_regimes, double share, double *logs)
 {
@@ -90,6 +91,55 @@ mw_status mw_improve_switching(mw_run *run, const mw_time_axis *axis, const mw_t
         if (log_likelihood(&problem, trial) >= before) {
             memcpy(logits, trial, size * sizeof *trial);
             break;
+        }
+    }
+    return MW_OK;
+}
+
+/* Infinite if a segment has too few times to test its regression. */
+static mw_status judge_segments(mw_run *run, const mw_time_axis *axis, mw_matrix basis,
+                                const mw_time_sums *sums, const double *cuts, double *coefficients,
+                                double *deviance)
+{
+    *deviance = 0;
+    for (size_t begin = 0, end = 0; begin < axis->count; begin = end, cuts++) {
+        double squares = 0, weight = 0;
+        while (end < axis->count && mw_share_of_span(axis, axis->times[end]) <= *cuts)
+            end++;
+        if (end - begin <= basis.n_columns) {
+            *deviance = INFINITY;
+            break;
+        }
+        MW_TRY(mw_fit_curve(run, mw_rows(basis, begin, end), sums + begin, NULL, coefficients));
+        for (size_t t = begin; t < end; t++) {
+            squares +=
+                mw_squares_about(sums[t], mw_dot(mw_row(basis, t), coefficients, basis.n_columns));
+            weight += sums[t].weight;
+        }
+        *deviance += squares > 0 && weight > 0 ? weight * log(squares / weight) : 0;
+    }
+    return MW_OK;
+}
+
+mw_status mw_draw_segments(mw_run *run, const mw_time_axis *axis, mw_matrix basis,
+                           const mw_time_sums *sums, size_t n_segments, double *cuts)
+{
+    const size_t n_cuts = n_segments - 1;
+    double *trial, *coefficients, least, deviance;
+    MW_NEW(run, trial, n_segments);
+    MW_NEW(run, coefficients, basis.n_columns);
+    for (size_t s = 0; s < n_segments; s++)
+        cuts[s] = (double)(s + 1) / (double)n_segments;
+    MW_TRY(judge_segments(run, axis, basis, sums, cuts, coefficients, &least));
+    for (size_t left = mw_random_below(&run->random, 2 * DRAWS_PER_CUT * n_cuts); left > 0;
+         left--) {
+        memcpy(trial, cuts, n_segments * sizeof *cuts);
+        trial[mw_random_below(&run->random, n_cuts)] = mw_random_uniform(&run->random);
+        qsort(trial, n_cuts, sizeof *trial, mw_compare_times);
+        MW_TRY(judge_segments(run, axis, basis, sums, trial, coefficients, &deviance));
+        if (deviance < least) {
+            least = deviance;
+            memcpy(cuts, trial, n_segments * sizeof *cuts);
         }
     }
     return MW_OK;

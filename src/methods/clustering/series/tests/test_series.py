@@ -181,6 +181,14 @@ def test_least_squares_partitions_are_kmeans(series, options):
     assert agreement(clusters(series(wide(values), "--k", 2, *options)), best) == 1
 
 
+def test_many_classes_of_unequal_size_are_all_found(series):
+    rng = np.random.default_rng(7)
+    truth = np.repeat(range(14), 4 + 4 * np.arange(14))
+    means = rng.normal(size=(14, 6)) @ np.cos(np.outer(range(6), np.linspace(0, np.pi, 30)))
+    values = means[truth] + rng.uniform(0.2, 1, 14)[truth, None] * rng.normal(size=(len(truth), 30))
+    assert agreement(clusters(series(wide(values), "--mean", "spline", "--k", 14)), truth) > 0.99
+
+
 def test_weights_count_like_copies(series):
     values = planted.cubics(90)[0]
     copies = np.tile([1, 2, 3], 30)
@@ -249,9 +257,11 @@ def test_real_data(series, real_data):
     growth = real_data("tables/berkeley_growth.csv")
     fit = series(growth, "--model", "functional", "--k", 2)
     assert agreement(clusters(fit), pd.read_csv(growth).sex) >= 0.9
-    careers = series(real_data("tables/mvad_sequences.csv"), "--weights", "weight", "--k", 3)
+    careers = series(real_data("tables/mvad_sequences.csv"), "--drop", "weight", "--k", 3)
     assert careers.statistics["times"] == 72 and not careers.warnings
-    assert careers.table("states").query("state == 'HE'").share.max() > 0.5
+    peaks = careers.table("states").groupby(["state", "class"]).share.max()
+    assert peaks["HE"].idxmax() != peaks["joblessness"].idxmax()
+    assert peaks["HE"].max() > 3 * peaks["HE"].min()
     alcohol = series(real_data("multiway/us_alcohol.csv"), "--k", 3)
     assert alcohol.statistics["series"] == 51
     assert set(alcohol.table("curves").variable) == {"Beer", "Spirits", "Wine"}
