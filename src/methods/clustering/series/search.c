@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* Starts are taken far enough to be compared; only the best goes on to full precision. */
-static const double START_TOLERANCE = 1e-5, FINAL_TOLERANCE = 1e-9, AGREEMENT = 2e-5;
+static const double START_TOLERANCE = 5e-5, FINAL_TOLERANCE = 1e-8, AGREEMENT = 2e-5;
 enum { START_ITERATIONS = 80, ATTEMPTS = 4 };
 
 /* With many series, this many starts in agreement are enough. With fewer in agreement than that,

@@ -4,41 +4,37 @@
 
 #include <math.h>
 
-enum { LLOYD_ROUNDS = 6 };
+enum { LLOYD_ROUNDS = 6, FEWEST_KEPT = 4 };
 
-/* The leading principal components, which hold what sets a few classes apart. */
+/* The leading singular vectors, which span the means of as many classes. */
 static mw_status condense(mw_run *run, size_t n_columns, mw_matrix *sketch)
 {
     const mw_matrix full = *sketch;
     mw_matrix axes;
-    double *mean;
-    MW_NEW(run, mean, full.n_columns);
-    for (size_t i = 0; i < full.n_rows; i++)
-        mw_add_multiple(1 / (double)full.n_rows, mw_row(full, i), mean, full.n_columns);
-    for (size_t i = 0; i < full.n_rows; i++)
-        mw_add_multiple(-1, mean, mw_row(full, i), full.n_columns);
     MW_TRY(mw_scratch_matrix(run, full.n_columns, n_columns, &axes));
     MW_TRY(mw_leading_vectors(run, full, axes));
     MW_TRY(mw_scratch_matrix(run, full.n_rows, n_columns, sketch));
-    MW_TRY(mw_multiply_in_parallel(run, MW_A_B, full, axes, *sketch));
-    mw_release(run, full.values);
-    return MW_OK;
+    return mw_multiply_in_parallel(run, MW_A_B, full, axes, *sketch);
 }
 
 mw_status mw_sketch_series(mw_run *run, const mw_series_mixture *mixture, size_t most_classes,
                            mw_matrix *sketch)
 {
-    for (size_t m = 0; m < mixture->n_models; m++) {
-        mw_matrix own;
-        MW_TRY(mixture->models[m]->sketch(run, mixture->models[m], &own));
-        if (m == 0)
-            MW_TRY(mw_scratch_matrix(run, own.n_rows, mixture->n_models * own.n_columns, sketch));
-        mw_copy_matrix(own, mw_columns(*sketch, m * own.n_columns, (m + 1) * own.n_columns));
+    mw_matrix own;
+    MW_TRY(mixture->models[0]->sketch(run, mixture->models[0], &own));
+    *sketch = own;
+    if (mixture->n_models > 1) {
+        MW_TRY(mw_scratch_matrix(run, own.n_rows, mixture->n_models * own.n_columns, sketch));
+        for (size_t m = 0; m < mixture->n_models; m++) {
+            if (m > 0)
+                MW_TRY(mixture->models[m]->sketch(run, mixture->models[m], &own));
+            mw_copy_matrix(own, mw_columns(*sketch, m * own.n_columns, (m + 1) * own.n_columns));
+        }
     }
-    const bool is_large = sketch->n_rows >= MW_MANY_SERIES &&
-                          sketch->n_columns > 2 * most_classes &&
-                          sketch->n_columns <= sketch->n_rows;
-    return is_large ? condense(run, most_classes, sketch) : MW_OK;
+    const size_t n_kept = MW_MAX(most_classes, FEWEST_KEPT);
+    const bool is_large = sketch->n_rows >= MW_MAX(MW_MANY_SERIES, sketch->n_columns) &&
+                          sketch->n_columns > 2 * n_kept;
+    return is_large ? condense(run, n_kept, sketch) : MW_OK;
 }
 
 /* The sketch's columns at random scales, so that classes which differ only in a direction of little

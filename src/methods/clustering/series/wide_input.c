@@ -87,8 +87,8 @@ static mw_status read_axis(mw_run *run, mw_labels labels, mw_panel *panel, size_
                    labels.text[0], labels.text[labels.count - 1]);
 }
 
-/* From values by series, label of the time, and variable. */
-static mw_status take_values(mw_run *run, const double *values, const size_t *column_at,
+/* From a column for each label of the time and, within that, each variable. */
+static mw_status take_values(mw_run *run, const mw_column *columns, const size_t *column_at,
                              mw_panel *panel)
 {
     const size_t n_series = panel->labels.count, n_times = panel->axis.count;
@@ -99,11 +99,32 @@ static mw_status take_values(mw_run *run, const double *values, const size_t *co
         MW_TRY(mw_new_track(run, n_series, n_series * n_times, 0, track));
         for (size_t i = 0, end = 0; i < n_series; track->first[++i] = end)
             for (size_t t = 0; t < n_times; t++) {
+                const double value = mw_number_at(&columns[column_at[t] * n_variables + v], i);
+                if (isnan(value))
+                    continue;
                 track->at[end] = (int32_t)t;
-                track->values[end] = values[(i * n_times + column_at[t]) * n_variables + v];
-                end += !isnan(track->values[end]);
+                track->values[end++] = value;
             }
     }
+    return MW_OK;
+}
+
+/* New series have the columns of a wide fit, unless they lack some and have a run of their own. */
+static mw_status prefer_fitted_columns(mw_run *run, const mw_table *table, mw_labels *names)
+{
+    const mw_labels fitted = mw_result_role(run->fitted, "variables");
+    const char **present;
+    int32_t *position;
+    if (run->common->columns || mw_result_role(run->fitted, "time").count > 0)
+        return MW_OK;
+    MW_NEW(run, present, table->n_columns);
+    for (size_t j = 0; j < table->n_columns; j++)
+        present[j] = table->columns[j].name;
+    MW_TRY(mw_match_labels(run, fitted, (mw_labels){table->n_columns, present}, &position));
+    for (size_t j = 0; j < fitted.count; j++)
+        if (position[j] == MW_MISSING_CODE && names->count > 0)
+            return MW_OK;
+    *names = fitted;
     return MW_OK;
 }
 
@@ -113,26 +134,27 @@ mw_status mw_read_wide_panel(mw_run *run, const mw_data *data, const mw_panel_re
     static const char *const unnamed[] = {"value"};
     mw_frame frame;
     size_t *column_at;
-    const double *values;
-    /* New series must have the fit's columns, unless their own names give their times. */
-    const bool repeats_fit = run->fitted && family.count == 0 && !run->common->columns &&
-                             mw_result_role(run->fitted, "time").count == 0;
-    const mw_labels names = repeats_fit ? mw_result_role(run->fitted, "variables") : family;
-    MW_TRY(mw_read_series_frame(run, data, request, names, (mw_frame_rules){0}, &frame, panel));
+    if (run->fitted)
+        MW_TRY(prefer_fitted_columns(run, &data->table, &family));
+    MW_TRY(mw_read_series_frame(run, data, request, family, (mw_frame_rules){0}, &frame, panel));
     panel->labels = frame.labels;
     panel->variables = (mw_labels){1, unnamed};
     MW_TRY(read_axis(run, frame.variable_names, panel, &column_at));
-    MW_TRY(mw_frame_matrix(run, &frame, &values));
-    return take_values(run, values, column_at, panel);
+    return take_values(run, frame.variables, column_at, panel);
 }
 
 mw_status mw_read_array_panel(mw_run *run, const mw_data *data, mw_panel *panel)
 {
     mw_tensor tensor;
+    mw_column *columns;
     size_t *column_at;
     MW_TRY(mw_read_tensor(run, data, &(mw_tensor_rules){.min_modes = 3, .max_modes = 3}, &tensor));
+    const size_t n_columns = tensor.extent[1] * tensor.extent[2];
+    MW_NEW(run, columns, n_columns);
+    for (size_t j = 0; j < n_columns; j++)
+        columns[j] = (mw_column){"", tensor.values + j, (ptrdiff_t)n_columns};
     panel->labels = tensor.modes[0].labels;
     panel->variables = tensor.modes[2].labels;
     MW_TRY(read_axis(run, tensor.modes[1].labels, panel, &column_at));
-    return take_values(run, tensor.values, column_at, panel);
+    return take_values(run, columns, column_at, panel);
 }

@@ -129,7 +129,9 @@ def test_autoregression_with_a_covariate_skips_gaps(series):
     found = coefficients(fit)
     assert np.allclose(found[["lag1", "price", "sd"]], [[0.4, 0.5, 1], [0.4, -0.5, 1]], atol=0.06)
     densities = [
-        norm.logpdf(values[:, 1:], c.intercept + c.lag1 * values[:, :-1] + c.price * price[:, 1:], c.sd)
+        norm.logpdf(
+            values[:, 1:], c.intercept + c.lag1 * values[:, :-1] + c.price * price[:, 1:], c.sd
+        )
         for c in found.itertuples()
     ]
     expected = log_likelihood(fit, np.nansum(densities, axis=2))
@@ -210,6 +212,40 @@ def test_every_layout_gives_one_result(series):
     ]
     losses = [series(table, "--k", 2).statistics["loss"] for table in layouts]
     assert losses == pytest.approx([losses[0]] * 4)
+
+
+@pytest.mark.parametrize("model", ["regression", "autoregressive", "functional"])
+def test_several_variables_read_alike_in_every_form(series, tmp_path, model):
+    x, y = planted.cubics(30, 9, seed=1)[0], 100 * planted.cubics(30, 9, seed=2)[0]
+    np.save(tmp_path / "cube.npy", np.stack([x, y], axis=2))
+    stacked = pd.concat([long(x).assign(what="x"), long(y).assign(what="y")])
+    split = wide(np.c_[x, y]).set_axis(
+        ["id", *(f"{t}_{v}" for v in "xy" for t in range(9))], axis=1
+    )
+    forms = [
+        (stacked,),
+        (tmp_path / "cube.npy",),
+        (long(x).assign(y=long(y).value), "--time", "time", "--columns", "value,y"),
+        (split, "--split-columns", "time,what"),
+    ]
+    fits = [series(*form, "--model", model, "--k", 2) for form in forms]
+    losses = [fit.statistics["loss"] for fit in fits]
+    assert losses == pytest.approx([losses[0]] * 4)
+    for form, fit in zip(forms, fits, strict=True):
+        assert list(series(form[0], model=fit).table("predictions").prediction) == list(
+            clusters(fit)
+        )
+
+
+def test_absent_rows_may_be_zeros_and_predictions_keep_to_the_fitted_columns(series):
+    values = planted.cubics(30, 12)[0].clip(0)
+    sparse = series(long(values).query("value > 0"), "--absent", "zero", "--k", 2)
+    assert sparse.statistics["loss"] == pytest.approx(
+        series(wide(values), "--k", 2).statistics["loss"]
+    )
+    early = series(wide(values), "--columns", "t1:t6", "--k", 2)
+    predictions = series(wide(values), model=early).table("predictions")
+    assert np.allclose(predictions.class1, early.table("memberships").class1)
 
 
 @pytest.mark.parametrize("model", ["regression", "regimes", "functional"])
