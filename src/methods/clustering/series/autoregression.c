@@ -5,6 +5,7 @@
 #include "core/memory.h"
 #include "methods/clustering/series/basis.h"
 #include "methods/clustering/series/description.h"
+#include "methods/clustering/series/statistics.h"
 
 #include <math.h>
 #include <string.h>
@@ -140,29 +141,32 @@ static mw_status score(mw_run *run, const mw_class_model *model, mw_matrix param
 {
     const autoregression *self = (const autoregression *)model;
     mw_matrix factors;
-    MW_TRY(mw_scratch_matrix(run, parameters.n_rows, self->statistics.n_columns, &factors));
+    MW_TRY(mw_scratch_matrix(run, parameters.n_rows, self->statistics.n_rows, &factors));
     for (size_t k = 0; k < parameters.n_rows; k++)
         for (const equation *eq = self->equations; eq < self->equations + self->n_equations; eq++)
             weigh_statistics(eq->width, mw_row(parameters, k) + eq->first_parameter,
                              mw_row(factors, k) + eq->first_statistic);
-    return mw_score_statistics(run, factors, self->statistics, log_densities);
+    mw_score_statistics(run, factors, self->statistics, log_densities);
+    return MW_OK;
 }
 
 /* Each series' own coefficients and log deviation, steadied by one average observation. */
 static mw_status sketch(mw_run *run, const mw_class_model *model, mw_matrix *rows)
 {
     const autoregression *self = (const autoregression *)model;
-    const size_t width = self->equations->width, n_statistics = self->statistics.n_columns;
+    const mw_matrix statistics = self->statistics;
+    const size_t width = self->equations->width;
     double *all, *own;
-    MW_NEW(run, all, n_statistics);
-    MW_NEW(run, own, n_statistics);
-    MW_TRY(mw_scratch_matrix(run, self->statistics.n_rows, width + 1, rows));
-    for (size_t i = 0; i < rows->n_rows; i++)
-        mw_add_multiple(1, mw_row(self->statistics, i), all, n_statistics);
+    MW_NEW(run, all, statistics.n_rows);
+    MW_NEW(run, own, statistics.n_rows);
+    MW_TRY(mw_scratch_matrix(run, statistics.n_columns, width + 1, rows));
+    for (size_t s = 0; s < statistics.n_rows; s++)
+        for (size_t i = 0; i < rows->n_rows; i++)
+            all[s] += mw_row(statistics, s)[i];
     for (size_t i = 0; i < rows->n_rows; i++) {
         double *row = mw_row(*rows, i);
-        memcpy(own, mw_row(self->statistics, i), n_statistics * sizeof *own);
-        mw_add_multiple(1 / all[0], all, own, n_statistics);
+        for (size_t s = 0; s < statistics.n_rows; s++)
+            own[s] = mw_row(statistics, s)[i] + all[s] / all[0];
         MW_TRY(solve_equation(run, width, own, row));
         row[width] = log(fmax(row[width] / own[0], MW_LEAST_VARIANCE)) / 2;
     }
@@ -226,7 +230,7 @@ static mw_status lay_out_equations(mw_run *run, autoregression *self)
         n_statistics += 1 + (width + 1) * (width + 2) / 2;
         model->size += width + 1;
     }
-    MW_TRY(mw_check_memory(run, 8.0 * (double)n_series * (double)n_statistics,
+    MW_TRY(mw_check_memory(run, 16.0 * (double)n_series * (double)n_statistics,
                            "an autoregression of --order %zu on %zu series", order, n_series));
     return mw_scratch_matrix(run, n_series, n_statistics, &self->statistics);
 }
@@ -269,5 +273,6 @@ mw_status mw_make_autoregression(mw_run *run, const mw_class_model *base, mw_cla
     (*model)->score = score;
     (*model)->sketch = options->cholesky ? mw_sketch_curves : sketch;
     (*model)->describe = describe;
-    return tally_panel(run, self);
+    MW_TRY(tally_panel(run, self));
+    return mw_lay_out_statistics(run, &self->statistics);
 }

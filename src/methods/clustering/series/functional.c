@@ -7,6 +7,7 @@
  * classes and sizes can be compared. */
 #include "methods/clustering/series/description.h"
 #include "methods/clustering/series/expansion.h"
+#include "methods/clustering/series/statistics.h"
 
 #include <math.h>
 #include <string.h>
@@ -114,10 +115,11 @@ static mw_status score(mw_run *run, const mw_class_model *model, mw_matrix param
 {
     const functional *self = (const functional *)model;
     mw_matrix factors;
-    MW_TRY(mw_scratch_matrix(run, parameters.n_rows, self->statistics.n_columns, &factors));
+    MW_TRY(mw_scratch_matrix(run, parameters.n_rows, self->statistics.n_rows, &factors));
     for (size_t k = 0; k < parameters.n_rows; k++)
         weigh_statistics(self, mw_row(parameters, k), mw_row(factors, k));
-    return mw_score_statistics(run, factors, self->statistics, log_densities);
+    mw_score_statistics(run, factors, self->statistics, log_densities);
+    return MW_OK;
 }
 
 static mw_status sketch(mw_run *run, const mw_class_model *model, mw_matrix *rows)
@@ -201,5 +203,6 @@ mw_status mw_make_functional_model(mw_run *run, const mw_class_model *base, mw_c
     (*model)->score = score;
     (*model)->sketch = sketch;
     (*model)->describe = describe;
-    return tally_coordinates(run, self);
+    MW_TRY(tally_coordinates(run, self));
+    return mw_lay_out_statistics(run, &self->statistics);
 }

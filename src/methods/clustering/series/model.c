@@ -57,24 +57,3 @@ mw_status mw_sketch_curves(mw_run *run, const mw_class_model *model, mw_matrix *
     }
     return MW_OK;
 }
-
-mw_status mw_sum_statistics(mw_run *run, mw_matrix weights, mw_matrix statistics, mw_matrix *sums)
-{
-    MW_TRY(mw_scratch_matrix(run, weights.n_rows, statistics.n_columns, sums));
-    return mw_multiply_in_parallel(run, MW_A_B, weights, statistics, *sums);
-}
-
-/* The narrow product is quicker than BLAS, which would repack the statistics in every round. */
-mw_status mw_score_statistics(mw_run *run, mw_matrix factors, mw_matrix statistics,
-                              mw_matrix log_densities)
-{
-    mw_matrix by_statistic, by_series;
-    MW_TRY(mw_scratch_matrix(run, factors.n_columns, factors.n_rows, &by_statistic));
-    MW_TRY(mw_scratch_matrix(run, statistics.n_rows, factors.n_rows, &by_series));
-    mw_transpose(factors, by_statistic);
-    MW_TRY(mw_multiply_in_parallel(run, MW_A_B, statistics, by_statistic, by_series));
-    for (size_t k = 0; k < factors.n_rows; k++)
-        for (size_t i = 0; i < statistics.n_rows; i++)
-            mw_row(log_densities, k)[i] += mw_row(by_series, i)[k];
-    return MW_OK;
-}

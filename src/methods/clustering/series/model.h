@@ -64,10 +64,3 @@ void mw_divide_squares(const mw_class_model *model, mw_estimation *estimation, s
 
 /* The sketch of models of the mean: each series' average over a few stretches of time. */
 mw_status mw_sketch_curves(mw_run *run, const mw_class_model *model, mw_matrix *sketch);
-
-/* Many models need only sums over a class of some statistics, with a row for each series. */
-mw_status mw_sum_statistics(mw_run *run, mw_matrix weights, mw_matrix statistics, mw_matrix *sums);
-
-/* Their log densities are then linear in the statistics, with a row of `factors` for each class. */
-mw_status mw_score_statistics(mw_run *run, mw_matrix factors, mw_matrix statistics,
-                              mw_matrix log_densities);

@@ -3,6 +3,7 @@
 #include "methods/clustering/series/basis.h"
 #include "methods/clustering/series/curve.h"
 #include "methods/clustering/series/description.h"
+#include "methods/clustering/series/statistics.h"
 
 #include <math.h>
 #include <string.h>
@@ -198,7 +199,8 @@ static mw_status score_complete(mw_run *run, const mw_class_model *model, mw_mat
         factor[n_terms + 1] =
             -(squares / variance + (double)n_times * log(2 * M_PI * variance)) / 2;
     }
-    return mw_score_statistics(run, factors, self->statistics, log_densities);
+    mw_score_statistics(run, factors, self->statistics, log_densities);
+    return MW_OK;
 }
 
 static mw_matrix complete_values(const mw_class_model *model)
@@ -225,19 +227,19 @@ static mw_status take_shortcut(mw_run *run, regression *self)
 {
     const mw_matrix values = complete_values(&self->model);
     const size_t n_terms = self->n_terms;
-    MW_TRY(mw_scratch_matrix(run, values.n_rows, n_terms + 2, &self->statistics));
-    const mw_matrix products = mw_columns(self->statistics, 0, n_terms);
+    mw_matrix products = values;
+    MW_TRY(mw_scratch_matrix(run, n_terms + 2, values.n_rows, &self->statistics));
     if (self->basis.values) {
         MW_TRY(mw_scratch_matrix(run, n_terms, n_terms, &self->gram));
         mw_gram_of_columns(self->basis, self->gram);
+        MW_TRY(mw_scratch_matrix(run, values.n_rows, n_terms, &products));
         MW_TRY(mw_multiply_in_parallel(run, MW_A_B, values, self->basis, products));
-    } else {
-        mw_copy_matrix(values, products);
     }
+    mw_transpose(products, mw_rows(self->statistics, 0, n_terms));
     for (size_t i = 0; i < values.n_rows; i++) {
-        double *row = mw_row(self->statistics, i);
-        row[n_terms] = mw_dot(mw_row(values, i), mw_row(values, i), values.n_columns);
-        row[n_terms + 1] = 1;
+        mw_row(self->statistics, n_terms)[i] =
+            mw_dot(mw_row(values, i), mw_row(values, i), values.n_columns);
+        mw_row(self->statistics, n_terms + 1)[i] = 1;
     }
     self->model.estimate = estimate_complete;
     self->model.score = score_complete;

@@ -87,9 +87,10 @@ static mw_status read_axis(mw_run *run, mw_labels labels, mw_panel *panel, size_
                    labels.text[0], labels.text[labels.count - 1]);
 }
 
-/* From a column for each label of the time and, within that, each variable. */
+/* From a column for each label of the time and, within that, each variable. `rows`, if
+ * given, says which row each series has. */
 static mw_status take_values(mw_run *run, const mw_column *columns, const size_t *column_at,
-                             mw_panel *panel)
+                             const int32_t *rows, mw_panel *panel)
 {
     const size_t n_series = panel->labels.count, n_times = panel->axis.count;
     const size_t n_variables = panel->variables.count;
@@ -99,7 +100,8 @@ static mw_status take_values(mw_run *run, const mw_column *columns, const size_t
         MW_TRY(mw_new_track(run, n_series, n_series * n_times, 0, track));
         for (size_t i = 0, end = 0; i < n_series; track->first[++i] = end)
             for (size_t t = 0; t < n_times; t++) {
-                const double value = mw_number_at(&columns[column_at[t] * n_variables + v], i);
+                const double value = mw_number_at(&columns[column_at[t] * n_variables + v],
+                                                  rows ? (size_t)rows[i] : i);
                 if (isnan(value))
                     continue;
                 track->at[end] = (int32_t)t;
@@ -140,7 +142,7 @@ mw_status mw_read_wide_panel(mw_run *run, const mw_data *data, const mw_panel_re
     panel->labels = frame.labels;
     panel->variables = (mw_labels){1, unnamed};
     MW_TRY(read_axis(run, frame.variable_names, panel, &column_at));
-    return take_values(run, frame.variables, column_at, panel);
+    return take_values(run, frame.variables, column_at, NULL, panel);
 }
 
 mw_status mw_read_array_panel(mw_run *run, const mw_data *data, mw_panel *panel)
@@ -153,8 +155,13 @@ mw_status mw_read_array_panel(mw_run *run, const mw_data *data, mw_panel *panel)
     MW_NEW(run, columns, n_columns);
     for (size_t j = 0; j < n_columns; j++)
         columns[j] = (mw_column){"", tensor.values + j, (ptrdiff_t)n_columns};
-    panel->labels = tensor.modes[0].labels;
+    const int32_t *rows = tensor.modes[0].write_order;
+    const char **labels;
+    MW_NEW(run, labels, tensor.extent[0]);
+    for (size_t i = 0; i < tensor.extent[0]; i++)
+        labels[i] = tensor.modes[0].labels.text[rows ? (size_t)rows[i] : i];
+    panel->labels = (mw_labels){tensor.extent[0], labels};
     panel->variables = tensor.modes[2].labels;
     MW_TRY(read_axis(run, tensor.modes[1].labels, panel, &column_at));
-    return take_values(run, columns, column_at, panel);
+    return take_values(run, columns, column_at, rows, panel);
 }
