@@ -22,6 +22,9 @@ mw_status mw_make_series_mixture(mw_run *run, const mw_series_design *design, co
     const mw_series_model kind = design->options.model;
     *mixture = (mw_series_mixture){
         *design, panel, kind == MW_SERIES_FUNCTIONAL ? 1 : panel->variables.count, .size = 1};
+    MW_NEW_UNSET(run, mixture->ones, panel->labels.count);
+    for (size_t i = 0; i < panel->labels.count; i++)
+        mixture->ones[i] = 1;
     MW_NEW(run, mixture->models, mixture->n_models);
     for (size_t m = 0; m < mixture->n_models; m++) {
         MW_TRY(
@@ -81,9 +84,10 @@ mw_status mw_assign_series(mw_run *run, const mw_series_mixture *mixture, const 
 {
     const size_t mark = mw_mark(run);
     for (size_t k = 0; k < solution.n_rows; k++) {
-        const double log_share = crisp ? 0 : *mw_row(solution, k);
-        for (size_t i = 0; i < memberships.n_columns; i++)
-            mw_row(memberships, k)[i] = log_share;
+        memset(mw_row(memberships, k), 0, memberships.n_columns * sizeof *memberships.values);
+        if (!crisp)
+            mw_add_multiple(*mw_row(solution, k), mixture->ones, mw_row(memberships, k),
+                            memberships.n_columns);
     }
     for (size_t m = 0; m < mixture->n_models; m++)
         MW_TRY(mixture->models[m]->score(run, mixture->models[m],
@@ -111,9 +115,6 @@ mw_status mw_begin_descent(mw_run *run, const mw_series_mixture *mixture, const 
         (mw_series_descent){mixture, weights, solution, {.round = partition ? 0 : LATE_ROUND}};
     mw_matrix *memberships = &descent->estimation.weights;
     MW_TRY(mw_scratch_matrix(run, solution.n_rows, mixture->panel->labels.count, memberships));
-    MW_NEW_UNSET(run, descent->ones, memberships->n_columns);
-    for (size_t i = 0; i < memberships->n_columns; i++)
-        descent->ones[i] = 1;
     if (!partition)
         return assign(run, descent, &(double){0});
     memset(solution.values, 0, solution.n_rows * solution.n_columns * sizeof *solution.values);
@@ -133,7 +134,7 @@ static bool estimate_shares(const mw_series_descent *descent)
     for (size_t k = 0; k < memberships.n_rows; k++) {
         double *row = mw_row(memberships, k), size = 0, mass = 0;
         if (!weights)
-            mass = size = mw_dot(row, descent->ones, memberships.n_columns);
+            mass = size = mw_dot(row, descent->mixture->ones, memberships.n_columns);
         for (size_t i = 0; weights && i < memberships.n_columns; i++) {
             size += weights[i] > 0 ? row[i] : 0;
             mass += row[i] *= weights[i];

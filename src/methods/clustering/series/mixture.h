@@ -14,6 +14,7 @@ typedef struct mw_series_mixture {
     mw_class_model **models;
     size_t size, n_own, n_common;
     double least_size, log_unit;
+    double *ones; /* for each series, so that BLAS can do sums and fills */
 } mw_series_mixture;
 
 mw_status mw_make_series_mixture(mw_run *run, const mw_series_design *design, const mw_panel *panel,
@@ -28,7 +29,6 @@ typedef struct mw_series_descent {
     mw_matrix solution;
     mw_estimation estimation; /* whose weights are the memberships times the series' weights */
     bool has_collapsed;       /* a class became too small to be estimated */
-    double *ones;             /* for each series: sums are quickest as dot products */
 } mw_series_descent;
 
 /* Without a partition, it starts from the solution as it is. */

@@ -11,9 +11,9 @@
 static const double START_TOLERANCE = 5e-5, FINAL_TOLERANCE = 1e-8, AGREEMENT = 2e-5;
 enum { START_ITERATIONS = 80, ATTEMPTS = 4 };
 
-/* With many series, this many starts in agreement are enough. With fewer in agreement than that,
- * classes are relocated. */
-enum { ENOUGH_AGREEING = 4, MOST_RELOCATIONS = 12 };
+/* With many series, as many starts in agreement as there are kinds of start are enough. If fewer
+ * agree in the end, classes are relocated. */
+enum { ENOUGH_AGREEING = 3, MOST_RELOCATIONS = 12 };
 
 static const double COLLAPSED = DBL_MAX;
 

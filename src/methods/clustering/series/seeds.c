@@ -59,7 +59,7 @@ static mw_status rescale_at_random(mw_run *run, mw_matrix sketch, mw_matrix *res
 
 mw_status mw_seed_partition(mw_run *run, mw_points sketch, size_t turn, mw_partition *partition)
 {
-    if (turn % 4 == 3 || partition->n_clusters == 1) {
+    if (turn % 4 == 2 || partition->n_clusters == 1) {
         mw_random_permutation(&run->random, partition->cluster, partition->n_units);
         for (size_t i = 0; i < partition->n_units; i++)
             partition->cluster[i] %= (int32_t)partition->n_clusters;

@@ -11,8 +11,8 @@ enum { MW_MANY_SERIES = 1000 };
 mw_status mw_sketch_series(mw_run *run, const mw_series_mixture *mixture, size_t most_classes,
                            mw_matrix *sketch);
 
-/* Four kinds take turns: k-means on the sketch, twice on a rescaled one, and a deal of equal
- * shares, which outliers cannot spoil. */
+/* The kinds take turns: k-means on the sketch; on a rescaled one; a deal of equal shares, which
+ * outliers cannot spoil; and on a rescaled one again. */
 mw_status mw_seed_partition(mw_run *run, mw_points sketch, size_t turn, mw_partition *partition);
 
 /* Moves a part of `class`, found in the same way, to the partition's last class. */
