@@ -6,6 +6,9 @@
 /* Peaks of a periodogram are about one cycle wide. */
 static const double CYCLES_APART = 0.25, FEWEST_CYCLES = 0.1, CYCLES_TOLERANCE = 1e-6;
 
+/* The periodogram misjudges slower waves, so they are all fitted. */
+static const double SLOW_CYCLES = 2;
+
 mw_status mw_sum_by_time(mw_run *run, const mw_panel *panel, const mw_track *track,
                          const double *weights, mw_time_sums **sums)
 {
@@ -85,14 +88,59 @@ static bool try_cycles(wave_search *search, double cycles)
     return true;
 }
 
-void mw_fit_wave(const mw_time_axis *axis, const mw_time_sums *sums, const double *variances,
-                 double most_cycles, double *wave)
+typedef struct phasor {
+    double cosine, sine;
+} phasor;
+
+/* The periodogram's peak. Each time's term is turned on from one frequency to the next, which
+ * spares the sines. */
+static mw_status find_peak(mw_run *run, const wave_search *search, double most_cycles, double *peak)
+{
+    const mw_time_axis *axis = search->axis;
+    phasor *terms, *turns;
+    double weight = 0, total = 0, highest = 0;
+    MW_NEW_UNSET(run, terms, axis->count);
+    MW_NEW_UNSET(run, turns, axis->count);
+    for (size_t t = 0; t < axis->count; t++) {
+        weight += search->sums[t].weight;
+        total += search->sums[t].values;
+    }
+    for (size_t t = 0; t < axis->count; t++) {
+        const double angle = 2 * M_PI * CYCLES_APART * mw_share_of_span(axis, axis->times[t]);
+        const double centred = search->sums[t].values - search->sums[t].weight * total / weight;
+        terms[t] = (phasor){search->variances ? centred / search->variances[t] : centred, 0};
+        turns[t] = (phasor){cos(angle), sin(angle)};
+    }
+    for (int s = 1; s * CYCLES_APART < most_cycles; s++) {
+        phasor sum = {0};
+        for (size_t t = 0; t < axis->count; t++) {
+            const phasor a = terms[t], b = turns[t];
+            terms[t] = (phasor){a.cosine * b.cosine - a.sine * b.sine,
+                                a.cosine * b.sine + a.sine * b.cosine};
+            sum = (phasor){sum.cosine + terms[t].cosine, sum.sine + terms[t].sine};
+        }
+        const double height = hypot(sum.cosine, sum.sine);
+        *peak = height > highest ? s * CYCLES_APART : *peak;
+        highest = fmax(height, highest);
+        MW_TRY(mw_poll(run));
+    }
+    return MW_OK;
+}
+
+mw_status mw_fit_wave(mw_run *run, const mw_time_axis *axis, const mw_time_sums *sums,
+                      const double *variances, double most_cycles, double *wave)
 {
     wave_search search = {axis, sums, variances, wave, -1};
+    double peak = 0;
     try_cycles(&search, wave[MW_WAVE_CYCLES]);
-    for (int s = 1; s * CYCLES_APART < most_cycles; s++)
+    if (most_cycles > 0)
+        MW_TRY(find_peak(run, &search, most_cycles, &peak));
+    for (int s = -1; peak > 0 && s <= 1; s++)
+        try_cycles(&search, fmin(peak + s * CYCLES_APART, most_cycles));
+    for (int s = 1; s * CYCLES_APART < fmin(most_cycles, SLOW_CYCLES); s++)
         try_cycles(&search, s * CYCLES_APART);
     for (int halvings = 1; ldexp(CYCLES_APART, -halvings) > CYCLES_TOLERANCE; halvings++)
         if (!try_cycles(&search, wave[MW_WAVE_CYCLES] + ldexp(CYCLES_APART, -halvings)))
             try_cycles(&search, wave[MW_WAVE_CYCLES] - ldexp(CYCLES_APART, -halvings));
+    return MW_OK;
 }

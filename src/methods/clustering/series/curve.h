@@ -37,5 +37,5 @@ enum { MW_WAVE_LEVEL, MW_WAVE_SINE, MW_WAVE_COSINE, MW_WAVE_CYCLES, MW_WAVE_SIZE
 double mw_wave_at(const double *wave, double share);
 
 /* Improves the wave, after looking at all frequencies up to `most_cycles` unless that is 0. */
-void mw_fit_wave(const mw_time_axis *axis, const mw_time_sums *sums, const double *variances,
-                 double most_cycles, double *wave);
+mw_status mw_fit_wave(mw_run *run, const mw_time_axis *axis, const mw_time_sums *sums,
+                      const double *variances, double most_cycles, double *wave);

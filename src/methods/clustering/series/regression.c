@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* Rounds in which a wave's frequency is sought everywhere, and steps for a linear variance. */
-enum { SEARCHING_ROUNDS = 3, VARIANCE_STEPS = 10 };
+enum { SEARCHING_ROUNDS = 2, VARIANCE_STEPS = 10 };
 
 typedef struct regression {
     mw_class_model model;
@@ -63,9 +63,8 @@ static mw_status fit_mean(mw_run *run, const regression *self, const mw_time_sum
     }
     if (self->basis.values)
         return mw_fit_curve(run, self->basis, sums, variances, parameters);
-    mw_fit_wave(axis, sums, variances, round < SEARCHING_ROUNDS ? self->most_cycles : 0,
-                parameters);
-    return MW_OK;
+    return mw_fit_wave(run, axis, sums, variances, round < SEARCHING_ROUNDS ? self->most_cycles : 0,
+                       parameters);
 }
 
 /* A minorise-maximise step, which keeps both ends positive. `sums` hold the squared residuals. */

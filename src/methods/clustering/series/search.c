@@ -11,8 +11,7 @@
 static const double START_TOLERANCE = 5e-5, FINAL_TOLERANCE = 1e-8, AGREEMENT = 2e-5;
 enum { START_ITERATIONS = 80, ATTEMPTS = 4 };
 
-/* With many series, as many starts in agreement as there are kinds of start are enough. If fewer
- * agree in the end, classes are relocated. */
+/* With many series, as many starts in agreement as there are kinds of start are enough. */
 enum { ENOUGH_AGREEING = 3, MOST_RELOCATIONS = 12 };
 
 static const double COLLAPSED = DBL_MAX;
@@ -175,7 +174,8 @@ mw_status mw_search_series(mw_run *run, const mw_series_search *search,
     solution->classes = mw_matrix_view(solution->starts.model, search->n_classes, mixture->size);
     if (!solution->is_found)
         return MW_OK;
-    if (search->n_classes > 2 && solution->starts.n_agreeing < ENOUGH_AGREEING)
+    if (search->n_classes > 2 &&
+        (solution->starts.n_agreeing < solution->starts.n_done || solution->starts.n_done == 1))
         MW_TRY(relocate(run, search, starts.model_size, solution));
     return polish(run, search, solution);
 }
