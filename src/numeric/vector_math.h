@@ -58,7 +58,13 @@ static inline mw_doubles mw_select_lanes(mw_words mask, mw_doubles chosen, mw_do
 /* Gives `a` where either is NaN. */
 static inline mw_doubles mw_larger_lanes(mw_doubles a, mw_doubles b)
 {
+#if defined(MW_BUILD_AVX512)
+    return (mw_doubles)_mm512_max_pd((__m512d)b, (__m512d)a);
+#elif defined(MW_BUILD_AVX2)
+    return (mw_doubles)_mm256_max_pd((__m256d)b, (__m256d)a);
+#else
     return mw_select_lanes((mw_words)(b > a), b, a);
+#endif
 }
 
 /* Of the first `count` lanes, or of all if there are fewer. */

@@ -43,10 +43,10 @@ static void split_blocks(const hc_shape *shape, int mode, const hc_grouping *cla
     blocks->count *= classes->count;
 }
 
-/* A cell of the first unfolding lies in block of_row[row] + of_cell[cell]. */
+/* A cell of the first unfolding lies in block of_row[row] + n_row_classes * of_cell[cell]. */
 typedef struct block_index {
     const int32_t *of_row;
-    size_t *of_cell;
+    size_t n_row_classes, *of_cell;
 } block_index;
 
 static mw_status find_blocks(hc_work *work, hc_blocks *blocks, block_index *index)
@@ -67,42 +67,71 @@ static mw_status find_blocks(hc_work *work, hc_blocks *blocks, block_index *inde
     memset(blocks->terms, 0xFF, blocks->n_words * sizeof *blocks->terms);
     split_blocks(shape, 0, &classes[0], blocks);
     index->of_row = classes[0].of_element;
+    index->n_row_classes = classes[0].count;
     for (int k = 0; k < data->n_others; k++) {
         const int mode = data->other[k];
-        const size_t stride = data->stride[mode];
+        const size_t stride = data->stride[mode], n_so_far = blocks->count / classes[0].count;
         for (size_t i = shape->extent[mode]; i-- > 0;)
             for (size_t c = 0; c < stride; c++)
                 index->of_cell[i * stride + c] =
-                    index->of_cell[c] + (size_t)classes[mode].of_element[i] * blocks->count;
+                    index->of_cell[c] + (size_t)classes[mode].of_element[i] * n_so_far;
         split_blocks(shape, mode, &classes[mode], blocks);
     }
     return MW_OK;
 }
 
-static void summarise_bits(const hc_unfolding *data, size_t row, const size_t *of_cell,
-                           hc_block *blocks)
+static hc_block *block_at(const hc_blocks *blocks, const block_index *index, size_t row,
+                          size_t group)
 {
-    for (size_t w = 0; w < data->width; w++) {
-        const uint64_t *word = hc_word_at(data, row, w);
-        for (uint64_t rest = word[0] | word[HC_TILE]; rest; rest &= rest - 1) {
-            const int bit = mw_lowest_bit(rest);
-            hc_block *block = &blocks[of_cell[64 * w + (size_t)bit]];
-            block->count++;
-            block->sum += (double)(int)(word[0] >> bit & 1U);
-        }
-    }
+    return &blocks->block[(size_t)index->of_row[row] + index->n_row_classes * group];
 }
 
-static void summarise_values(const hc_unfolding *data, size_t row, const size_t *of_cell,
-                             hc_block *blocks)
+/* Counts the cells one by one only where they are missing or 1. */
+static mw_status summarise_bits(hc_work *work, const block_index *index, hc_blocks *blocks)
 {
-    for (size_t c = 0; c < data->n_cells; c++) {
-        const double value = *hc_value_at(data, row, c);
-        if (!isnan(value)) {
-            blocks[of_cell[c]].count++;
-            blocks[of_cell[c]].sum += value;
+    const hc_unfolding *data = &work->problem->data[0];
+    size_t *n_rows, *n_cells;
+    MW_NEW(work->run, n_rows, index->n_row_classes);
+    MW_NEW(work->run, n_cells, blocks->count / index->n_row_classes);
+    for (size_t row = 0; row < data->n_rows; row++)
+        n_rows[index->of_row[row]]++;
+    for (size_t c = 0; c < data->n_cells; c++)
+        n_cells[index->of_cell[c]]++;
+    for (size_t b = 0; b < blocks->count; b++)
+        blocks->block[b].count =
+            n_rows[b % index->n_row_classes] * n_cells[b / index->n_row_classes];
+    for (size_t row = 0; row < data->n_rows; row++) {
+        for (size_t w = 0; w < data->width; w++) {
+            const uint64_t *word = hc_word_at(data, row, w);
+            const uint64_t present = mw_low_bits((int)MW_MIN(64, data->n_cells - 64 * w));
+            const size_t *groups = index->of_cell + 64 * w;
+            for (uint64_t rest = word[0]; rest; rest &= rest - 1)
+                block_at(blocks, index, row, groups[mw_lowest_bit(rest)])->sum++;
+            for (uint64_t rest = present & ~(word[0] | word[HC_TILE]); rest; rest &= rest - 1)
+                block_at(blocks, index, row, groups[mw_lowest_bit(rest)])->count--;
         }
     }
+    return MW_OK;
+}
+
+static mw_status summarise_values(hc_work *work, const block_index *index, hc_blocks *blocks)
+{
+    const hc_unfolding *data = &work->problem->data[0];
+    const size_t n_groups = blocks->count / index->n_row_classes;
+    hc_tile_sums *sums;
+    MW_NEW_UNSET(work->run, sums, n_groups);
+    for (size_t first = 0; first < data->n_rows; first += HC_TILE) {
+        memset(sums, 0, n_groups * sizeof *sums);
+        MW_DISPATCH(work->run, mw_hc_sum_tile)(data, first, index->of_cell, sums);
+        for (size_t row = first; row < MW_MIN(first + HC_TILE, data->n_rows); row++) {
+            for (size_t group = 0; group < n_groups; group++) {
+                hc_block *block = block_at(blocks, index, row, group);
+                block->sum += sums[group].sums[row - first];
+                block->count += sums[group].counts[row - first];
+            }
+        }
+    }
+    return MW_OK;
 }
 
 /* Dealing out the sorted observations leaves each block's values sorted. */
@@ -121,7 +150,7 @@ static mw_status deal_out_values(hc_work *work, const block_index *index, hc_blo
     }
     for (size_t k = 0; k < problem->n_sorted; k++) {
         const hc_observation x = problem->sorted[k];
-        hc_block *block = &blocks->block[(size_t)index->of_row[x.row] + index->of_cell[x.cell]];
+        hc_block *block = block_at(blocks, index, x.row, index->of_cell[x.cell]);
         block->sorted[block->count] = x.value;
         block->running_sum[block->count + 1] = block->running_sum[block->count] + x.value;
         block->count++;
@@ -135,10 +164,8 @@ mw_status mw_hc_make_blocks(hc_work *work, hc_blocks *blocks)
     const hc_unfolding *data = &work->problem->data[0];
     block_index index;
     MW_TRY(find_blocks(work, blocks, &index));
-    for (size_t row = 0; row < data->n_rows; row++)
-        (data->bits ? summarise_bits : summarise_values)(data, row, index.of_cell,
-                                                         blocks->block + index.of_row[row]);
-    work->effort += 1000.0 + 1.5 * (double)(data->n_rows * data->n_cells);
+    MW_TRY((data->bits ? summarise_bits : summarise_values)(work, &index, blocks));
+    work->effort += 1000.0 + 0.5 * (double)(data->n_rows * data->n_cells);
     return work->problem->sorted ? deal_out_values(work, &index, blocks) : MW_OK;
 }
 

@@ -101,9 +101,11 @@ static size_t count_patterns(int rank)
 
 double mw_hc_heat_bath_sweep_effort(const hc_problem *problem, const hc_distinct_rows *rows)
 {
+    const hc_unfolding *data = &problem->data[long_mode_of(&problem->shape)];
+    const size_t n_words = rows ? rows->n_words : mw_words_for_bits(data->n_rows);
     const double n_patterns = (double)count_patterns(problem->shape.rank[0]);
-    const double for_a_word = (n_patterns + 30.0) * (0.7 + 0.25 * bits_needed(rows->n_columns));
-    return (double)rows->n_columns * ((double)rows->n_words * for_a_word + n_patterns + 50.0);
+    const double for_a_word = (n_patterns + 30.0) * (0.7 + 0.25 * bits_needed(data->n_cells));
+    return (double)data->n_cells * ((double)n_words * for_a_word + n_patterns + 50.0);
 }
 
 typedef struct bath {

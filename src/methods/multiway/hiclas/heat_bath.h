@@ -18,6 +18,8 @@ typedef struct hc_distinct_rows {
 
 bool mw_hc_suits_heat_bath(const hc_problem *problem);
 mw_status mw_hc_find_distinct_rows(mw_run *run, const hc_problem *problem, hc_distinct_rows *rows);
+
+/* Without `rows`, as if all rows were distinct. */
 double mw_hc_heat_bath_sweep_effort(const hc_problem *problem, const hc_distinct_rows *rows);
 
 /* Leaves the best model that it met. */

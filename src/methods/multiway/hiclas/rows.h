@@ -49,6 +49,16 @@ MW_DECLARE_KERNEL(void, mw_hc_measure,
 MW_DECLARE_KERNEL(void, mw_hc_weigh,
                   (const hc_rows *rows, const hc_pattern *patterns, int bundle, double *gains));
 
+typedef struct hc_tile_sums {
+    double sums[HC_TILE];
+    uint64_t counts[HC_TILE];
+} hc_tile_sums;
+
+/* Adds each observed value in a tile of rows to the sums of its cell's group. */
+MW_DECLARE_KERNEL(void, mw_hc_sum_tile,
+                  (const hc_unfolding *data, size_t first_row, const size_t *groups,
+                   hc_tile_sums *sums));
+
 /* Gives `bundle` to just the rows that gain by it, and returns whether any row's loss fell. */
 MW_DECLARE_KERNEL(bool, mw_hc_follow_gains,
                   (const double *gains, size_t n_rows, int bundle, hc_pattern *patterns));

@@ -1,6 +1,10 @@
 /* A register holds the same word or cell of several rows. */
 #include "methods/multiway/hiclas/rows.h"
 
+#include "methods/multiway/hiclas/rules.h"
+#include "numeric/vector_math.h"
+
+#include <math.h>
 #include <string.h>
 
 enum { LANES = MW_DOUBLE_LANES, AT_ONCE = HC_CANDIDATES_AT_ONCE };
@@ -12,11 +16,6 @@ enum { LANES = MW_DOUBLE_LANES, AT_ONCE = HC_CANDIDATES_AT_ONCE };
 INLINE mw_words blend(mw_words mask, mw_words yes, mw_words no)
 {
     return (yes & mask) | (no & ~mask);
-}
-
-INLINE mw_doubles larger(mw_doubles a, mw_doubles b)
-{
-    return (mw_doubles)blend((mw_words)(a > b), (mw_words)a, (mw_words)b);
 }
 
 /* Exact below 2^52, and unlike a conversion one step on any instruction set. */
@@ -31,14 +30,14 @@ INLINE mw_doubles cell_loss(mw_doubles residual, bool l1)
     mw_doubles loss = residual * residual;
     if (l1)
         loss = (mw_doubles)((mw_words)residual & (uint64_t)INT64_MAX);
-    return (mw_doubles)((mw_words)loss & (mw_words)(loss > 0.0));
+    return mw_larger_lanes((mw_doubles){0}, loss);
 }
 
 INLINE mw_doubles combine(mw_doubles a, mw_doubles b, bool sum)
 {
     if (sum)
         return a + b;
-    return larger(a, b);
+    return mw_larger_lanes(a, b);
 }
 
 INLINE void spread_patterns(mw_words patterns, int rank, mw_words *has_bundle)
@@ -60,15 +59,22 @@ INLINE mw_doubles fitted_values(const hc_rows *rows, const mw_words *has_bundle,
     mw_doubles fitted = {0};
     for (int p = 0; p < rows->rank; p++) {
         const mw_doubles value =
-            rows->basis.values[(size_t)p * rows->data->width + cell] - (mw_doubles){0};
+            mw_spread(rows->basis.values[(size_t)p * rows->data->width + cell]);
         fitted = combine(fitted, (mw_doubles)((mw_words)value & has_bundle[p]), rows->sum);
     }
     return fitted;
 }
 
-void MW_KERNEL(mw_hc_reconstruct)(const hc_rows *rows, hc_pattern pattern, hc_vector row)
+INLINE void reconstruct(const hc_rows *rows, hc_pattern pattern, hc_vector row)
 {
     const size_t width = rows->data->width;
+    if (rows->data->bits && width == 1) {
+        uint64_t word = 0;
+        for (; pattern; pattern &= pattern - 1)
+            word |= rows->basis.bits[mw_lowest_bit(pattern)];
+        row.bits[0] = word;
+        return;
+    }
     memset(row.bits, 0, width * sizeof *row.bits);
     for (; pattern; pattern &= pattern - 1) {
         const size_t first = (size_t)mw_lowest_bit(pattern) * width;
@@ -84,10 +90,28 @@ void MW_KERNEL(mw_hc_reconstruct)(const hc_rows *rows, hc_pattern pattern, hc_ve
     }
 }
 
-INLINE void try_bits(const hc_unfolding *data, size_t row, const uint64_t *fitted,
-                     mw_doubles *losses)
+void MW_KERNEL(mw_hc_reconstruct)(const hc_rows *rows, hc_pattern pattern, hc_vector row)
 {
-    const uint64_t *words = hc_word_at(data, row, 0);
+    reconstruct(rows, pattern, row);
+}
+
+/* The best of some candidates, for each row. */
+typedef struct winner {
+    mw_doubles loss;
+    mw_words pattern;
+} winner;
+
+INLINE mw_words is_allowed(const hc_choice *choice, size_t row, hc_pattern pattern)
+{
+    return (mw_words)(((WORDS(choice->must + row) & ~pattern) |
+                       (~WORDS(choice->may + row) & pattern)) == 0);
+}
+
+/* The count of errors and the pattern share one negative number, so that one maximum finds both. */
+INLINE winner try_bits(const hc_unfolding *data, const hc_choice *choice, size_t row,
+                       const hc_pattern *tried)
+{
+    const uint64_t *words = hc_word_at(data, row, 0), *fitted = choice->room.bits;
     mw_words wrong[AT_ONCE] = {{0}};
     for (size_t w = 0; w < data->width; w++, words += 2 * (size_t)HC_TILE) {
         const mw_words ones = WORDS(words), zeros = WORDS(words + HC_TILE);
@@ -95,37 +119,44 @@ INLINE void try_bits(const hc_unfolding *data, size_t row, const uint64_t *fitte
             wrong[k] += mw_count_bits_by_lane(
                 blend(fitted[k * data->width + w] | (mw_words){0}, zeros, ones));
     }
-    for (size_t k = 0; k < AT_ONCE; k++)
-        losses[k] = counts_as_doubles(wrong[k]);
+    const mw_doubles none = mw_spread(-INFINITY);
+    mw_doubles best = none;
+    for (size_t k = 0; k < AT_ONCE; k++) {
+        mw_doubles key = (mw_doubles)(wrong[k] << HC_MAX_STRUCTURED_RANK | tried[k] |
+                                      (mw_words)mw_spread(-0x1p52));
+        if (choice->must)
+            key = mw_select_lanes(is_allowed(choice, row, tried[k]), key, none);
+        best = mw_larger_lanes(best, key);
+    }
+    const mw_doubles loss =
+        counts_as_doubles((mw_words)best >> HC_MAX_STRUCTURED_RANK & UINT32_MAX);
+    return (winner){choice->must ? mw_select_lanes((mw_words)(best == none), -none, loss) : loss,
+                    (mw_words)best & mw_low_bits(HC_MAX_STRUCTURED_RANK)};
 }
 
-INLINE void try_values(const hc_unfolding *data, size_t row, const double *fitted, bool l1,
-                       mw_doubles *losses)
+INLINE winner better_of(winner first, winner second)
 {
-    const double *values = hc_value_at(data, row, 0);
+    const mw_words is_second = (mw_words)(second.loss < first.loss);
+    return (winner){mw_select_lanes(is_second, second.loss, first.loss),
+                    blend(is_second, second.pattern, first.pattern)};
+}
+
+INLINE winner try_values(const hc_unfolding *data, const hc_choice *choice, size_t row,
+                         const hc_pattern *tried, bool l1)
+{
+    const double *values = hc_value_at(data, row, 0), *fitted = choice->room.values;
     mw_doubles sums[AT_ONCE] = {{0}};
     for (size_t c = 0; c < data->width; c++)
         for (size_t k = 0; k < AT_ONCE; k++)
             sums[k] += cell_loss(DOUBLES(values + c * HC_TILE) - fitted[k * data->width + c], l1);
-    for (size_t k = 0; k < AT_ONCE; k++)
-        losses[k] = sums[k];
-}
-
-INLINE void keep_best(const hc_choice *choice, size_t row, const hc_pattern *tried,
-                      const mw_doubles *losses)
-{
-    mw_doubles least = DOUBLES(choice->losses + row);
-    mw_words best = WORDS(choice->patterns + row);
+    winner best = {mw_spread(INFINITY)};
     for (size_t k = 0; k < AT_ONCE; k++) {
-        mw_words better = (mw_words)(losses[k] < least);
         if (choice->must)
-            better &= (mw_words)(((WORDS(choice->must + row) & ~tried[k]) |
-                                  (~WORDS(choice->may + row) & tried[k])) == 0);
-        least = (mw_doubles)blend(better, (mw_words)losses[k], (mw_words)least);
-        best = blend(better, tried[k] | (mw_words){0}, best);
+            sums[k] =
+                mw_select_lanes(is_allowed(choice, row, tried[k]), sums[k], mw_spread(INFINITY));
+        best = better_of(best, (winner){sums[k], tried[k] | (mw_words){0}});
     }
-    DOUBLES(choice->losses + row) = least;
-    WORDS(choice->patterns + row) = best;
+    return best;
 }
 
 void MW_KERNEL(mw_hc_choose)(const hc_rows *rows, const hc_choice *given)
@@ -136,18 +167,16 @@ void MW_KERNEL(mw_hc_choose)(const hc_rows *rows, const hc_choice *given)
         hc_pattern tried[AT_ONCE];
         for (size_t k = 0; k < AT_ONCE; k++) {
             tried[k] = choice.candidates[MW_MIN(first + k, choice.n_candidates - 1)];
-            const hc_vector fitted = {choice.room.bits + k * data.width};
-            MW_KERNEL(mw_hc_reconstruct)(rows, tried[k], fitted);
+            reconstruct(rows, tried[k], (hc_vector){choice.room.bits + k * data.width});
         }
         for (size_t row = 0; row < data.n_rows; row += LANES) {
-            mw_doubles losses[AT_ONCE];
-            if (data.bits)
-                try_bits(&data, row, choice.room.bits, losses);
-            else if (rows->l1)
-                try_values(&data, row, choice.room.values, true, losses);
-            else
-                try_values(&data, row, choice.room.values, false, losses);
-            keep_best(&choice, row, tried, losses);
+            const winner best =
+                better_of((winner){DOUBLES(choice.losses + row), WORDS(choice.patterns + row)},
+                          data.bits  ? try_bits(&data, &choice, row, tried)
+                          : rows->l1 ? try_values(&data, &choice, row, tried, true)
+                                     : try_values(&data, &choice, row, tried, false));
+            DOUBLES(choice.losses + row) = best.loss;
+            WORDS(choice.patterns + row) = best.pattern;
         }
     }
 }
@@ -246,7 +275,7 @@ static void weigh_values(const hc_rows *rows, const hc_pattern *patterns, int bu
                 continue;
             const mw_doubles x = DOUBLES(hc_value_at(rows->data, row, c));
             const mw_doubles without = fitted_values(rows, has_bundle, c);
-            const mw_doubles with = combine(without, own[c] - (mw_doubles){0}, rows->sum);
+            const mw_doubles with = combine(without, mw_spread(own[c]), rows->sum);
             gain += cell_loss(x - without, rows->l1) - cell_loss(x - with, rows->l1);
         }
         DOUBLES(gains + row) = gain;
@@ -260,6 +289,19 @@ void MW_KERNEL(mw_hc_weigh)(const hc_rows *rows, const hc_pattern *patterns, int
         weigh_bits(rows, patterns, bundle, gains);
     else
         weigh_values(rows, patterns, bundle, gains);
+}
+
+void MW_KERNEL(mw_hc_sum_tile)(const hc_unfolding *data, size_t first_row, const size_t *groups,
+                               hc_tile_sums *sums)
+{
+    for (size_t c = 0; c < data->n_cells; c++) {
+        hc_tile_sums *group = &sums[groups[c]];
+        for (size_t lane = 0; lane < HC_TILE; lane += LANES) {
+            const mw_doubles x = DOUBLES(hc_value_at(data, first_row + lane, c));
+            DOUBLES(group->sums + lane) += mw_larger_lanes((mw_doubles){0}, x);
+            WORDS(group->counts + lane) -= (mw_words)(x >= 0.0);
+        }
+    }
 }
 
 bool MW_KERNEL(mw_hc_follow_gains)(const double *gains, size_t n_rows, int bundle,

@@ -6,9 +6,10 @@
 
 #include <string.h>
 
-enum { MOST_RATE_TRIES = 20 };
+enum { MOST_RATE_TRIES = 20, PILOT_SWEEPS = 30 };
 
-static const double dispersed_share = 0.1;
+/* Of the entries, flipped at the start of each pilot run. */
+static const double dispersed_shares[] = {0.2, 0.15, 0.1, 0.1, 0.05, 0.02, 0.0};
 
 /* A rise in the negative log posterior that is never accepted. */
 static const double hopeless_rise = 37.0;
@@ -45,6 +46,38 @@ static void draw_rates(hc_sampler *s)
     }
 }
 
+static void resume(hc_sampler *s)
+{
+    count_errors(s);
+    draw_rates(s);
+}
+
+/* Single flips cannot leave a poor local mode, so a chain takes up the best of some short runs. */
+static mw_status disperse(hc_sampler *s, const hc_model *estimate)
+{
+    hc_work *work = &s->work;
+    hc_model best;
+    double least = INFINITY;
+    MW_TRY(mw_hc_new_model(work->run, work->shape, &best));
+    for (size_t pilot = 0; pilot < MW_COUNT(dispersed_shares); pilot++) {
+        double n_wrong = 0.0;
+        mw_hc_copy_model(work->shape, estimate, &work->model);
+        mw_hc_perturb(work, dispersed_shares[pilot]);
+        resume(s);
+        for (int k = 0; k < PILOT_SWEEPS && !mw_out_of_time(work->run); k++) {
+            MW_TRY(mw_hc_sweep(s));
+            n_wrong += k < PILOT_SWEEPS / 2 ? 0.0 : s->n_missed + s->n_extra;
+        }
+        if (n_wrong <= least) {
+            least = n_wrong;
+            mw_hc_copy_model(work->shape, &work->model, &best);
+        }
+    }
+    mw_hc_copy_model(work->shape, &best, &work->model);
+    resume(s);
+    return MW_OK;
+}
+
 mw_status mw_hc_begin_sampler(mw_run *run, const hc_problem *problem, const hc_model *estimate,
                               hc_sampler *s)
 {
@@ -58,11 +91,7 @@ mw_status mw_hc_begin_sampler(mw_run *run, const hc_problem *problem, const hc_m
     MW_NEW(run, s->proposed_missed, longest);
     s->n_ones = mw_hc_loss(&s->work, 0);
     s->n_zeros = (double)problem->cells->n_observed - s->n_ones;
-    mw_hc_copy_model(&problem->shape, estimate, &s->work.model);
-    mw_hc_perturb(&s->work, dispersed_share);
-    count_errors(s);
-    draw_rates(s);
-    return MW_OK;
+    return disperse(s, estimate);
 }
 
 /* The negative log likelihood is a constant plus these for each missed and each extra 1. */

@@ -15,7 +15,7 @@ typedef struct hc_sampler {
     double *proposed_losses, *proposed_missed;
 } hc_sampler;
 
-/* Starts from a perturbed copy of `estimate`. */
+/* Starts from the best of several perturbed copies of `estimate`. */
 mw_status mw_hc_begin_sampler(mw_run *run, const hc_problem *problem, const hc_model *estimate,
                               hc_sampler *sampler);
 

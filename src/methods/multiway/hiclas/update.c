@@ -3,7 +3,7 @@
 #include "methods/multiway/hiclas/bound_update.h"
 #include "methods/multiway/hiclas/core_update.h"
 
-enum { USUAL_CANDIDATES = 4096, MOST_ROUNDS = 200 };
+enum { QUICK_ON_BITS = 8, QUICK_ON_VALUES = 64, USUAL_CANDIDATES = 4096, MOST_ROUNDS = 200 };
 
 static const double effort_between_polls = 1e7, trifling_effort = 2e3,
                     affordable_exact_effort = 1e9;
@@ -25,7 +25,7 @@ static bool takes_exact_update(const hc_problem *problem, int mode, hc_care care
     if (!rules->candidates || problem->options->update == MW_HICLAS_GREEDY)
         return false;
     if (problem->options->update == MW_HICLAS_EXACT ||
-        rules->n_candidates <= HC_CANDIDATES_AT_ONCE ||
+        rules->n_candidates <= (problem->data[0].bits ? QUICK_ON_BITS : QUICK_ON_VALUES) ||
         mw_hc_exact_effort(problem, mode) <= trifling_effort)
         return true;
     return care == HC_THOROUGH && rules->n_candidates <= USUAL_CANDIDATES &&
