@@ -123,7 +123,7 @@ static hc_pattern draw_pattern(bath *b)
     uint64_t least = UINT64_MAX;
     for (hc_pattern s = 0; s <= b->all_bundles; s++)
         least = MW_MIN(least, b->prices[s]);
-    const uint64_t reach = least + (uint64_t)(out_of_reach * temperature);
+    const uint64_t reach = least + (uint64_t)fmin(out_of_reach * temperature, UINT32_MAX);
     double total = 0.0, uphill = 0.0;
     hc_pattern drawn = 0;
     for (hc_pattern s = 0; s <= b->all_bundles; s++) {

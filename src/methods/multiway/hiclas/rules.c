@@ -76,6 +76,8 @@ static size_t count_bundle_violations(const hc_rules *rules, const hc_pattern *p
         n_ones += present;
         n_runs += present && !previous;
         previous = present;
+        if (n_ones >= rules->least_ones && !(rules->consecutive & bundle))
+            break;
     }
     return (rules->consecutive & bundle && n_runs > 1 ? n_runs - 1 : 0) +
            (rules->counted & bundle && n_ones < rules->least_ones ? rules->least_ones - n_ones : 0);
