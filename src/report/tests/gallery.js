@@ -39,6 +39,9 @@ export function gallery(suffix = "") {
         table("edges", 90, { from: (i) => label("Row")(i % 45), to: (i) => label("Row")((i + (i % 11 ? 3 * (1 + (i % 4)) : 1)) % 45), weight: (i) => 1 + (i % 5) ** 2 }),
         table("branches", 5, { label: (i) => (i < 3 ? label("Row")(i) : ""), parent: (i) => [4, 4, 5, 5, NaN][i], height: (i) => [0, 0, 0, 2, 1.5][i], size: (i) => Math.max(1, i - 1), cluster: (i) => [1, 1, 2, 1, NaN][i] }),
         table("people", 90, { label: label("Person"), owner: (i) => label("Row")(i % 45) }),
+        table("classes", 6, { mode: (i) => groupOf(Number(i > 2)), class: (i) => 1 + (i % 3), bundles: (i) => ["1", "2", "1+2"][i % 3], size: () => 1, members: label("Member"), support: (i) => 1 - i / 10 }),
+        table("implications", 4, { mode: (i) => groupOf(Number(i > 1)), if_class: (i) => 1 + (i % 2), then_class: () => 3, support: (i) => 1 - i / 5 }),
+        table("links", 3, { upper: (i) => 1 + (i % 2), lower: (i) => 1 + Number(i > 0), value: (i) => i + 1 }),
     ];
     const views = [
         view("map", "Two sets", ["rows", "columns"], { x, y, axes: "dim*", sets: "Rows,Columns", "rule-x": "0", "rule-y": "0" }),
@@ -63,6 +66,7 @@ export function gallery(suffix = "") {
         view("network", "Network", ["rows", "edges", "people"], { color: group, size: "mass", members: "people", "member-of": "owner" }),
         view("dendrogram", "Dendrogram", ["branches"]),
         view("dendrogram", "Ordered heatmap", ["branches"], {}, ["matrix"]),
+        view("hasse", "Hasse diagrams", ["classes", "implications", "links"]),
         view("table", "Table", ["effects"]),
     ];
     const parts = [
