@@ -18,13 +18,16 @@ from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d
 from manyway import methods
 from manyway.result import Result
 
-# An estimator must work as it is made, so sizes that a method requires get a default.
-DEFAULT_SIZE = 2
-
 
 class Estimator(BaseEstimator):
     _function: ClassVar[Callable[..., Result]]
     _traits: ClassVar[dict[str, Any]]
+    # An estimator must work as it is made, so a size that the method requires gets this default.
+    _default_size: ClassVar[int | str] = "1:3"
+
+    def __sklearn_is_fitted__(self) -> bool:
+        """A parameter such as `lambda_` would otherwise pass for a fitted attribute."""
+        return hasattr(self, "result_")
 
     def _more_tags(self) -> dict[str, Any]:
         """For scikit-learn before 1.6."""
@@ -127,6 +130,8 @@ class Classifier(ClassifierMixin, Estimator):
 class Clusterer(ClusterMixin, Estimator):
     """Clusters are numbered from 0, as is scikit-learn's custom."""
 
+    _default_size = 2
+
     def fit(self, X: Any, y: Any = None) -> "Clusterer":
         self._fit(X)
         self.labels_ = self.result_.tables["clusters"]["cluster"].to_numpy(np.int64) - 1
@@ -136,12 +141,12 @@ class Clusterer(ClusterMixin, Estimator):
         return self._predictions(X)["prediction"].to_numpy().astype(np.int64) - 1
 
 
-def make_initialiser(function: Callable[..., Result], names: list[str]) -> Callable[..., None]:
+def make_initialiser(
+    function: Callable[..., Result], names: list[str], size: int | str
+) -> Callable[..., None]:
     """scikit-learn reads an estimator's parameters from this signature."""
     parameters = [
-        parameter.replace(default=DEFAULT_SIZE)
-        if parameter.default is parameter.empty
-        else parameter
+        parameter.replace(default=size) if parameter.default is parameter.empty else parameter
         for parameter in inspect.signature(function).parameters.values()
         if parameter.name in names and parameter.name not in ("target", "task")
     ]
@@ -167,7 +172,7 @@ def make_estimators() -> dict[str, type[Estimator]]:
         for base in (bases[purpose] for purpose in traits["purposes"] if purpose in bases):
             name = method.title().replace("_", "") + base.__name__
             members = {
-                "__init__": make_initialiser(function, traits["options"]),
+                "__init__": make_initialiser(function, traits["options"], base._default_size),
                 "__doc__": function.__doc__,
                 "__module__": __name__,
                 "_function": staticmethod(function),

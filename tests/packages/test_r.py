@@ -77,6 +77,20 @@ for (data in list(graph, igraph::as_adjacency_matrix(graph))) {
 """)
 
 
+def test_a_tree_is_the_one_that_hclust_builds(rscript):
+    rscript("""
+expected <- hclust(dist(USArrests), "ward.D2")
+for (data in list(USArrests, as.matrix(USArrests))) {
+  tree <- as.hclust(mw_ward(data, k = 3))
+  stopifnot(
+    all.equal(cophenetic(tree), cophenetic(expected), check.attributes = FALSE),
+    identical(cutree(tree, 4), cutree(expected, 4)),
+    identical(tree$order, order.dendrogram(as.dendrogram(tree)))
+  )
+}
+""")
+
+
 def test_errors_warnings_and_interrupts_are_conditions(rscript):
     printed = rscript(
         SURVEY

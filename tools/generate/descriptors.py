@@ -33,7 +33,7 @@ class Method:
     citations: list[str]
     purposes: list[str]
     forms: list[str]
-    handles_missing: bool
+    handles_missing: bool  # in fitting and in predicting
     options: list[Option]
     tables: dict[str, str]
     predict_options: list[Option] | None
@@ -55,6 +55,7 @@ def to_options(rows: list[dict[str, Any]]) -> list[Option]:
 def to_method(entry: dict[str, Any]) -> Method:
     fit, predict = entry.pop("fit"), entry.pop("predict")
     fit["options"] = to_options(fit["options"])
+    fit["handles_missing"] &= not predict or predict["handles_missing"]
     return Method(**entry, **fit, predict_options=predict and to_options(predict["options"]))
 
 

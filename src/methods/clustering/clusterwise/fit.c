@@ -29,6 +29,18 @@ static mw_status check_enough_rows(mw_run *run, const mw_regression_table *table
                    n_left_out, table->frame.n_rows, n_left_out == 1 ? "was" : "were");
 }
 
+/* A range ends at the most classes that the rows can fill. */
+static mw_status cap_classes(mw_run *run, const mw_regression_table *table,
+                             const mw_regression_design *design, size_t *most)
+{
+    const size_t possible =
+        MW_MIN(design->row_labels.count / (table->terms.count + 1), design->units.count);
+    if (*most <= possible)
+        return MW_OK;
+    *most = possible;
+    return mw_warn(run, "The data are too few for --k above %zu, so no more was tried.", possible);
+}
+
 static mw_status find_residuals(mw_run *run, mw_clusterwise_solution *s)
 {
     const mw_matrix variables = s->design->units.variables, lines = s->fit.lines;
@@ -153,13 +165,15 @@ mw_status mw_fit_clusterwise(mw_run *run, const mw_data *data, const void *any_o
                                                [MW_CLUSTERWISE_CRISP] = MW_CRISP};
     const mw_clusterwise_options *options = any_options;
     MW_TRY(check_options(run, options));
-    const size_t fewest = (size_t)options->k.range[0].from, most = (size_t)options->k.range[0].to;
+    const size_t fewest = (size_t)options->k.range[0].from;
+    size_t most = (size_t)options->k.range[0].to;
     mw_regression_table table;
     mw_regression_design design;
     mw_matrix transform;
     MW_TRY(mw_read_regression_table(run, data, options->factors, &table));
     MW_TRY(mw_build_regression_design(run, &table, false, &design));
-    MW_TRY(check_enough_rows(run, &table, &design, most));
+    MW_TRY(check_enough_rows(run, &table, &design, fewest));
+    MW_TRY(cap_classes(run, &table, &design, &most));
     MW_TRY(mw_whiten_regression_design(run, &table, &design, &transform));
     const double spread = 1 / mw_row(transform, table.terms.count)[table.terms.count];
 

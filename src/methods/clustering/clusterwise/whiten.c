@@ -53,12 +53,10 @@ static mw_status blame_dependent(mw_run *run, const mw_regression_table *table, 
                        source, table->terms.text[j],
                        is_constant ? "is the same in every complete row"
                                    : "is a linear combination of those before it");
-    return mw_fail(
-        run, MW_BAD_DATA, "%s: the target \"%s\" %s, so there are no classes to find. %s", source,
-        table->target.name,
-        is_constant ? "is the same in every complete row" : "is fitted exactly by one regression",
-        is_constant ? "Choose another --target."
-                    : "Use --drop for any predictor that was computed from it.");
+    return mw_fail(run, MW_BAD_DATA,
+                   "%s: the target \"%s\" is the same in every complete row, so there are no "
+                   "classes to find. Choose another --target.",
+                   source, table->target.name);
 }
 
 mw_status mw_whiten_regression_design(mw_run *run, const mw_regression_table *table,
@@ -78,6 +76,9 @@ mw_status mw_whiten_regression_design(mw_run *run, const mw_regression_table *ta
     for (size_t j = 1; j < n_variables; j++)
         standardise(mw_row(variables, j), n_rows, j, mw_row(scaling, j));
     mw_multiply_add(MW_A_BT, 1 / (double)n_rows, variables, variables, 0, moments);
+    /* A target that one regression fits exactly is given a trace of variance of its own. */
+    if (!whiten_first(moments, n_variables, whitening))
+        mw_row(moments, n_variables - 1)[n_variables - 1] *= 1 + 100 * LEAST_OWN_VARIANCE;
     if (!whiten_first(moments, n_variables, whitening))
         return blame_dependent(run, table, moments, whitening);
     for (size_t i = 0; i < n_rows; i += BLOCK) {

@@ -124,13 +124,28 @@ def test_exact_lines_are_found_and_flagged(manyway, tmp_path):
     assert "exactly on its line" in result.warnings[0]
 
 
+def test_one_exact_regression_is_one_class(manyway, tmp_path):
+    table, _ = mixture(6, 40)
+    exact = table.assign(y=1 + 2 * table["a"])
+    for k in ("1:3", 2):
+        result = fit(manyway, tmp_path, exact, "--k", k)
+        for coefficients in values(result, "coefficients").T:
+            assert coefficients == pytest.approx([1, 2, 0], abs=1e-6)
+        assert any("exactly on its line" in warning for warning in result.warnings)
+        assert result.statistics["k"] == (2 if k == 2 else 1)
+
+
+def test_a_range_ends_where_the_rows_run_out(manyway, tmp_path):
+    result = fit(manyway, tmp_path, mixture(6, 40)[0][:9], "--k", "1:5")
+    assert len(result.table("selection")) == 2 and "too few" in result.warnings[0]
+
+
 def test_errors_name_their_cause(manyway, tmp_path):
     table, _ = mixture(6, 40)
     cases = (
         (table.assign(c=table["a"] - table["b"]), '"c" is a linear combination'),
         (table.assign(c=7), '"c" is the same in every'),
         (table.assign(y=3), '"y" is the same in every'),
-        (table.assign(y=table["a"] * 2), "fitted exactly"),
         (table[:7], "needs at least 8"),
     )
     for data, cause in cases:
