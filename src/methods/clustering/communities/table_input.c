@@ -6,6 +6,8 @@
 #include "core/roles.h"
 #include "methods/clustering/communities/input.h"
 
+enum { MOST_EDGE_COLUMNS = 12 };
+
 typedef struct edge_columns {
     const mw_column *end[2], *weight; /* `weight` may be NULL */
 } edge_columns;
@@ -77,6 +79,17 @@ static bool names_columns_like_rows(const mw_table *table)
     return false;
 }
 
+/* In a wide table, a column called "value" or "year" is more likely a vertex, such as a word. */
+static bool describes_edges(mw_column_list candidates)
+{
+    bool does = false;
+    for (size_t j = 0; j < candidates.count && candidates.count <= MOST_EDGE_COLUMNS; j++) {
+        const mw_edge_part part = mw_edge_part_named(candidates.column[j]->name);
+        does |= part == MW_EDGE_WEIGHT || (part == MW_EDGE_DETAIL && j >= 2);
+    }
+    return does;
+}
+
 static bool is_matrix(const mw_data *given, const mw_table *table, mw_column_list candidates)
 {
     if (names_both_ends(candidates))
@@ -86,12 +99,11 @@ static bool is_matrix(const mw_data *given, const mw_table *table, mw_column_lis
     size_t n_text = 0;
     for (size_t j = 1; j < candidates.count; j++)
         n_text += !candidates.column[j]->numbers;
-    const bool has_weight = find_named(candidates, MW_EDGE_WEIGHT) < candidates.count;
     const bool is_square = candidates.count - table->n_rows <= 1;
     if (is_square && n_text == 0 && names_columns_like_rows(table))
         return true;
     return candidates.count > 3 && candidates.column[1]->numbers && 2 * n_text < candidates.count &&
-           !has_weight;
+           !describes_edges(candidates);
 }
 
 /* The column that is named like a weight, or else the only numeric one that may be one. */

@@ -211,3 +211,15 @@ def test_columns_find_their_roles(run, text, options, degrees):
 )
 def test_refusals(run, text, options, status, message):
     assert message in run(text, *options, fails=status)
+
+
+def test_numbered_ends_beside_a_year_are_edges(run):
+    vertices = run("p,q,score,year\n1,2,2,2001\n2,3,3,2002\n").table("vertices")
+    assert list(vertices.degree) == [2, 5, 3]
+
+
+def test_a_word_called_value_leaves_a_matrix_a_matrix(run):
+    words = ["value", "year", *(f"word{j}" for j in range(12))]
+    counts = pd.DataFrame(np.arange(42).reshape(3, 14) % 5, ["d1", "d2", "d3"], words)
+    result = run(counts.to_csv(index_label="text"), "--bipartite")
+    assert list(result.table("vertices").degree) == [*counts.sum(axis=1), *counts.sum()]
