@@ -37,3 +37,12 @@ def test_variants_read_alike(manyway, tmp_path, content):
 def test_a_bad_pair_is_named_with_its_line(manyway, tmp_path, word):
     (tmp_path / "bad.libfm").write_text(f"1 0:1\n\n2 1:1 {word}\n")
     assert f'line 3: "{word}"' in manyway.error("fm", tmp_path / "bad.libfm")
+
+
+@pytest.mark.parametrize("value", ["1e+30", "-1e+300"])
+def test_predict_names_a_huge_value(manyway, tmp_path, value):
+    (tmp_path / "clean.libfm").write_text(CLEAN)
+    (tmp_path / "new.libfm").write_text(f"1 0:1\n2 1:1 9:{value}\n")
+    model = manyway("fm", tmp_path / "clean.libfm", "--epochs", 2, "--no-report")
+    message = manyway.error("predict", model.folder, tmp_path / "new.libfm")
+    assert f"row 2, column 9: {value} lies too far" in message

@@ -4,6 +4,11 @@
 #include "core/frame.h"
 #include "methods/prediction/fm/model.h"
 
+/* Beyond this size, once scaled, a product of two features nears what a float holds. */
+#define MW_FM_FARTHEST 1e12
+#define MW_FM_TOO_FAR                                                                              \
+    "lies too far from the values that the model was fitted to. Check it, and the column's unit"
+
 typedef enum mw_fm_kind { MW_FM_CATEGORY, MW_FM_SET, MW_FM_QUANTITY, MW_FM_N_KINDS } mw_fm_kind;
 
 /* Group g has the features first[g] to first[g + 1] - 1. After them all comes one more for each

@@ -42,9 +42,10 @@ static int32_t nearest_feature(const mw_fm_coding *coding, size_t n_known, int32
 }
 
 /* Cells given twice are added, as SciPy does. */
-static mw_status encode(mw_run *run, const mw_sparse *matrix, const mw_fm_coding *coding,
+static mw_status encode(mw_run *run, const mw_data *data, const mw_fm_coding *coding,
                         mw_fm_design *rows)
 {
+    const mw_sparse *matrix = &data->sparse;
     const size_t n_known = mw_fm_count_known(coding);
     *rows = (mw_fm_design){.n_rows = matrix->n_rows};
     size_t *after_last; /* where each feature was last written, plus one */
@@ -57,16 +58,20 @@ static mw_status encode(mw_run *run, const mw_sparse *matrix, const mw_fm_coding
             if (!is_present(matrix, cell))
                 continue;
             const int32_t j = nearest_feature(coding, n_known, matrix->column[cell]);
-            const float value = (float)(matrix->values[cell] / coding->scales[j]);
+            const double value = matrix->values[cell] / coding->scales[j];
             if (coding->origins[j] != matrix->column[cell]) {
                 rows->features[at] =
                     mw_fm_unseen_feature(coding, (size_t)coding->features.group[j]);
-                rows->values[at++] = fminf(fabsf(value), 1);
+                rows->values[at++] = (float)fmin(fabs(value), 1);
+            } else if (!(fabs(value) < MW_FM_FARTHEST)) {
+                return mw_fail(run, MW_BAD_DATA, "%s, row %zu, column %d: %g " MW_FM_TOO_FAR,
+                               mw_source_name(data), i + 1, matrix->column[cell],
+                               matrix->values[cell]);
             } else if (after_last[j] > rows->start[i]) {
-                rows->values[after_last[j] - 1] += value;
+                rows->values[after_last[j] - 1] += (float)value;
             } else {
                 rows->features[at] = j;
-                rows->values[at++] = value;
+                rows->values[at++] = (float)value;
                 after_last[j] = at;
             }
         }
@@ -203,7 +208,7 @@ mw_status mw_fm_code_sparse(mw_run *run, const mw_data *data, mw_fm_coding *codi
     MW_TRY(name_features(run, matrix, coding));
     for (size_t j = 0; j < n_known; j++)
         coding->scales[j] = uses[j].largest;
-    MW_TRY(encode(run, matrix, coding, &input->rows));
+    MW_TRY(encode(run, data, coding, &input->rows));
     mw_fm_compact(run, &input->rows);
     return target_as_table(run, data, input);
 }
@@ -233,7 +238,8 @@ static mw_status encode_dense(mw_run *run, const mw_data *data, const mw_fm_codi
     mw_sparse matrix = {frame.n_rows, width, .row_start = row_start, .column = column};
     MW_TRY(mw_frame_matrix(run, &frame, &matrix.values));
     *input = (mw_fm_input){.labels = frame.labels, .table = frame.data, .target = frame.target};
-    return encode(run, &matrix, coding, &input->rows);
+    const mw_data sparse = {.kind = MW_SPARSE, .source = data->source, .sparse = matrix};
+    return encode(run, &sparse, coding, &input->rows);
 }
 
 mw_status mw_fm_encode_sparse(mw_run *run, const mw_data *data, const mw_fm_coding *coding,
@@ -245,6 +251,6 @@ mw_status mw_fm_encode_sparse(mw_run *run, const mw_data *data, const mw_fm_codi
     MW_TRY(check_cells(run, data));
     if (input->labels.count == 0)
         MW_TRY(mw_numbered_labels(run, "", data->sparse.n_rows, &input->labels));
-    MW_TRY(encode(run, &data->sparse, coding, &input->rows));
+    MW_TRY(encode(run, data, coding, &input->rows));
     return target_as_table(run, data, input);
 }

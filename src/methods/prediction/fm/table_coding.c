@@ -6,9 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Beyond this many standard deviations, a product of two quantities nears what a float holds. */
-static const double farthest_quantity = 1e12;
-
 typedef struct encoder {
     const mw_data *data;
     const mw_fm_coding *coding;
@@ -74,10 +71,8 @@ static mw_status encode_quantity(mw_run *run, const encoder *self, size_t g, siz
     const int32_t j = *feature = self->coding->first[g];
     const double x =
         (mw_number_at(numeric, i) - self->coding->centres[j]) / self->coding->scales[j];
-    if (!(fabs(x) < farthest_quantity))
-        return mw_fail_at_cell(run, self->data, numeric, i,
-                               "lies too far from the values that the model was fitted to. Check "
-                               "it, and the column's unit");
+    if (!(fabs(x) < MW_FM_FARTHEST))
+        return mw_fail_at_cell(run, self->data, numeric, i, MW_FM_TOO_FAR);
     *value = (float)x;
     return MW_OK;
 }

@@ -5,6 +5,7 @@
 #include "methods/prediction/fm/cells.h"
 
 #include <math.h>
+#include <string.h>
 
 /* A target counts as a rating scale if it has so few values, each used so often on average. */
 enum { MOST_SCALE_POINTS = 21, FEWEST_USES = 10 };
@@ -42,6 +43,30 @@ static mw_status fail_for_want_of_values(mw_run *run, const mw_data *data, const
                    n_values == 0 ? "is empty" : "has only one class or value");
 }
 
+/* Where a label stands among `known` in any letter case, or else `known.count`. */
+static size_t find_class(mw_labels known, const char *label)
+{
+    size_t at = 0;
+    while (at < known.count && !mw_same_ignoring_case(known.text[at], label))
+        at++;
+    return at;
+}
+
+/* Two classes may hide among more labels: Yes is yes, and R writes NA in an empty cell. */
+static mw_status merge_spellings(mw_run *run, mw_labels *labels)
+{
+    const char **kept;
+    MW_NEW(run, kept, 3);
+    mw_labels merged = {0, kept};
+    for (size_t level = 0; level < labels->count && merged.count < 3; level++)
+        if (strcmp(labels->text[level], "NA") != 0 &&
+            find_class(merged, labels->text[level]) == merged.count)
+            kept[merged.count++] = labels->text[level];
+    if (merged.count == 2)
+        *labels = merged;
+    return MW_OK;
+}
+
 /* A numeric class is a value, however it was spelled. */
 static mw_status read_classes(mw_run *run, const mw_data *data, const mw_column *column,
                               mw_factor *classes)
@@ -60,6 +85,7 @@ static mw_status learn_classes(mw_run *run, const mw_data *data, const mw_column
     mw_factor classes;
     MW_TRY(read_classes(run, data, column, &classes));
     mw_release(run, classes.codes);
+    MW_TRY(merge_spellings(run, &classes.levels));
     if (classes.levels.count < 2)
         return fail_for_want_of_values(run, data, column, classes.levels.count);
     if (classes.levels.count > 2) {
@@ -118,6 +144,11 @@ mw_status mw_fm_read_target(mw_run *run, const mw_data *data, const mw_column *c
     double *numbers;
     MW_TRY(read_classes(run, data, column, &classes));
     MW_TRY(mw_fm_match_levels(run, classes.levels, target->classes, &class_of_level));
+    for (size_t level = 0; level < classes.levels.count; level++) {
+        const size_t class = find_class(target->classes, classes.levels.text[level]);
+        if (class_of_level[level] == MW_MISSING_CODE && class < target->classes.count)
+            class_of_level[level] = (int32_t) class;
+    }
     MW_NEW_UNSET(run, numbers, data->table.n_rows);
     for (size_t i = 0; i < data->table.n_rows; i++) {
         const int32_t level = classes.codes[i];

@@ -287,3 +287,13 @@ def test_threads_do_not_change_a_large_fit(manyway, save, solver):
 )
 def test_mistakes_are_named(manyway, save, split, options, status, words):
     assert words in manyway.error("fm", save(pairs(split[0])), *options, status=status)
+
+
+def test_classes_in_any_letter_case_and_with_gaps(fit, predict, split):
+    clean = pairs(split[0][:600]).assign(rating=lambda t: np.where(t.rating > 3, "yes", "no"))
+    clean.loc[20:24, "rating"] = ""
+    typed = clean.replace("", "NA")
+    typed.loc[100:200, "rating"] = typed.rating.str.upper()
+    first, second = (predict(fit(table, *QUICK), table) for table in (clean, typed))
+    assert first.table("predictions").equals(second.table("predictions"))
+    assert first.statistics == second.statistics
