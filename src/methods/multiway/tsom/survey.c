@@ -54,18 +54,28 @@ static mw_status group_by_member(mw_run *run, const mw_tsom_survey *survey, cons
     return MW_OK;
 }
 
-static mw_status read_long_groups(mw_run *run, mw_tsom_survey *survey)
+/* The column of --group or, for new members, the one that held the fit's groups; or NULL. */
+static mw_status find_group_column(mw_run *run, const mw_data *data, const mw_column **column)
 {
-    if (!run->common->group)
+    const mw_labels fitted = run->fitted ? mw_result_role(run->fitted, "group") : (mw_labels){0};
+    *column = NULL;
+    if (data->kind != MW_TABLE)
         return MW_OK;
-    if (survey->data->kind != MW_TABLE)
+    if (run->common->group)
+        return mw_find_column(run, data, "group", run->common->group, column);
+    return fitted.count == 1 ? mw_look_up_column(run, data, fitted.text[0], column) : MW_OK;
+}
+
+static mw_status read_long_groups(mw_run *run, const mw_column *column, mw_tsom_survey *survey)
+{
+    if (run->common->group && survey->data->kind != MW_TABLE)
         return mw_fail(run, MW_BAD_USAGE,
                        "%s is an array, which has no column of groups. Leave out --group",
                        mw_source_name(survey->data));
-    const mw_column *column;
+    if (!column)
+        return MW_OK;
     mw_column *by_member;
     MW_NEW(run, by_member, 1);
-    MW_TRY(mw_find_column(run, survey->data, "group", run->common->group, &column));
     MW_TRY(mw_record_role(run, "group", MW_LABELS_OF(column->name)));
     MW_TRY(group_by_member(run, survey, column, by_member));
     survey->group = by_member;
@@ -157,16 +167,57 @@ static mw_status read_long(mw_run *run, const mw_data *data, const mw_tensor_rul
                            stride_of(&tensor, sources[mode]), &cells, &n_cells));
         survey->cells = cells;
     }
-    return read_long_groups(run, survey);
+    return MW_OK;
+}
+
+static mw_status read_if_long(mw_run *run, const mw_data *data, const mw_tensor_rules *rules,
+                              const mw_mode *fitted, mw_tsom_survey *survey, bool *is_long)
+{
+    MW_TRY(mw_is_multiway(run, data, rules, is_long));
+    *is_long |= rules->min_modes > 2;
+    return *is_long ? read_long(run, data, rules, fitted, survey) : MW_OK;
+}
+
+/* New rows with the columns of a fitted long table need not name them again. */
+static mw_status inherit_long_roles(mw_run *run, const mw_data *data, mw_common_options *common)
+{
+    if (!run->fitted || data->kind != MW_TABLE || common->modes || common->value)
+        return MW_OK;
+    const mw_labels modes = mw_result_role(run->fitted, "modes");
+    const mw_labels value = mw_result_role(run->fitted, "value");
+    const mw_column *column = NULL;
+    if (value.count == 1)
+        MW_TRY(mw_look_up_column(run, data, value.text[0], &column));
+    for (size_t mode = 0; column && mode < modes.count; mode++)
+        MW_TRY(mw_look_up_column(run, data, modes.text[mode], &column));
+    if (!column)
+        return MW_OK;
+    const mw_value *named = mw_value_find(run->fitted->options, "modes");
+    common->modes = named ? named->text : NULL;
+    common->value = value.text[0];
+    return MW_OK;
 }
 
 static mw_status read_either(mw_run *run, const mw_data *data, const mw_tensor_rules *rules,
                              const mw_mode *fitted, mw_tsom_survey *survey)
 {
-    bool is_long;
-    MW_TRY(mw_is_multiway(run, data, rules, &is_long));
-    if (is_long || rules->min_modes > 2)
-        return read_long(run, data, rules, fitted, survey);
+    const mw_column *group;
+    MW_TRY(find_group_column(run, data, &group));
+    /* The groups are neither a mode nor the value, so the other columns alone show the form. */
+    const mw_common_options *given = run->common;
+    mw_common_options ungrouped = *given;
+    ungrouped.group = NULL;
+    MW_TRY(inherit_long_roles(run, data, &ungrouped));
+    if (group)
+        MW_TRY(mw_format(run, &ungrouped.drop, "%s%s%s", group->name, given->drop ? "," : "",
+                         given->drop ? given->drop : ""));
+    bool is_long = false;
+    run->common = &ungrouped;
+    const mw_status status = read_if_long(run, data, rules, fitted, survey, &is_long);
+    run->common = given;
+    MW_TRY(status);
+    if (is_long)
+        return read_long_groups(run, group, survey);
     return read_wide(run, data, fitted ? &fitted[1].labels : NULL, survey);
 }
 

@@ -148,6 +148,20 @@ def test_a_long_table_gives_the_maps_of_the_wide_one(tsom):
         assert positions(long_result, table).sort_index().equals(positions(wide_result, table))
 
 
+@pytest.mark.parametrize("numbered", [False, True])
+def test_groups_do_not_hide_that_a_table_is_long(tsom, numbered):
+    survey = planted_survey([[0.5, 0, 0.5], [0, 1, 0]]).iloc[:, :12]
+    if numbered:
+        survey["team"] = survey.team.factorize()[0]
+    long = survey.melt(["member", "team"], var_name="item")[["member", "item", "value", "team"]]
+    wide_result, model = (tsom(table, "--group", "team", *SMALL_MAPS) for table in (survey, long))
+    for table in "members", "items", "groups":
+        assert positions(model, table).equals(positions(wide_result, table))
+    assert positions(tsom(long, model=model), "groups").equals(positions(model, "groups"))
+    placed = tsom(long.drop(columns="team"), model=model)
+    assert positions(placed, "members").equals(positions(model, "members"))
+
+
 @pytest.mark.parametrize(
     ("shape", "share_missing"), [((24, 12, 9), 0), ((24, 12, 9), 0.3), ((12, 9, 6, 6), 0)]
 )
@@ -176,3 +190,11 @@ def test_errors_name_the_cause(manyway, tmp_path):
     assert "nothing to map" in manyway.error("tsom", tmp_path / "flat.csv")
     assert "names the items" in manyway.error("tsom", MSQ, "--item-info", SPI_ITEMS)
     assert "narrow" in manyway.error("tsom", MSQ, "--sigma-end", 3, status=2)
+
+
+def test_predict_remembers_the_columns_of_a_long_table(tsom):
+    rng = np.random.default_rng(6)
+    long = pd.DataFrame(rng.normal(size=(30, 8))).stack().rename_axis(["person", "question"])
+    long = long.reset_index(name="answer")[["answer", "question", "person"]]
+    model = tsom(long, "--modes", "person,question", *SMALL_MAPS[:4])
+    assert positions(tsom(long, model=model), "members").equals(positions(model, "members"))
