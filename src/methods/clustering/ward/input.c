@@ -1,5 +1,6 @@
 #include "methods/clustering/ward/input.h"
 
+#include "core/dictionary.h"
 #include "core/totals.h"
 
 #include <math.h>
@@ -50,14 +51,34 @@ static bool names_its_rows(const mw_frame *frame)
     return is_alike;
 }
 
+/* One column of numbers, after two of text that mostly name the same objects. */
+static mw_status looks_like_pairs(mw_run *run, const mw_frame *frame, bool *are_pairs)
+{
+    const mw_table *table = &frame->data->table;
+    *are_pairs = false;
+    if (frame->n_variables > 1 || table->n_columns < 3 || table->columns[0].numbers ||
+        table->columns[1].numbers)
+        return MW_OK;
+    const mw_labels second = table->columns[1].levels;
+    int32_t *positions;
+    size_t n_shared = 0;
+    MW_TRY(mw_match_labels(run, second, table->columns[0].levels, &positions));
+    for (size_t level = 0; level < second.count; level++)
+        n_shared += positions[level] != MW_MISSING_CODE;
+    *are_pairs = 2 * n_shared > second.count;
+    return MW_OK;
+}
+
 static mw_status read_values(mw_run *run, const mw_data *data, const mw_ward_options *options,
                              mw_frame *frame)
 {
     MW_TRY(mw_read_frame(run, data, &(mw_frame_rules){.keeps_missing = true}, frame));
+    bool are_pairs;
+    MW_TRY(looks_like_pairs(run, frame, &are_pairs));
     if (options->distance == MW_WARD_DISTANCE_UNSAID &&
-        (looks_like_proximities(frame) || names_its_rows(frame)))
+        (are_pairs || looks_like_proximities(frame) || names_its_rows(frame)))
         return mw_fail(run, MW_BAD_DATA,
-                       "%s looks like a matrix of proximities. Say so with --proximity "
+                       "%s looks like proximities. Say so with --proximity "
                        "dissimilarity or --proximity similarity, or cluster its rows as values "
                        "with --distance euclidean",
                        mw_source_name(data));

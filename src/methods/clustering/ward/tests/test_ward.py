@@ -122,6 +122,7 @@ def test_a_list_of_pairs_numbers_its_leaves_like_the_clusters(manyway, tmp_path)
     distances, names = pdist(blobs(6, 2, 2, 3)[0]), "fbdace"
     pairs = pd.DataFrame(itertools.combinations(names, 2), columns=["a", "b"])
     pairs.assign(d=distances).to_csv(tmp_path / "pairs.csv", index=False)
+    assert "--proximity" in manyway.error("ward", tmp_path / "pairs.csv")
     result = manyway("ward", tmp_path / "pairs.csv", *DISTANCES, "--k", 2)
     order = [names.index(label) for label in result.table("clusters").label]
     assert tree(result) == pytest.approx(
