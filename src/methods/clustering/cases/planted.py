@@ -10,15 +10,21 @@ Floats = NDArray[np.float64]
 Codes = NDArray[np.int64]
 
 
-def blobs(n: int, p: int, k: int, spread: float, seed: int = 1) -> tuple[Floats, Codes]:
-    """Unit normal clouds around centres whose coordinates have the deviation `spread`."""
+def blobs(
+    n: int, p: int, k: int, spread: float, ratio: float = 1, seed: int = 1
+) -> tuple[Floats, Codes]:
+    """Unit normal clouds around centres whose coordinates have the deviation `spread`.
+
+    The largest is about `ratio` times the size of the smallest.
+    """
     rng = np.random.default_rng(seed)
-    planted = rng.integers(k, size=n)
+    shares = np.geomspace(1, ratio, k)
+    planted = rng.integers(k, size=n) if ratio == 1 else rng.choice(k, n, p=shares / shares.sum())
     return rng.normal(scale=spread, size=(k, p))[planted] + rng.normal(size=(n, p)), planted
 
 
-def write_blobs(path: Path, n: int, p: int, k: int, spread: float) -> None:
-    np.save(path, blobs(n, p, k, spread)[0])
+def write_blobs(path: Path, n: int, p: int, k: int, spread: float, ratio: float = 1) -> None:
+    np.save(path, blobs(n, p, k, spread, ratio)[0])
 
 
 def write_table(path: Path, values: Floats, **columns: object) -> Path:

@@ -9,7 +9,8 @@
 
 #include <string.h>
 
-enum { LEAST_SAMPLE = 2000, SAMPLE_PER_CLUSTER = 200, USUAL_LIMIT = 300, SAMPLE_LIMIT = 100 };
+enum { LEAST_SAMPLE = 2000, SAMPLE_PER_CLUSTER = 200 };
+enum { USUAL_LIMIT = 300, SAMPLE_LIMIT = 100, FEW_ROUNDS = 12 };
 
 static size_t sample_size(size_t n_clusters)
 {
@@ -73,24 +74,34 @@ static mw_status seed(mw_run *run, const mw_points *points, mw_matrix means)
     return MW_OK;
 }
 
-/* Leaves the centres in `means`. Cuts before `first_cut` are not tried. */
-static mw_status descend(mw_run *run, const mw_points *points, mw_first_cut first_cut,
-                         mw_matrix means, mw_partition *partition, mw_iteration *outcome)
+/* Leaves the centres in `means`. A sample's fit can be wrong in two ways. It may miss a small,
+ * outlying cluster. Or it may have split a large one by chance, which shows as slow convergence: so
+ * relocation gets its turn after a few rounds, and is thorough only if those did not suffice. */
+static mw_status descend(mw_run *run, const mw_points *points, bool is_from_sample, mw_matrix means,
+                         mw_partition *partition, mw_iteration *outcome)
 {
     double *reach;
     MW_NEW_UNSET(run, reach, partition->n_units);
     const size_t mark = mw_mark(run);
     outcome->loss = INFINITY;
-    for (bool has_moved = true; has_moved; mw_rewind(run, mark)) {
+    for (bool goes_on = true, is_brief = is_from_sample; goes_on; mw_rewind(run, mark)) {
+        const int n_left = outcome->limit - outcome->count;
+        mw_iteration rounds = {.limit = is_brief ? MW_MIN(FEW_ROUNDS, n_left) : n_left};
         mw_centres centres;
-        MW_TRY(mw_run_lloyd(run, points, means, partition, reach, outcome));
+        MW_TRY(mw_run_lloyd(run, points, means, partition, reach, &rounds));
         MW_TRY(mw_find_centres(run, points, partition, &centres));
-        const bool may_go_on = outcome->converged && centres.loss < outcome->loss;
+        const bool may_go_on =
+            rounds.count < n_left && centres.loss < outcome->loss && !mw_out_of_time(run);
+        outcome->count += rounds.count;
+        outcome->converged = rounds.converged;
         outcome->loss = centres.loss;
-        has_moved = false;
-        for (mw_first_cut cut = first_cut; may_go_on && !has_moved && cut <= MW_CUT_HALFWAY; cut++)
+        bool has_moved = false;
+        mw_first_cut cut = is_brief && rounds.converged ? MW_CUT_HALFWAY : MW_CUT_AT_CENTRE;
+        for (; may_go_on && !has_moved && cut <= MW_CUT_HALFWAY; cut++)
             MW_TRY(mw_relocate_centres(run, points, partition, reach, cut, &centres, &has_moved));
         mw_copy_matrix(centres.means, means);
+        goes_on = has_moved || (may_go_on && !rounds.converged);
+        is_brief &= has_moved;
     }
     mw_release(run, reach);
     return MW_OK;
@@ -141,8 +152,7 @@ static mw_status seed_from_sample(mw_run *run, const mw_points *points, mw_matri
     mw_partition partition;
     MW_TRY(mw_new_partition(run, count, means.n_rows, &partition));
     MW_TRY(seed(run, &sample, means));
-    return descend(run, &sample, MW_CUT_AT_CENTRE, means, &partition,
-                   &(mw_iteration){.limit = SAMPLE_LIMIT});
+    return descend(run, &sample, false, means, &partition, &(mw_iteration){.limit = SAMPLE_LIMIT});
 }
 
 mw_status mw_start_kmeans(mw_run *run, const mw_points *points, mw_partition *partition,
@@ -155,9 +165,7 @@ mw_status mw_start_kmeans(mw_run *run, const mw_points *points, mw_partition *pa
     MW_TRY(seed_from_sample(run, points, means, &is_from_sample));
     if (!is_from_sample)
         MW_TRY(seed(run, points, means));
-    /* What a sample can miss is a small, outlying cluster. */
-    MW_TRY(descend(run, points, is_from_sample ? MW_CUT_HALFWAY : MW_CUT_AT_CENTRE, means,
-                   partition, outcome));
+    MW_TRY(descend(run, points, is_from_sample, means, partition, outcome));
     mw_rewind(run, mark);
     return polish(run, points, partition, outcome);
 }
@@ -168,7 +176,7 @@ mw_status mw_improve_kmeans(mw_run *run, const mw_points *points, mw_partition *
     const size_t mark = mw_mark(run);
     mw_centres centres;
     MW_TRY(mw_find_centres(run, points, partition, &centres));
-    MW_TRY(descend(run, points, MW_CUT_AT_CENTRE, centres.means, partition, outcome));
+    MW_TRY(descend(run, points, false, centres.means, partition, outcome));
     mw_rewind(run, mark);
     return polish(run, points, partition, outcome);
 }

@@ -54,7 +54,7 @@ def test_the_path_runs_from_equal_weights_to_one_variable(manyway):
 def test_small_tables_reach_the_optimum(manyway, tmp_path):
     sides = np.array(list(itertools.product(range(3), repeat=8)))[:, :, None] == range(3)
     for seed in range(4):
-        values = blobs(8, 2, 1, 0, seed)[0]
+        values = blobs(8, 2, 1, 0, seed=seed)[0]
         sums = np.einsum("aik,ij->akj", sides, values)
         between = ((sums**2).sum(2) / np.maximum(1, sides.sum(1))).sum(1)
         result = manyway("kmeans", write_table(tmp_path / "x.csv", values), "--k", 3)
