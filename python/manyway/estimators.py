@@ -41,10 +41,6 @@ class Estimator(BaseEstimator):
             tags.classifier_tags.multi_class = not self._is_binary()
         return tags
 
-    def __sklearn_is_fitted__(self) -> bool:
-        """Otherwise a parameter such as `lambda_` would pass for a fitted attribute."""
-        return hasattr(self, "result_")
-
     def _is_binary(self) -> bool:
         return isinstance(self, ClassifierMixin) and "two_classes" in self._traits["purposes"]
 

@@ -158,11 +158,12 @@ function matrixSpec(view, rows, columns, look) {
     /** @type {Placing} */
     const at = (column, row) => [treeWidth + across * column, treeHeight + step * row];
     const named = indices(columns.tips.length).filter((index) => index % Math.ceil(fontSize / across) === 0).map((index) => columns.tips[index]);
-    const slant = widestName(columns, fontSize) < across ? { align: "center", baseline: "top", dy: 4 } : { angle: 270, align: "right", dx: -4 };
+    const isLevel = widestName(columns, fontSize) < across;
+    const slant = isLevel ? { align: "center", baseline: "top", dy: 4 } : { angle: 270, align: "right", dx: -4 };
     const [width, height] = at(columns.tips.length, rows.tips.length);
     return {
         width,
-        height,
+        height: height + (isLevel ? fontSize : widestName(columns, fontSize)),
         layer: [
             cellLayer(view, rows, columns, at, look),
             ...branchLayers(rows, (level, place) => [(treeWidth - 3) * (1 - level / rows.top), at(0, place)[1]], look),
