@@ -38,12 +38,12 @@ def mclust(bench: Bench) -> None:
 
 @race()
 def scale(bench: Bench) -> None:
-    tables = [bench.generated("cubics.csv", write_cubics, n) for n in (20_000, 200_000)]
+    tables = [bench.generated("cubics.csv", write_cubics, n) for n in (10_000, 100_000)]
     small, large = (bench.manyway("series", table, "--k", 4) for table in tables)
-    bench.note("20,000 x 50", small)
-    bench.note("200,000 x 50", large)
+    bench.note("10,000 x 50", small)
+    bench.note("100,000 x 50", large)
     bench.check("time for ten times the series", large.seconds / small.seconds, at_most=12)
-    bench.two_threads("20,000 x 50, 1 to 6 classes", "series", tables[0])
+    bench.two_threads("10,000 x 50, 1 to 6 classes", "series", tables[0])
 
 
 @race()

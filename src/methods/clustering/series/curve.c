@@ -9,6 +9,18 @@ static const double CYCLES_APART = 0.25, FEWEST_CYCLES = 0.1, CYCLES_TOLERANCE =
 /* The periodogram misjudges slower waves, so they are all fitted. */
 static const double SLOW_CYCLES = 2;
 
+double mw_squares_about_curve(mw_matrix basis, const double *coefficients, const mw_time_sums *sums,
+                              double *weight)
+{
+    double squares = 0, total = 0;
+    for (size_t t = 0; t < basis.n_rows; t++) {
+        squares += mw_squares_about(sums[t], mw_curve_at(basis, coefficients, t));
+        total += sums[t].weight;
+    }
+    *weight = total;
+    return squares;
+}
+
 mw_status mw_sum_by_time(mw_run *run, const mw_panel *panel, const mw_track *track,
                          const double *weights, mw_time_sums **sums)
 {

@@ -22,6 +22,19 @@ static inline double mw_squares_about(mw_time_sums sums, double mean)
     return MW_MAX(0, sums.squares - mean * (2 * sums.values - mean * sums.weight));
 }
 
+/* A basis has too few functions to repay a call of BLAS. */
+static inline double mw_curve_at(mw_matrix basis, const double *coefficients, size_t t)
+{
+    double sum = 0;
+    for (size_t j = 0; j < basis.n_columns; j++)
+        sum += mw_row(basis, t)[j] * coefficients[j];
+    return sum;
+}
+
+/* Also gives the total `weight`. */
+double mw_squares_about_curve(mw_matrix basis, const double *coefficients, const mw_time_sums *sums,
+                              double *weight);
+
 /* `weights` are the series'. */
 mw_status mw_sum_by_time(mw_run *run, const mw_panel *panel, const mw_track *track,
                          const double *weights, mw_time_sums **sums);

@@ -11,7 +11,14 @@
 
 #include <math.h>
 
-enum { STARTS = 24, STARTS_FOR_REGIMES = 8, STARTS_FOR_REPLICATES = 4 };
+/* Few series have more optima, and cheaper starts. */
+enum {
+    FEW_SERIES = 200,
+    STARTS_FOR_FEW = 48,
+    STARTS = 24,
+    STARTS_FOR_REGIMES = 8,
+    STARTS_FOR_REPLICATES = 4
+};
 
 /* The best solution for one number of classes. */
 typedef struct fitted_size {
@@ -107,7 +114,11 @@ static mw_status fit_sizes(mw_run *run, mw_range range, study *all)
         return mw_fail(run, MW_BAD_DATA,
                        "%s has only %zu distinct series, too few for %zu classes. Lower --k",
                        all->panel.source, n_distinct, fewest);
-    MW_TRY(mw_count_starts(run, has_regimes ? STARTS_FOR_REGIMES : STARTS, &search.n_starts));
+    MW_TRY(mw_count_starts(run,
+                           has_regimes                             ? STARTS_FOR_REGIMES
+                           : all->panel.labels.count <= FEW_SERIES ? STARTS_FOR_FEW
+                                                                   : STARTS,
+                           &search.n_starts));
     MW_TRY(mw_sketch_series(run, all->mixtures, n_distinct, &search.sketch));
     MW_NEW(run, all->fits, most);
     MW_NEW(run, all->sizes, most);

@@ -61,7 +61,7 @@ static void fill_timetable(const regimes *self, const double *parameters, const 
         const double log_scale = -log(2 * M_PI * own[n_terms]) / 2;
         table->precisions[s] = 1 / own[n_terms];
         for (size_t t = 0; t < self->basis.n_rows; t++) {
-            mw_row(table->means, s)[t] = mw_dot(mw_row(self->basis, t), own, n_terms);
+            mw_row(table->means, s)[t] = mw_curve_at(self->basis, own, t);
             mw_row(table->log_scales, s)[t] += log_scale;
         }
     }
@@ -148,11 +148,7 @@ static mw_status fit_regressions(mw_run *run, const regimes *self, const mw_time
     for (size_t s = 0; s < self->count; s++, sums += n_times) {
         double *own = parameters + first_of_regime(self, s);
         MW_TRY(mw_fit_curve(run, self->basis, sums, NULL, own));
-        own[n_terms] = 0;
-        for (size_t t = 0; t < n_times; t++) {
-            own[n_terms] += mw_squares_about(sums[t], mw_dot(mw_row(self->basis, t), own, n_terms));
-            counts[s] += sums[t].weight;
-        }
+        own[n_terms] = mw_squares_about_curve(self->basis, own, sums, &counts[s]);
         all_squares += own[n_terms];
         all_counts += counts[s];
     }
@@ -197,7 +193,7 @@ static mw_status describe_over_time(mw_run *run, const regimes *self, const doub
         find_log_probabilities(self, parameters, t, logs);
         for (size_t s = 0; s < self->count; s++) {
             const double *own = parameters + first_of_regime(self, s), probability = exp(logs[s]);
-            const double mean = mw_dot(mw_row(self->basis, t), own, n_terms);
+            const double mean = mw_curve_at(self->basis, own, t);
             overall += probability * mean;
             squares += probability * (own[n_terms] + mean * mean);
             MW_TRY(MW_LIST_ROW(run, description, MW_REGIMES_TABLE, (double)t, (double)s + 1,

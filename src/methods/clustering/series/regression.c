@@ -29,7 +29,7 @@ static double share_at(const regression *self, size_t t)
 static double mean_at(const regression *self, const double *parameters, size_t t)
 {
     if (self->basis.values)
-        return mw_dot(mw_row(self->basis, t), parameters, self->n_terms);
+        return mw_curve_at(self->basis, parameters, t);
     return self->model.design->options.mean == MW_MEAN_FREE
                ? parameters[t]
                : mw_wave_at(parameters, share_at(self, t));

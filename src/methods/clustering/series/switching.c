@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_HALVINGS = 12, DRAWS_PER_CUT = 24 };
+enum { MOST_HALVINGS = 12, DRAWS_PER_CUT = 24, MOST_TIMES = 1024 };
 
 void mw_log_regime_probabilities(const double *logits, size_t n_regimes, double share, double *logs)
 {
@@ -64,6 +64,29 @@ static void add_derivatives(const switching *problem, const double *logits, size
     }
 }
 
+/* Where each series has its own times, neighbours are pooled: a switch needs no finer timing. */
+static mw_status pool_times(mw_run *run, switching *problem)
+{
+    const mw_time_axis *axis = problem->axis;
+    mw_time_axis *pooled;
+    mw_time_sums *sums;
+    double *times;
+    MW_NEW(run, pooled, 1);
+    MW_NEW(run, sums, problem->n_regimes * MOST_TIMES);
+    MW_NEW(run, times, MOST_TIMES);
+    for (size_t g = 0; g < MOST_TIMES; g++)
+        times[g] = axis->times[g * (axis->count - 1) / (MOST_TIMES - 1)];
+    for (size_t t = 0; t < axis->count; t++) {
+        const size_t g = (t * (MOST_TIMES - 1) + axis->count / 2) / (axis->count - 1);
+        for (size_t s = 0; s < problem->n_regimes; s++)
+            sums[s * MOST_TIMES + g].weight += weight_at(problem, s, t);
+    }
+    *pooled = (mw_time_axis){axis->name, MOST_TIMES, times};
+    problem->axis = pooled;
+    problem->sums = sums;
+    return MW_OK;
+}
+
 mw_status mw_improve_switching(mw_run *run, const mw_time_axis *axis, const mw_time_sums *sums,
                                size_t n_regimes, double *logits)
 {
@@ -75,8 +98,10 @@ mw_status mw_improve_switching(mw_run *run, const mw_time_axis *axis, const mw_t
     MW_TRY(mw_scratch_matrix(run, size, size, &information));
     MW_NEW(run, step, 2 * size + n_regimes);
     double *trial = step + size;
-    const switching problem = {axis, sums, n_regimes, trial + size};
-    for (size_t t = 0; t < axis->count; t++)
+    switching problem = {axis, sums, n_regimes, trial + size};
+    if (axis->count > 2 * MOST_TIMES)
+        MW_TRY(pool_times(run, &problem));
+    for (size_t t = 0; t < problem.axis->count; t++)
         add_derivatives(&problem, logits, t, step, information);
     /* Where regimes never overlap the best slopes are infinite; this keeps the steps finite. */
     for (size_t a = 0; a < size; a++)
@@ -103,7 +128,7 @@ static mw_status judge_segments(mw_run *run, const mw_time_axis *axis, mw_matrix
 {
     *deviance = 0;
     for (size_t begin = 0, end = 0; begin < axis->count; begin = end, cuts++) {
-        double squares = 0, weight = 0;
+        double weight;
         while (end < axis->count && mw_share_of_span(axis, axis->times[end]) <= *cuts)
             end++;
         if (end - begin <= basis.n_columns) {
@@ -111,11 +136,8 @@ static mw_status judge_segments(mw_run *run, const mw_time_axis *axis, mw_matrix
             break;
         }
         MW_TRY(mw_fit_curve(run, mw_rows(basis, begin, end), sums + begin, NULL, coefficients));
-        for (size_t t = begin; t < end; t++) {
-            squares +=
-                mw_squares_about(sums[t], mw_dot(mw_row(basis, t), coefficients, basis.n_columns));
-            weight += sums[t].weight;
-        }
+        const double squares =
+            mw_squares_about_curve(mw_rows(basis, begin, end), coefficients, sums + begin, &weight);
         *deviance += squares > 0 && weight > 0 ? weight * log(squares / weight) : 0;
     }
     return MW_OK;

@@ -5,7 +5,7 @@ static mw_status word_system(mw_run *run, const mw_series_options *options, mw_s
                              const char **text)
 {
     static const char *const names[] = {
-        [MW_MEAN_CONSTANT] = "a constant",       [MW_MEAN_FOURIER] = "Fourier terms",
+        [MW_MEAN_CONSTANT] = "a constant level", [MW_MEAN_FOURIER] = "Fourier terms",
         [MW_MEAN_SPLINE] = "cubic B-splines",    [MW_MEAN_WAVELET] = "Haar wavelets",
         [MW_MEAN_TRIGONOMETRIC] = "a sine wave", [MW_MEAN_FREE] = "a value for each time"};
     if (system == MW_MEAN_POLYNOMIAL)
@@ -56,9 +56,11 @@ static mw_status word_model(mw_run *run, const mw_series_mixture *mixture, const
                          options->regimes.value, mean);
     if (options->model == MW_SERIES_REGRESSION)
         return mw_format(run, text, "%s as its mean, with %s", mean, variances[options->variance]);
-    return mw_format(run, text, "an autoregression of order %d with %s, %zu covariate%s and %s",
-                     options->order.value, mean, n_covariates, mw_plural(n_covariates),
-                     variances[options->variance]);
+    if (n_covariates > 0)
+        MW_TRY(mw_format(run, &mean, "%s, %zu covariate%s", mean, n_covariates,
+                         mw_plural(n_covariates)));
+    return mw_format(run, text, "an autoregression of order %d with %s and %s",
+                     options->order.value, mean, variances[options->variance]);
 }
 
 static mw_status state_finding(mw_run *run, const mw_series_analysis *analysis, const char *model)
