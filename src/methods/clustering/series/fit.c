@@ -1,43 +1,18 @@
-/* Fits every size, chooses among them, and assesses the choice. */
+/* A fit from reading to reporting. */
 #include "core/options.h"
-#include "methods/clustering/mixture/criteria.h"
 #include "methods/clustering/partition/stability.h"
 #include "methods/clustering/series/actions.h"
 #include "methods/clustering/series/analysis.h"
 #include "methods/clustering/series/expansion.h"
 #include "methods/clustering/series/input.h"
-#include "methods/clustering/series/search.h"
-#include "methods/clustering/series/seeds.h"
+#include "methods/clustering/series/sizes.h"
 
 #include <math.h>
 
-/* Few series have more optima, and cheaper starts. */
-enum {
-    FEW_SERIES = 200,
-    STARTS_FOR_FEW = 48,
-    STARTS = 24,
-    STARTS_FOR_REGIMES = 8,
-    STARTS_FOR_REPLICATES = 4
-};
-
-/* The best solution for one number of classes. */
-typedef struct fitted_size {
-    mw_series_search search;
-    mw_series_solution solution;
-} fitted_size;
-
-typedef struct study {
-    mw_panel panel;
-    size_t n_mixtures; /* one, or one for each form of covariance that competes */
-    mw_series_mixture mixtures[MW_COVARIANCE_CLASS];
-    size_t n_sizes;
-    fitted_size *fits;
-    mw_mixture_size *sizes;
-    mw_mixture_criterion criterion;
-} study;
+enum { STARTS_FOR_REPLICATES = 4 };
 
 static mw_status prepare(mw_run *run, const mw_data *data, const mw_series_options *options,
-                         study *all)
+                         mw_series_study *all)
 {
     const mw_panel_request request = {options->time, options->covariates,
                                       options->model == MW_SERIES_ANY_MODEL ? MW_ANY_VALUES
@@ -58,93 +33,12 @@ static mw_status prepare(mw_run *run, const mw_data *data, const mw_series_optio
     return MW_OK;
 }
 
-/* A fixed partition's own likelihood never stops rising with the number of classes, so it too is
- * judged by the mixture that its classes and their shares make. */
-static mw_status judge(mw_run *run, const fitted_size *fit, mw_mixture_size *size)
-{
-    const mw_series_mixture *mixture = fit->search.mixture;
-    const size_t n_classes = fit->search.n_classes, n_series = mixture->panel->labels.count;
-    mw_matrix memberships;
-    double loss;
-    MW_TRY(mw_scratch_matrix(run, n_classes, n_series, &memberships));
-    MW_TRY(mw_assign_series(run, mixture, fit->search.weights, fit->solution.classes, false,
-                            memberships, &loss));
-    *size =
-        (mw_mixture_size){.n_classes = n_classes,
-                          .n_parameters = n_classes * (mixture->n_own + 1) - 1 + mixture->n_common,
-                          .n_units = n_series,
-                          .log_likelihood = -loss - mixture->log_unit};
-    for (size_t i = 0; i < n_series; i++)
-        size->entropy += mw_series_weight(mixture->panel, i) *
-                         mw_membership_entropy(mw_columns(memberships, i, i + 1));
-    mw_release(run, memberships.values);
-    return MW_OK;
-}
-
-/* Adds the best of the competing mixtures, unless none can have so many classes. */
-static mw_status fit_size(mw_run *run, mw_series_search search, study *all)
-{
-    const size_t place = all->n_sizes;
-    for (size_t m = 0; m < all->n_mixtures; m++) {
-        fitted_size fit = {search};
-        mw_mixture_size size;
-        fit.search.mixture = &all->mixtures[m];
-        MW_TRY(mw_search_series(run, &fit.search, &fit.solution));
-        if (!fit.solution.is_found)
-            continue;
-        MW_TRY(judge(run, &fit, &size));
-        if (all->n_sizes > place && mw_mixture_criterion_of(&size, all->criterion) >=
-                                        mw_mixture_criterion_of(&all->sizes[place], all->criterion))
-            continue;
-        all->fits[place] = fit;
-        all->sizes[place] = size;
-        all->n_sizes = place + 1;
-    }
-    return MW_OK;
-}
-
-static mw_status fit_sizes(mw_run *run, mw_range range, study *all)
-{
-    const bool has_regimes = all->mixtures->design.options.model == MW_SERIES_REGIMES;
-    const size_t fewest = (size_t)range.from, most = (size_t)range.to;
-    mw_series_search search = {.weights = all->panel.traits.weights};
-    size_t n_distinct;
-    MW_TRY(mw_count_distinct_series(run, &all->panel, most, &n_distinct));
-    if (n_distinct < fewest)
-        return mw_fail(run, MW_BAD_DATA,
-                       "%s has only %zu distinct series, too few for %zu classes. Lower --k",
-                       all->panel.source, n_distinct, fewest);
-    MW_TRY(mw_count_starts(run,
-                           has_regimes                             ? STARTS_FOR_REGIMES
-                           : all->panel.labels.count <= FEW_SERIES ? STARTS_FOR_FEW
-                                                                   : STARTS,
-                           &search.n_starts));
-    MW_TRY(mw_sketch_series(run, all->mixtures, n_distinct, &search.sketch));
-    MW_NEW(run, all->fits, most);
-    MW_NEW(run, all->sizes, most);
-    for (search.n_classes = fewest; search.n_classes <= n_distinct; search.n_classes++)
-        if (all->n_sizes == 0 || !mw_out_of_time(run))
-            MW_TRY(fit_size(run, search, all));
-    if (all->n_sizes == 0)
-        return mw_fail(run, MW_BAD_DATA,
-                       "%s does not support %zu classes of this model: in every start, one became "
-                       "too small to be estimated. Lower --k, or choose a simpler model, such as "
-                       "--variance common",
-                       all->panel.source, fewest);
-    if (all->n_sizes > most - fewest || mw_out_of_time(run))
-        return MW_OK;
-    return mw_warn(run,
-                   "Only %zu of the sizes from %zu to %zu could be fitted: the others would have a "
-                   "class too small to be estimated.",
-                   all->n_sizes, fewest, most);
-}
-
 /* A replicate keeps each size's form of covariance, and searches afresh. One that cannot support
  * so many classes counts as finding none. */
 static mw_status refit(mw_run *run, const void *problem, const double *multipliers,
                        mw_partition *partitions)
 {
-    const study *all = problem;
+    const mw_series_study *all = problem;
     double *weights;
     MW_NEW_UNSET(run, weights, all->panel.labels.count);
     size_t n_drawn = 0;
@@ -168,13 +62,12 @@ static mw_status refit(mw_run *run, const void *problem, const double *multiplie
     return MW_OK;
 }
 
-static mw_status assess_stability(mw_run *run, const study *all, size_t chosen,
-                                  mw_stability *stability)
+static mw_status assess_stability(mw_run *run, const mw_series_study *all, mw_stability *stability)
 {
     mw_partition *partitions;
     MW_NEW(run, partitions, all->n_sizes);
     for (size_t s = 0; run->common->bootstrap > 0 && s < all->n_sizes; s++) {
-        const fitted_size *fit = &all->fits[s];
+        const mw_fitted_size *fit = &all->fits[s];
         MW_TRY(
             mw_new_partition(run, all->panel.labels.count, fit->search.n_classes, &partitions[s]));
         MW_TRY(
@@ -182,7 +75,7 @@ static mw_status assess_stability(mw_run *run, const study *all, size_t chosen,
     }
     *stability = (mw_stability){.partitions = partitions,
                                 .n_partitions = all->n_sizes,
-                                .chosen = chosen,
+                                .chosen = all->chosen,
                                 .resampling = all->mixtures->design.options.resampling,
                                 .refit = refit,
                                 .problem = all};
@@ -190,7 +83,7 @@ static mw_status assess_stability(mw_run *run, const study *all, size_t chosen,
 }
 
 /* Also brings the solution's classes into their fixed order. */
-static mw_status conclude(mw_run *run, const fitted_size *fit, mw_series_analysis *analysis)
+static mw_status conclude(mw_run *run, const mw_fitted_size *fit, mw_series_analysis *analysis)
 {
     const mw_series_mixture *mixture = fit->search.mixture;
     mw_matrix memberships;
@@ -219,7 +112,7 @@ static mw_status conclude(mw_run *run, const fitted_size *fit, mw_series_analysi
     return mw_record_options(run, mw_series_method.fit.options, &mixture->design.options);
 }
 
-static mw_status report_starts(mw_run *run, const fitted_size *fit)
+static mw_status report_starts(mw_run *run, const mw_fitted_size *fit)
 {
     const mw_best_start *starts = &fit->solution.starts;
     for (size_t s = 0; s < starts->n_done; s++)
@@ -229,14 +122,13 @@ static mw_status report_starts(mw_run *run, const fitted_size *fit)
 
 mw_status mw_series_fit(mw_run *run, const mw_data *data, const void *options)
 {
-    study all = {0};
+    mw_series_study all = {0};
     mw_series_analysis analysis;
     mw_stability stability;
     MW_TRY(prepare(run, data, options, &all));
-    MW_TRY(fit_sizes(run, ((const mw_series_options *)options)->k.range[0], &all));
-    const size_t chosen = mw_choose_mixture(all.sizes, all.n_sizes, all.criterion);
-    MW_TRY(conclude(run, &all.fits[chosen], &analysis));
-    MW_TRY(assess_stability(run, &all, chosen, &stability));
+    MW_TRY(mw_fit_series_sizes(run, ((const mw_series_options *)options)->k.range[0], &all));
+    MW_TRY(conclude(run, &all.fits[all.chosen], &analysis));
+    MW_TRY(assess_stability(run, &all, &stability));
 
     const mw_classes *classes = &analysis.classes;
     MW_TRY(mw_add_class_tables(run, &(mw_mode){"series", all.panel.labels}, classes));
@@ -250,6 +142,6 @@ mw_status mw_series_fit(mw_run *run, const mw_data *data, const void *options)
         MW_TRY(mw_report_profiles(
             run, &all.panel.traits,
             &(mw_partition){all.panel.labels.count, classes->names.count, classes->cluster}));
-    MW_TRY(report_starts(run, &all.fits[chosen]));
+    MW_TRY(report_starts(run, &all.fits[all.chosen]));
     return mw_save_series_model(run, &analysis);
 }

@@ -20,6 +20,11 @@ typedef struct mw_series_solution {
 mw_status mw_search_series(mw_run *run, const mw_series_search *search,
                            mw_series_solution *solution);
 
+/* Goes on until the loss per series changes by less than `tolerance`. If a class collapses on the
+ * way, the solution stands as it was. */
+mw_status mw_polish_series(mw_run *run, const mw_series_search *search, double tolerance,
+                           mw_series_solution *solution);
+
 /* Each series' likeliest class. */
 mw_status mw_partition_series(mw_run *run, const mw_series_mixture *mixture, mw_matrix classes,
                               mw_partition *partition);
