@@ -2,9 +2,6 @@
 
 #include "core/result.h"
 
-#include <math.h>
-#include <string.h>
-
 mw_status mw_dual_rows(mw_run *run, mw_matrix a, mw_matrix rows, mw_matrix *dual)
 {
     mw_matrix gram;
@@ -87,52 +84,5 @@ mw_status mw_write_residuals(mw_run *run, const mw_tensor *tensor, const mw_cell
     MW_TRY(mw_add_column(run, "fitted", fitted, 1));
     MW_TRY(mw_add_column(run, "residual", residuals, 1));
     mw_rewind(run, mark);
-    return MW_OK;
-}
-
-/* Against an empty model the first component of uncentred data would always win. The means fit one
- * sample's worth of noise too, which is given back. */
-static double loss_of_means(const mw_prepared *array)
-{
-    const double n_samples = (double)array->tensor.extent[0];
-    const double share = n_samples > 1 ? (1 - array->means_fit) * n_samples / (n_samples - 1) : 1;
-    return array->total_ss * fmin(fmax(share, 0), 1);
-}
-
-mw_status mw_choose_model(mw_run *run, const mw_prepared *array, const double *complexity,
-                          const double *loss, size_t count, mw_hull *hull)
-{
-    double *complexities, *losses;
-    MW_NEW(run, complexities, count + 1);
-    MW_NEW(run, losses, count + 1);
-    memcpy(complexities, complexity, count * sizeof *complexity);
-    for (size_t i = 0; i < count; i++)
-        losses[i] = mw_same_loss(loss[i], 0, array->total_ss) ? 0 : loss[i];
-    losses[count] = loss_of_means(array);
-    MW_TRY(mw_select_by_hull(run, complexities, losses, count + 1, hull));
-    if (hull->chosen == count || !hull->has_elbow)
-        MW_TRY(mw_select_by_hull(run, complexities, losses, count, hull));
-    return MW_OK;
-}
-
-mw_status mw_add_selection_columns(mw_run *run, const double *loss, size_t count, double total_ss,
-                                   const mw_hull *hull)
-{
-    double *fits;
-    int32_t *is_chosen;
-    MW_NEW(run, fits, count);
-    MW_NEW(run, is_chosen, count);
-    for (size_t i = 0; i < count; i++)
-        fits[i] = 1 - loss[i] / total_ss;
-    is_chosen[hull->chosen] = 1;
-    MW_TRY(mw_add_column(run, "loss", loss, 1));
-    MW_TRY(mw_add_column(run, "fit", fits, 1));
-    MW_TRY(mw_add_integer_column(run, "on_hull", hull->on_hull, 0));
-    MW_TRY(mw_add_column_with_gaps(run, "scree_ratio", hull->scree_ratio, 1));
-    MW_TRY(mw_add_integer_column(run, "chosen", is_chosen, 0));
-    if (!hull->has_elbow)
-        MW_TRY(mw_warn(run,
-                       "The fit does not level off within the ranks tried, so the best-fitting "
-                       "was kept. Try a wider range."));
     return MW_OK;
 }

@@ -3,7 +3,6 @@
 
 #include "methods/multiway/components/progress.h"
 #include "methods/multiway/components/residuals.h"
-#include "numeric/hull.h"
 
 /* The rows for a method's list of outputs. */
 // clang-format off
@@ -40,13 +39,3 @@ mw_status mw_write_diagnostics(mw_run *run, const mw_tensor *tensor, const mw_ce
 /* Adds the table `residuals`, in long form. */
 mw_status mw_write_residuals(mw_run *run, const mw_tensor *tensor, const mw_cells *x,
                              const mw_expansion *model);
-
-/* Chooses among models by the convex hull, on which the simplest is judged against the means alone.
- */
-mw_status mw_choose_model(mw_run *run, const mw_prepared *array, const double *complexity,
-                          const double *loss, size_t count, mw_hull *hull);
-
-/* Adds loss, fit, on_hull, scree_ratio and chosen to the table `selection`, and a warning if the
- * hull has no elbow. */
-mw_status mw_add_selection_columns(mw_run *run, const double *loss, size_t count, double total_ss,
-                                   const mw_hull *hull);

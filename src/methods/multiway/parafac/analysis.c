@@ -9,6 +9,9 @@
 /* A component this small beside the data is one that the constraints have wiped out. */
 static const double VANISHED = 1e-9;
 
+/* Enough to tell whether the rank after a range finds a component, or only noise. */
+static const mw_parafac_effort GLANCE = {.n_starts = 3, .iterations = 50, .tolerance = 1e-6};
+
 static mw_status read_settings(mw_run *run, mw_parafac_analysis *a)
 {
     const mw_parafac_options *options = a->options;
@@ -33,7 +36,7 @@ static mw_status read_settings(mw_run *run, mw_parafac_analysis *a)
 }
 
 /* Ends the range where the data do, or fails if they cannot support its start. */
-static mw_status limit_ranks(mw_run *run, const mw_parafac_analysis *a, mw_range *ranks)
+static mw_status limit_ranks(mw_run *run, mw_parafac_analysis *a, mw_range *ranks)
 {
     if (a->options->rank.count != 1)
         return mw_fail(run, MW_BAD_USAGE,
@@ -50,6 +53,7 @@ static mw_status limit_ranks(mw_run *run, const mw_parafac_analysis *a, mw_range
             MW_TRY(mw_format(run, &reason, "its orthogonal mode %s has room for",
                              a->array.tensor.modes[n].name));
         }
+    a->most_components = most;
     if ((size_t)ranks->from > most)
         return mw_fail(run, MW_BAD_DATA,
                        "the array cannot support rank %d: %s %zu component%s at most. Lower --rank",
@@ -115,6 +119,22 @@ static mw_status fit_ranks(mw_run *run, mw_parafac_analysis *a, mw_range ranks)
     return MW_OK;
 }
 
+static mw_status glance_at_next_rank(mw_run *run, const mw_parafac_analysis *a,
+                                     mw_candidates *models)
+{
+    mw_parafac_problem problem = a->problem;
+    problem.rank = a->solutions[a->n_solutions - 1].rank + 1;
+    if (a->n_solutions == 1 || problem.rank > a->most_components || mw_out_of_time(run))
+        return MW_OK;
+    const size_t mark = mw_mark(run);
+    mw_parafac_fit fit;
+    MW_TRY(mw_fit_parafac(run, &problem, GLANCE, &fit));
+    models->next_complexity = (double)problem.rank;
+    models->next_loss = fit.loss;
+    mw_rewind(run, mark);
+    return MW_OK;
+}
+
 /* A degenerate solution counts as explaining nothing. */
 static mw_status choose_rank(mw_run *run, mw_parafac_analysis *a)
 {
@@ -127,7 +147,9 @@ static mw_status choose_rank(mw_run *run, mw_parafac_analysis *a)
         ranks[i] = (double)solution->rank;
         losses[i] = counts ? solution->fit.loss : a->cells.total_ss;
     }
-    return mw_choose_model(run, &a->array, ranks, losses, a->n_solutions, &a->hull);
+    mw_candidates models = {.count = a->n_solutions, .complexity = ranks, .loss = losses};
+    MW_TRY(glance_at_next_rank(run, a, &models));
+    return mw_choose_model(run, &a->array, &models, &a->hull);
 }
 
 static mw_status require_every_component(mw_run *run, const mw_parafac_analysis *a,

@@ -1,9 +1,9 @@
 /* One run of the method: the ranks that were fitted, and what is known about each. */
 #pragma once
 
+#include "methods/multiway/components/selection.h"
 #include "methods/multiway/parafac/fit.h"
 #include "methods/multiway/parafac/parafac.h"
-#include "numeric/hull.h"
 
 typedef struct mw_parafac_solution {
     size_t rank;
@@ -23,7 +23,7 @@ typedef struct mw_parafac_analysis {
     mw_parafac_effort effort;
     bool splits;
     int split_mode;
-    size_t n_solutions;
+    size_t most_components, n_solutions;
     mw_parafac_solution *solutions;
     mw_hull hull;
 } mw_parafac_analysis;

@@ -1,6 +1,7 @@
 /* Fits each rank, chooses one, and writes the result. */
 #include "core/result.h"
 #include "methods/multiway/components/diagnostics.h"
+#include "methods/multiway/components/selection.h"
 #include "methods/multiway/parafac2/actions.h"
 #include "methods/multiway/parafac2/parafac2.h"
 #include "methods/multiway/parafac2/search.h"
@@ -85,8 +86,8 @@ static mw_status choose_rank(mw_run *run, const analysis *a, const mw_parafac2_f
                              size_t lowest, size_t count, size_t *chosen)
 {
     double *ranks, *losses, *congruences;
-    MW_NEW(run, ranks, count + 1);
-    MW_NEW(run, losses, count + 1);
+    MW_NEW(run, ranks, count);
+    MW_NEW(run, losses, count);
     MW_NEW(run, congruences, count);
     for (size_t i = 0; i < count; i++) {
         const mw_components model =
@@ -95,18 +96,16 @@ static mw_status choose_rank(mw_run *run, const analysis *a, const mw_parafac2_f
         losses[i] = loss_of(&fits[i]);
         MW_TRY(mw_lowest_congruence(run, &model, &congruences[i]));
     }
-    /* The highest rank can be an elbow only against a guess at the next. */
-    ranks[count] = (double)(lowest + count);
-    losses[count] = losses[count - 1] * (1 - fits[count - 1].next_gain);
+    const mw_candidates models = {count, ranks, losses, .next_complexity = (double)(lowest + count),
+                                  .next_loss = losses[count - 1] * (1 - fits[count - 1].next_gain)};
     /* The means of the rows are the baseline of the direct criterion alone. */
     const mw_prepared baseline = {
         .tensor.extent = {a->stack.slices.rows.n_rows},
         .total_ss = fits->criterion_ss,
         .means_fit = a->settings.is_indirect ? 0 : a->stack.means_ss / fits->criterion_ss};
     mw_hull hull;
-    MW_TRY(mw_choose_model(run, &baseline, ranks, losses, count + 1, &hull));
-    hull.has_elbow &= hull.chosen < count;
-    *chosen = hull.chosen = MW_MIN(hull.chosen, count - 1);
+    MW_TRY(mw_choose_model(run, &baseline, &models, &hull));
+    *chosen = hull.chosen;
     MW_TRY(mw_begin_table(run, "selection", count));
     MW_TRY(mw_add_column(run, "rank", ranks, 1));
     MW_TRY(mw_add_selection_columns(run, losses, count, fits->criterion_ss, &hull));

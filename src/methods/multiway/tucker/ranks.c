@@ -1,7 +1,6 @@
 #include "methods/multiway/tucker/ranks.h"
 
 #include "core/text.h"
-#include "methods/multiway/components/diagnostics.h"
 
 enum {
     MOST_COMBINATIONS = 20000,
@@ -32,6 +31,12 @@ static size_t count_unknowns(const mw_tensor *tensor, const size_t *ranks)
     for (int n = 0; n < tensor->n_modes; n++)
         count += (tensor->extent[n] - ranks[n]) * ranks[n];
     return count;
+}
+
+static bool is_supported(const mw_tensor *tensor, const size_t *ranks)
+{
+    return oversized_mode(tensor, ranks) < 0 &&
+           count_unknowns(tensor, ranks) <= tensor->n_cells - tensor->n_missing;
 }
 
 static mw_status explain_why_not(mw_run *run, const mw_tensor *tensor, const size_t *ranks)
@@ -88,15 +93,37 @@ mw_status mw_list_tucker_ranks(mw_run *run, const mw_tensor *tensor, const mw_si
         return mw_fail(run, MW_BAD_USAGE,
                        "--rank gives %zu combinations of ranks, and %d is the most. Narrow it",
                        n_combinations, MOST_COMBINATIONS);
-    MW_NEW(run, list->ranks, n_combinations);
+    MW_NEW(run, list->ranks, n_combinations + 1);
     do {
         size_t *ranks = list->ranks[list->count];
         for (int n = 0; n < tensor->n_modes; n++)
             ranks[n] = lowest[n] + step[n];
-        list->count += oversized_mode(tensor, ranks) < 0 &&
-                       count_unknowns(tensor, ranks) <= tensor->n_cells - tensor->n_missing;
+        list->count += is_supported(tensor, ranks);
     } while (mw_next_cell(tensor->n_modes, counts, step));
     return list->count > 0 ? MW_OK : explain_why_not(run, tensor, lowest);
+}
+
+/* Puts after the list the ranks just past its highest: one more in the modes that have a range, or
+ * failing that in all. False if the array supports neither. */
+static bool append_next_ranks(const mw_tensor *tensor, const mw_tucker_ranks *list)
+{
+    size_t *next = list->ranks[list->count];
+    for (int in_all = 0; in_all < 2; in_all++) {
+        bool has_grown = false;
+        for (int n = 0; n < tensor->n_modes; n++) {
+            size_t lowest = SIZE_MAX, highest = 0;
+            for (size_t i = 0; i < list->count; i++) {
+                lowest = MW_MIN(lowest, list->ranks[i][n]);
+                highest = MW_MAX(highest, list->ranks[i][n]);
+            }
+            const bool grows = (in_all || lowest < highest) && highest < tensor->extent[n];
+            next[n] = highest + grows;
+            has_grown |= grows;
+        }
+        if (has_grown && is_supported(tensor, next))
+            return true;
+    }
+    return false;
 }
 
 /* A model of the core is one of the whole array, with the same loss, and very nearly the best. */
@@ -150,8 +177,8 @@ mw_status mw_choose_tucker_ranks(mw_run *run, const mw_prepared *array, const mw
 {
     if (list->count == 1)
         return MW_OK;
-    MW_NEW(run, list->loss, list->count);
-    MW_NEW(run, list->complexity, list->count);
+    MW_NEW(run, list->loss, list->count + 1);
+    MW_NEW(run, list->complexity, list->count + 1);
     const size_t mark = mw_mark(run);
     limits.limit =
         MW_MIN(limits.limit, x->is_missing ? TRIAL_ITERATIONS_IF_MISSING : TRIAL_ITERATIONS);
@@ -159,12 +186,15 @@ mw_status mw_choose_tucker_ranks(mw_run *run, const mw_prepared *array, const mw
     trial t = {*x, limits, list};
     MW_TRY(compress(run, list, &t.x));
     const mw_tasks tasks = {.name = "sizes",
-                            .count = list->count,
+                            .count = list->count + append_next_ranks(&array->tensor, list),
                             .work = try_ranks,
                             .problem = &t,
                             .one_at_a_time = x->is_missing != NULL};
     MW_TRY(mw_run_tasks(run, &tasks, note_loss, &t));
     mw_rewind(run, mark);
-    list->count = t.n_done;
-    return mw_choose_model(run, array, list->complexity, list->loss, list->count, &list->hull);
+    list->count = MW_MIN(list->count, t.n_done);
+    const mw_candidates models = {list->count, list->complexity, list->loss,
+                                  .next_complexity = list->complexity[list->count],
+                                  .next_loss = list->loss[list->count]};
+    return mw_choose_model(run, array, &models, &list->hull);
 }

@@ -1,8 +1,8 @@
 /* Which ranks to fit, and the choice among them. */
 #pragma once
 
+#include "methods/multiway/components/selection.h"
 #include "methods/multiway/tucker/fit.h"
-#include "numeric/hull.h"
 
 typedef struct mw_tucker_ranks {
     unsigned unreduced; /* the modes given rank 0, whose rank is their extent */

@@ -1,0 +1,45 @@
+"""The choice from a range of ranks, wherever in it the true one lies."""
+
+import numpy as np
+import pytest
+
+from src.methods.multiway.components.planted import outer_sum, parafac_array, spoil
+from src.methods.multiway.components.tests.reading import save
+
+METHODS = ["parafac", "tucker", "parafac2"]
+
+
+def choose(manyway, method, path, ranks):
+    """The ranks chosen, and whether the fit is said to level off."""
+    result = manyway(method, path, "--rank", ranks, "--no-report")
+    chosen = {int(rank) for rank in str(result.statistics["rank"]).split(",")}
+    return chosen, not any("level off" in warning for warning in result.warnings)
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(
+    ("rank", "ranks"), [(2, "1:2"), (1, "1:2"), (3, "1:3"), (3, "2:3"), (2, "2:3"), (2, "2:4")]
+)
+def test_the_true_rank_at_either_end(manyway, tmp_path, method, rank, ranks):
+    path = save(tmp_path, parafac_array((12, 14, 10), rank)[0])
+    assert choose(manyway, method, path, ranks) == ({rank}, True)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_replicates_have_one_component(manyway, tmp_path, method):
+    random = np.random.default_rng(1)
+    signal = outer_sum([np.ones((12, 1)), np.ones((14, 1)), random.random((10, 1))])
+    path = save(tmp_path, spoil(signal, 0.1, 0, random))
+    assert choose(manyway, method, path, "1:3") == ({1}, True)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_range_that_stops_short(manyway, tmp_path, method):
+    path = save(tmp_path, parafac_array((12, 14, 10), 4, congruence=1e-6)[0])
+    assert choose(manyway, method, path, "1:3") == ({3}, False)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_range_that_ends_next_to_a_saturated_model(manyway, tmp_path, method):
+    path = save(tmp_path, parafac_array((4, 4, 4), 2, noise=0.02, congruence=0.1)[0])
+    assert choose(manyway, method, path, "1:3")[0] == {2}
