@@ -24,7 +24,9 @@ mw_status mw_write_level_diagnostics(mw_run *run, int number, const mw_mode *mod
     MW_NEW(run, leverages, rows.n_rows);
     for (size_t i = 0; i < rows.n_rows; i++)
         leverages[i] = mw_dot(mw_row(rows, i), mw_row(dual, i), rows.n_columns);
+    mw_release(run, dual.values);
     MW_TRY(mw_add_column_with_gaps(run, "leverage", leverages, 1));
+    mw_release(run, leverages);
     MW_TRY(mw_add_column_with_gaps(run, "residual", residual_ss, 1));
     mw_view view = {
         .kind = "scatter",
@@ -39,15 +41,12 @@ mw_status mw_write_level_diagnostics(mw_run *run, int number, const mw_mode *mod
     return mw_add_view(run, &view);
 }
 
-mw_status mw_write_diagnostics(mw_run *run, const mw_tensor *tensor, const mw_cells *x,
-                               const mw_components *model, int split, const mw_residuals *residuals)
+mw_status mw_write_diagnostics(mw_run *run, const mw_tensor *tensor, const mw_components *model,
+                               const mw_level_residuals *residuals)
 {
-    for (int n = 0; n < x->n_modes; n++) {
-        double *sums;
-        MW_TRY(mw_residuals_by_level(run, x, split, residuals, n, &sums));
+    for (int n = 0; n < tensor->n_modes; n++)
         MW_TRY(mw_write_level_diagnostics(run, n, &tensor->modes[n], model->factor[n],
-                                          model->factor[n], sums));
-    }
+                                          model->factor[n], residuals->by_level[n]));
     return MW_OK;
 }
 

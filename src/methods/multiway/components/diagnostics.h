@@ -32,9 +32,8 @@ mw_status mw_write_level_diagnostics(mw_run *run, int number, const mw_mode *mod
                                      mw_matrix rows, const double *residual_ss);
 
 /* The same for every mode of a fitted model. */
-mw_status mw_write_diagnostics(mw_run *run, const mw_tensor *tensor, const mw_cells *x,
-                               const mw_components *model, int split,
-                               const mw_residuals *residuals);
+mw_status mw_write_diagnostics(mw_run *run, const mw_tensor *tensor, const mw_components *model,
+                               const mw_level_residuals *residuals);
 
 /* Adds the table `residuals`, in long form. */
 mw_status mw_write_residuals(mw_run *run, const mw_tensor *tensor, const mw_cells *x,

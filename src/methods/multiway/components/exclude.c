@@ -86,8 +86,10 @@ static mw_status describe_exclusion(mw_run *run, const mw_mode *mode, const bool
 {
     mw_labels gone;
     MW_TRY(pick_labels(run, mode->labels, dropped, true, &gone));
-    if (gone.count == 0)
+    if (gone.count == 0) {
+        mw_release(run, (const void *)gone.text);
         return MW_OK;
+    }
     if (gone.count == mode->labels.count)
         return mw_fail(run, MW_BAD_USAGE, "--exclude drops every level of %s. Keep one at least",
                        mode->name);
@@ -124,7 +126,8 @@ static mw_status narrow_mode(mw_run *run, int number, const bool *dropped, mw_mo
     MW_TRY(pick_labels(run, mode->labels, dropped, false, &mode->labels));
     MW_TRY(mw_add_labels_part(run, mw_name_for_mode("levels", number).text, mode->labels));
     const mw_mode_name name = mw_name_for_mode("places", number);
-    return mw_add_part(run, &(mw_part){name.text, MW_INT32S, 1, {n_read}, places});
+    mw_release(run, renumbered);
+    return mw_hand_over_part(run, &(mw_part){name.text, MW_INT32S, 1, {n_read}, places});
 }
 
 static mw_status keep_cells(mw_run *run, const mw_level_offsets *offsets, mw_prepared *array)
@@ -172,8 +175,12 @@ mw_status mw_exclude_levels(mw_run *run, const char *exclude, mw_prepared *array
         MW_TRY(narrow_mode(run, n, dropped[n], mode, &kept));
         MW_TRY(mw_add_level_offsets(run, &offsets, mode->labels.count, kept,
                                     mw_count_cells(tensor->extent, n + 1, n_modes)));
+        mw_release(run, kept);
         names[n] = mode->name;
     }
     MW_TRY(mw_add_labels_part(run, "modes", (mw_labels){(size_t)n_modes, names}));
-    return keep_cells(run, &offsets, array);
+    MW_TRY(keep_cells(run, &offsets, array));
+    for (int n = 0; n < n_modes; n++)
+        mw_release(run, offsets.offset[n]);
+    return MW_OK;
 }

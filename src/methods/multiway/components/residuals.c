@@ -51,17 +51,32 @@ mw_status mw_find_residuals(mw_run *run, const mw_cells *x, const mw_expansion *
     return MW_OK;
 }
 
-mw_status mw_residuals_by_level(mw_run *run, const mw_cells *x, int split,
-                                const mw_residuals *residuals, int mode, double **sums)
+mw_status mw_new_level_residuals(mw_run *run, const mw_cells *x, mw_level_residuals *levels)
 {
-    const mw_around shape =
-        mode < split ? mw_around_mode(split, x->extent, mode)
-                     : mw_around_mode(x->n_modes - split, x->extent + split, mode - split);
-    const double *square = mode < split ? residuals->by_row : residuals->by_column;
-    MW_NEW(run, *sums, shape.extent);
+    for (int n = 0; n < x->n_modes; n++)
+        MW_NEW(run, levels->by_level[n], x->extent[n]);
+    return MW_OK;
+}
+
+static void add_to_levels(mw_around shape, const double *square, double *sums)
+{
     for (size_t b = 0; b < shape.before; b++)
         for (size_t i = 0; i < shape.extent; i++)
             for (size_t a = 0; a < shape.after; a++)
-                (*sums)[i] += *square++;
+                sums[i] += *square++;
+}
+
+mw_status mw_sum_level_residuals(mw_run *run, const mw_cells *x, const mw_expansion *model,
+                                 mw_level_residuals *levels)
+{
+    const int split = model->split;
+    mw_residuals residuals;
+    MW_TRY(mw_find_residuals(run, x, model, &residuals));
+    levels->loss = residuals.loss;
+    for (int n = 0; n < split; n++)
+        add_to_levels(mw_around_mode(split, x->extent, n), residuals.by_row, levels->by_level[n]);
+    for (int n = split; n < x->n_modes; n++)
+        add_to_levels(mw_around_mode(x->n_modes - split, x->extent + split, n - split),
+                      residuals.by_column, levels->by_level[n]);
     return MW_OK;
 }

@@ -19,6 +19,12 @@ typedef struct mw_residuals {
 mw_status mw_find_residuals(mw_run *run, const mw_cells *x, const mw_expansion *model,
                             mw_residuals *residuals);
 
-/* The residual sum of squares of each level of a mode. */
-mw_status mw_residuals_by_level(mw_run *run, const mw_cells *x, int split,
-                                const mw_residuals *residuals, int mode, double **sums);
+/* What a result needs of them, which outlasts the far larger expansion. */
+typedef struct mw_level_residuals {
+    double loss;
+    double *by_level[MW_MAX_MODES]; /* sums of squares */
+} mw_level_residuals;
+
+mw_status mw_new_level_residuals(mw_run *run, const mw_cells *x, mw_level_residuals *levels);
+mw_status mw_sum_level_residuals(mw_run *run, const mw_cells *x, const mw_expansion *model,
+                                 mw_level_residuals *levels);

@@ -72,20 +72,12 @@ static mw_status fit_rank(mw_run *run, const mw_parafac_analysis *a, size_t rank
     return mw_fit_parafac(run, &problem, a->effort, fit);
 }
 
-/* Leaves the model's values in the missing cells. */
-static mw_status find_residuals(mw_run *run, const mw_cells *x, mw_parafac_solution *solution)
-{
-    MW_TRY(mw_expand_parafac(run, x, &solution->fit.components, &solution->expansion));
-    return mw_find_residuals(run, x, &solution->expansion, &solution->residuals);
-}
-
 static mw_status validate(mw_run *run, const mw_parafac_analysis *a, mw_parafac_solution *solution)
 {
     const mw_components *model = &solution->fit.components;
-    const size_t mark = mw_mark(run);
+    double loss;
     if (a->cells.is_missing)
-        MW_TRY(find_residuals(run, &a->cells, solution));
-    mw_rewind(run, mark);
+        MW_TRY(mw_impute_parafac(run, &a->cells, model, &loss));
     MW_TRY(mw_core_consistency(run, &a->cells, model, &solution->core_consistency));
     MW_TRY(mw_lowest_congruence(run, model, &solution->lowest_congruence));
     solution->split_half = NAN;
@@ -184,8 +176,6 @@ mw_status mw_analyse_parafac(mw_run *run, const mw_data *data, const void *optio
     MW_TRY(limit_ranks(run, &a, &ranks));
     MW_TRY(fit_ranks(run, &a, ranks));
     MW_TRY(choose_rank(run, &a));
-    mw_parafac_solution *chosen = &a.solutions[a.hull.chosen];
-    MW_TRY(require_every_component(run, &a, chosen));
-    MW_TRY(find_residuals(run, &a.cells, chosen));
+    MW_TRY(require_every_component(run, &a, &a.solutions[a.hull.chosen]));
     return mw_write_parafac(run, &a);
 }

@@ -11,8 +11,6 @@ typedef struct mw_parafac_solution {
     double core_consistency, lowest_congruence;
     mw_matrix halves;  /* see mw_split_half */
     double split_half; /* the least agreement of any component, or NaN */
-    mw_expansion expansion;
-    mw_residuals residuals;
 } mw_parafac_solution;
 
 typedef struct mw_parafac_analysis {

@@ -2,6 +2,7 @@
  * group is polished on the whole array, for as long as one could still come out on top. */
 #include "methods/multiway/parafac/fit.h"
 
+#include "methods/multiway/components/long_mode.h"
 #include "methods/multiway/components/progress.h"
 #include "methods/multiway/parafac/screen.h"
 
@@ -190,8 +191,8 @@ static void credit_starts(search *s)
     }
 }
 
-mw_status mw_fit_parafac(mw_run *run, const mw_parafac_problem *problem, mw_parafac_effort effort,
-                         mw_parafac_fit *fit)
+static mw_status search_and_polish(mw_run *run, const mw_parafac_problem *problem,
+                                   mw_parafac_effort effort, mw_parafac_fit *fit)
 {
     effort.iterations = effort.iterations ? effort.iterations : DEFAULT_ITERATIONS;
     effort.tolerance = effort.tolerance > 0 ? effort.tolerance : DEFAULT_TOLERANCE;
@@ -212,5 +213,24 @@ mw_status mw_fit_parafac(mw_run *run, const mw_parafac_problem *problem, mw_para
     s.starts.start = best->start;
     s.starts.n_agreeing = mw_count_agreeing(&s.starts, problem->x->total_ss);
     *fit = (mw_parafac_fit){best->model.components, best->outcome.loss, s.starts};
+    if (s.screen.core.values != problem->x->values)
+        mw_release(run, s.screen.core.values);
+    return MW_OK;
+}
+
+mw_status mw_fit_parafac(mw_run *run, const mw_parafac_problem *problem, mw_parafac_effort effort,
+                         mw_parafac_fit *fit)
+{
+    mw_shortened shortened;
+    MW_TRY(mw_shorten_long_mode(run, problem->x, ~problem->nonnegative, &shortened));
+    mw_parafac_problem same = *problem;
+    same.x = &shortened.cells;
+    MW_TRY(search_and_polish(run, &same, effort, fit));
+    if (shortened.mode >= 0) {
+        mw_matrix *factor = &fit->components.factor[shortened.mode];
+        const mw_matrix on_basis = *factor;
+        MW_TRY(mw_scratch_matrix(run, problem->x->extent[shortened.mode], problem->rank, factor));
+        MW_TRY(mw_lengthen_factor(run, &shortened, on_basis, *factor));
+    }
     return mw_arrange_components(run, &fit->components, problem->nonnegative, NULL);
 }

@@ -62,24 +62,12 @@ static double *pair_gram(const solver *s, int m, int n)
     return mw_row(s->pair_grams, mw_count_pairs((size_t)MW_MAX(m, n) - 1) + (size_t)MW_MIN(m, n));
 }
 
-static mw_status impute(mw_run *run, const mw_cells *x, point *p)
-{
-    const size_t mark = mw_mark(run);
-    mw_expansion expansion;
-    mw_residuals residuals;
-    MW_TRY(mw_expand_parafac(run, x, &p->model.components, &expansion));
-    MW_TRY(mw_find_residuals(run, x, &expansion, &residuals));
-    p->loss = residuals.loss;
-    mw_rewind(run, mark);
-    return MW_OK;
-}
-
 static mw_status evaluate(mw_run *run, solver *s, point *p)
 {
     const mw_cells *x = s->problem->x;
     const mw_components *model = &p->model.components;
     if (x->is_missing)
-        MW_TRY(impute(run, x, p));
+        MW_TRY(mw_impute_parafac(run, x, model, &p->loss));
     for (int n = 0; n < model->n_modes; n++)
         mw_multiply_skinny(run, MW_AT_B, model->factor[n], model->factor[n], p->grams.factor[n]);
     for (int n = 0; n < model->n_modes; n++) {

@@ -83,3 +83,16 @@ mw_status mw_expand_parafac(mw_run *run, const mw_cells *x, const mw_components 
     mw_release(run, right.values);
     return MW_OK;
 }
+
+mw_status mw_impute_parafac(mw_run *run, const mw_cells *x, const mw_components *model,
+                            double *loss)
+{
+    const size_t mark = mw_mark(run);
+    mw_expansion expansion;
+    mw_residuals residuals;
+    MW_TRY(mw_expand_parafac(run, x, model, &expansion));
+    MW_TRY(mw_find_residuals(run, x, &expansion, &residuals));
+    *loss = residuals.loss;
+    mw_rewind(run, mark);
+    return MW_OK;
+}

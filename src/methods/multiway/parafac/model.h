@@ -40,6 +40,10 @@ mw_status mw_new_grams(mw_run *run, int n_modes, size_t rank, mw_components *gra
 mw_status mw_expand_parafac(mw_run *run, const mw_cells *x, const mw_components *model,
                             mw_expansion *expansion);
 
+/* Leaves the model's values in the missing cells. */
+mw_status mw_impute_parafac(mw_run *run, const mw_cells *x, const mw_components *model,
+                            double *loss);
+
 /* Each improves the model until `iteration` ends. The second takes no constraints or bases, and
  * writes to missing cells; its first step is damped by `damping`, from about 1 for a blind start
  * down towards 0. */

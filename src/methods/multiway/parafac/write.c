@@ -137,15 +137,31 @@ static mw_status write_selection(mw_run *run, const mw_parafac_analysis *a)
         });
 }
 
+static mw_status find_residuals(mw_run *run, const mw_parafac_analysis *a,
+                                const mw_components *model, mw_level_residuals *residuals)
+{
+    MW_TRY(mw_new_level_residuals(run, &a->cells, residuals));
+    const size_t mark = mw_mark(run);
+    mw_expansion expansion;
+    MW_TRY(mw_expand_parafac(run, &a->cells, model, &expansion));
+    MW_TRY(mw_sum_level_residuals(run, &a->cells, &expansion, residuals));
+    if (a->options->residuals)
+        MW_TRY(mw_write_residuals(run, &a->array.tensor, &a->cells, &expansion));
+    mw_rewind(run, mark);
+    return MW_OK;
+}
+
 mw_status mw_write_parafac(mw_run *run, const mw_parafac_analysis *a)
 {
     const mw_parafac_solution *solution = &a->solutions[a->hull.chosen];
     const mw_components *model = &solution->fit.components;
     const mw_tensor *tensor = &a->array.tensor;
     const char *title;
+    mw_level_residuals residuals;
+    MW_TRY(find_residuals(run, a, model, &residuals));
     MW_TRY(mw_format(run, &title, "%zu component%s", solution->rank, mw_plural(solution->rank)));
     MW_TRY(mw_add_count(run, "rank", solution->rank));
-    MW_TRY(mw_report_fit(run, &a->array, title, solution->residuals.loss));
+    MW_TRY(mw_report_fit(run, &a->array, title, residuals.loss));
     MW_TRY(describe_model(run, a, solution->rank));
     MW_TRY(write_core_consistency(run, solution));
     MW_TRY(mw_report_degeneracy(run, model));
@@ -156,9 +172,5 @@ mw_status mw_write_parafac(mw_run *run, const mw_parafac_analysis *a)
     if (a->splits)
         MW_TRY(write_split_half(run, a, solution));
     MW_TRY(mw_report_starts(run, &solution->fit.starts, a->cells.total_ss));
-    MW_TRY(mw_write_diagnostics(run, tensor, &a->cells, model, solution->expansion.split,
-                                &solution->residuals));
-    if (a->options->residuals)
-        MW_TRY(mw_write_residuals(run, tensor, &a->cells, &solution->expansion));
-    return MW_OK;
+    return mw_write_diagnostics(run, tensor, model, &residuals);
 }

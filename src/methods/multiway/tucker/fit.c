@@ -1,5 +1,6 @@
 #include "methods/multiway/tucker/fit.h"
 
+#include "methods/multiway/components/long_mode.h"
 #include "methods/multiway/components/progress.h"
 
 #include <math.h>
@@ -111,8 +112,8 @@ static mw_status keep_best(mw_run *run, void *state, size_t number, mw_bytes out
     return run->common->starts.given ? MW_OK : has_enough_starts(run, c, enough);
 }
 
-mw_status mw_fit_tucker(mw_run *run, const mw_cells *x, const size_t *ranks, mw_iteration limits,
-                        mw_tucker_fit *fit)
+static mw_status fit_best_start(mw_run *run, const mw_cells *x, const size_t *ranks,
+                                mw_iteration limits, mw_tucker_fit *fit)
 {
     const int fallback = x->is_missing ? MOST_STARTS_IF_MISSING : MOST_STARTS;
     const size_t most = (size_t)(run->common->starts.given ? run->common->starts.value : fallback);
@@ -134,4 +135,30 @@ mw_status mw_fit_tucker(mw_run *run, const mw_cells *x, const size_t *ranks, mw_
     MW_TRY(mw_fit_tucker_from(run, x, &fit->model, best));
     fit->starts.n_agreeing = mw_count_agreeing(&fit->starts, x->total_ss);
     return MW_OK;
+}
+
+static mw_status lengthen_model(mw_run *run, const mw_shortened *shortened, mw_tucker_model *model)
+{
+    const mw_tucker_model small = *model;
+    MW_TRY(mw_new_tucker(run, shortened->whole, small.core.extent, model));
+    mw_copy_matrix(mw_split_cells(&small.core, 1), mw_split_cells(&model->core, 1));
+    for (int n = 0; n < small.core.n_modes; n++)
+        if (n == shortened->mode)
+            MW_TRY(mw_lengthen_factor(run, shortened, small.components.factor[n],
+                                      model->components.factor[n]));
+        else if (mw_has_mode(small.reduced, n))
+            mw_copy_matrix(small.components.factor[n], model->components.factor[n]);
+    return MW_OK;
+}
+
+mw_status mw_fit_tucker(mw_run *run, const mw_cells *x, const size_t *ranks, mw_iteration limits,
+                        mw_tucker_fit *fit)
+{
+    unsigned still_reduced = 0;
+    for (int n = 0; n < x->n_modes; n++)
+        still_reduced |= (unsigned)(ranks[n] < mw_size_of_cells(x) / x->extent[n]) << n;
+    mw_shortened shortened;
+    MW_TRY(mw_shorten_long_mode(run, x, still_reduced, &shortened));
+    MW_TRY(fit_best_start(run, &shortened.cells, ranks, limits, fit));
+    return shortened.mode < 0 ? MW_OK : lengthen_model(run, &shortened, &fit->model);
 }

@@ -1,6 +1,7 @@
 #include "methods/multiway/tucker/ranks.h"
 
 #include "core/text.h"
+#include "methods/multiway/components/long_mode.h"
 
 enum {
     MOST_COMBINATIONS = 20000,
@@ -129,6 +130,9 @@ static bool append_next_ranks(const mw_tensor *tensor, const mw_tucker_ranks *li
 /* A model of the core is one of the whole array, with the same loss, and very nearly the best. */
 static mw_status compress(mw_run *run, const mw_tucker_ranks *list, mw_cells *x)
 {
+    mw_shortened shortened;
+    MW_TRY(mw_shorten_long_mode(run, x, ~list->unreduced, &shortened));
+    *x = shortened.cells;
     if (x->is_missing || mw_size_of_cells(x) < FEWEST_CELLS_TO_COMPRESS)
         return MW_OK;
     size_t ranks[MW_MAX_MODES] = {0};

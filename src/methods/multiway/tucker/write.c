@@ -187,11 +187,14 @@ mw_status mw_write_tucker(mw_run *run, const mw_tucker_options *options, const m
     const mw_tucker_model *model = &fit->model;
     const char *ranks, *title;
     mw_expansion expansion;
-    mw_residuals residuals;
+    mw_level_residuals residuals;
+    MW_TRY(mw_new_level_residuals(run, x, &residuals));
+    const size_t mark = mw_mark(run);
     MW_TRY(mw_expand_tucker(run, model, &expansion));
-    MW_TRY(mw_find_residuals(run, x, &expansion, &residuals));
+    MW_TRY(mw_sum_level_residuals(run, x, &expansion, &residuals));
     if (options->residuals)
         MW_TRY(mw_write_residuals(run, tensor, x, &expansion));
+    mw_rewind(run, mark);
     MW_TRY(ranks_as_text(run, x->n_modes, model->core.extent, list->unreduced, &ranks));
     MW_TRY(mw_format(run, &title, "Ranks %s", ranks));
     MW_TRY(mw_add_text(run, "rank", ranks));
@@ -205,5 +208,5 @@ mw_status mw_write_tucker(mw_run *run, const mw_tucker_options *options, const m
         MW_TRY(mw_warn(
             run, "A model that keeps creeping on is usually drifting where cells are missing, so "
                  "the observed cells do not pin it down. Try lower ranks, or PARAFAC."));
-    return mw_write_diagnostics(run, tensor, x, &model->components, expansion.split, &residuals);
+    return mw_write_diagnostics(run, tensor, &model->components, &residuals);
 }

@@ -1,0 +1,20 @@
+/* A mode with far more levels than all the others have cells together lies in a space of that many
+ * dimensions. On a basis of that space the array is tiny, and every model has the same loss. */
+#pragma once
+
+#include "methods/multiway/components/cells.h"
+
+typedef struct mw_shortened {
+    int mode; /* -1 if none is worth it; `cells` are then the array itself */
+    mw_cells cells;
+    const mw_cells *whole;
+    mw_matrix to_basis; /* the mode's levels, as rows, times this are the orthonormal basis */
+} mw_shortened;
+
+/* Shortens one of `modes`, if the array is large and complete. */
+mw_status mw_shorten_long_mode(mw_run *run, const mw_cells *x, unsigned modes,
+                               mw_shortened *shortened);
+
+/* Sets `factor` to the loadings of the mode's own levels, from those on the basis. */
+mw_status mw_lengthen_factor(mw_run *run, const mw_shortened *shortened, mw_matrix on_basis,
+                             mw_matrix factor);
