@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_TITLE_ROWS = 50, MOST_ROWS_BELOW_NAMES = 2 };
+enum { MOST_TITLE_ROWS = 50, MOST_DETAIL_ROWS = 8, MOST_ROWS_BELOW_NAMES = 2 };
 
 static size_t count_above_numbers(const mw_survey *s, size_t row, mw_content content)
 {
@@ -57,6 +57,26 @@ static bool is_title(const mw_survey *s, size_t row)
            mw_row_starts_with(sample, row, MW_HOLDS_WORD);
 }
 
+/* Categories recur further down their columns; names and details do not. */
+static bool recurs_below(const mw_sample *sample, size_t row)
+{
+    for (size_t c = 0; c < sample->rows[row].extent; c++)
+        for (size_t below = row + 1; below < sample->n_rows; below++)
+            if (strcmp(mw_sample_at(sample, row, c).text, mw_sample_at(sample, below, c).text) == 0)
+                return true;
+    return false;
+}
+
+/* In a table of words, details may be as wide as the header. Then it is the last of several rows in
+ * which nothing recurs. */
+static bool ends_details(const mw_sample *sample, size_t row, size_t top)
+{
+    for (size_t above = top; above <= row; above++)
+        if (recurs_below(sample, above))
+            return false;
+    return row > top + 1 && recurs_below(sample, row + 1);
+}
+
 /* Whether `row` is more likely than `top` to hold the names. Details such as "Exported on,2024" are
  * narrower than the header, and a title may fall into any number of fields. */
 static bool is_better_header(const mw_survey *s, size_t row, size_t top)
@@ -69,7 +89,7 @@ static bool is_better_header(const mw_survey *s, size_t row, size_t top)
     const bool follows_gap = own->row.line > own[-1].row.line + 1;
     const bool fits_better = s->separator && upper->extent > n_fields && own->row.count == n_fields;
     if (s->n_numeric == 0)
-        return follows_gap ? n_own > n_upper || fits_better
+        return follows_gap ? n_own > n_upper || fits_better || ends_details(sample, row, top)
                            : row == top + 1 && n_own > n_upper && upper->n_filled + 1 < s->n_filled;
     const bool may_follow_title = (follows_gap && row <= top + 3) || s->separator == ' ';
     return is_wordy(s, row) && (n_own > n_upper || fits_better ||
@@ -86,7 +106,8 @@ static size_t find_top(const mw_survey *s)
     for (size_t row = top + 1; row < last; row++) {
         if (is_better_header(s, row, top))
             top = row;
-        else if (count_beside_corner(sample, row) + 1 >= s->n_filled && !is_wordy(s, row))
+        else if (count_beside_corner(sample, row) + 1 >= s->n_filled && !is_wordy(s, row) &&
+                 (s->n_numeric > 0 || row > top + MOST_DETAIL_ROWS || recurs_below(sample, row)))
             break;
     }
     return top;

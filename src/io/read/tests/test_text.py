@@ -226,3 +226,18 @@ def test_labels_that_differ_only_in_case_are_pointed_out(read):
     reading = read("g,x\nnorth,1\nsouth,2\nNorth,3\n")
     assert reading.cells["g"] == ["north", "south", "North"]
     assert 'both "north" and "North"' in reading.found["warnings"][0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Study,Zoo\nExported,May\n\nanimal,trait\ncat,fur\ncat,tail\ndog,fur\ndog,bark\n",
+        "animal,trait\ncat,fur\n\ncat,tail\ndog,fur\n\ndog,bark\n",
+        "animal,trait\n\ncat,fur\ncat,tail\ndog,fur\ndog,bark\n",
+    ],
+)
+def test_details_as_wide_as_a_table_of_words_are_passed_over(manyway, tmp_path, text):
+    (tmp_path / "ticks.csv").write_text(text)
+    result = manyway("hiclas", tmp_path / "ticks.csv", "--rank", 1)
+    assert result.summary["roles"]["modes"] == ["animal", "trait"]
+    assert result.summary["input"]["rows"] == 4
