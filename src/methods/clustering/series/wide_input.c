@@ -141,6 +141,8 @@ mw_status mw_read_wide_panel(mw_run *run, const mw_data *data, const mw_panel_re
     MW_TRY(mw_read_series_frame(run, data, request, family, (mw_frame_rules){0}, &frame, panel));
     panel->labels = frame.labels;
     panel->variables = (mw_labels){1, unnamed};
+    if (mw_lacks_column_names(&data->table))
+        MW_TRY(mw_numbered_labels(run, "", frame.n_variables, &frame.variable_names));
     MW_TRY(read_axis(run, frame.variable_names, panel, &column_at));
     return take_values(run, frame.variables, column_at, NULL, panel);
 }

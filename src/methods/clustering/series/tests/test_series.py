@@ -237,6 +237,11 @@ def test_several_variables_read_alike_in_every_form(series, tmp_path, model):
         )
 
 
+def test_a_file_without_a_header_counts_its_times_from_one(series, tmp_path):
+    wide(planted.cubics(20, 6)[0]).to_csv(tmp_path / "bare.csv", index=False, header=False)
+    assert list(series(tmp_path / "bare.csv", "--k", 1).table("curves").time) == [1, 2, 3, 4, 5, 6]
+
+
 def test_absent_rows_may_be_zeros_and_predictions_keep_to_the_fitted_columns(series):
     values = planted.cubics(30, 12)[0].clip(0)
     sparse = series(long(values).query("value > 0"), "--absent", "zero", "--k", 2)
