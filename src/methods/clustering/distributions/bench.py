@@ -14,6 +14,8 @@ def recovery(bench: Bench) -> None:
     for column, least in ("cluster", 0.9), ("mean_cluster", -np.inf):
         scores = [adjusted_rand(np.asarray(cut[column]), np.arange(60) % 3) for cut in cuts]
         bench.check(f"adjusted Rand, {column}", float(np.mean(scores)), at_least=least)
+    chosen = [bench.manyway("distributions", path, repeats=1)["k"] for path in paths]
+    bench.check("of 10, K chosen rightly", chosen.count(3))
 
 
 @race()

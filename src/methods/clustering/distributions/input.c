@@ -137,6 +137,11 @@ static mw_status find_objects(mw_run *run, pair_table *table, mw_mode *objects)
                        "columns with --modes, or choose some with --where",
                        mw_source_name(table->data), seen.count, mw_plural(seen.count),
                        MOST_OBJECTS);
+    if (seen.count > 2 && seen.count == ends[0].levels.count + ends[1].levels.count)
+        return mw_fail(run, MW_BAD_DATA,
+                       "%s: no object is in both \"%.100s\" and \"%.100s\". Name the two columns "
+                       "of objects with --modes",
+                       mw_source_name(table->data), table->ends[0]->name, table->ends[1]->name);
     MW_TRY(mw_sort_mode(run, "objects", mw_dictionary_labels(&seen), objects));
     for (int end = 0; end < 2; end++)
         for (size_t row = 0; row < n_rows; row++)

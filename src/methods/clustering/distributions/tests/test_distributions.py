@@ -118,3 +118,10 @@ def test_more_clusters_than_distinct_objects_are_refused(fit):
     table = round_trips(9, 3)
     table.loc[table.a % 3 == table.b % 3, "value"] = 0
     assert "Choose --k 3" in fit(table, "--k", 4, fails=True)
+
+
+def test_a_leading_column_of_judges_is_not_taken_for_objects(fit):
+    table = round_trips(6, 2)
+    table.insert(0, "judge", ["Ann", "Bo"] * 15)
+    assert "--modes" in fit(table, "--absent", "missing", fails=True)
+    assert len(fit(table, "--modes", "a,b").table("clusters")) == 6
