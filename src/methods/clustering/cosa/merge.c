@@ -34,11 +34,16 @@ typedef struct forest {
     size_t newest;
 } forest;
 
+static size_t larger_of(const forest *job, size_t g, size_t h)
+{
+    return job->clusters[g].size >= job->clusters[h].size ? g : h;
+}
+
 /* Adds the dissimilarities between the members of two clusters, cell by cell. */
 static void add_between(const mw_run *run, const forest *job, size_t g, size_t h, double *sums)
 {
     const mw_panel *panel = job->panel;
-    const size_t larger = job->clusters[g].size >= job->clusters[h].size ? g : h;
+    const size_t larger = larger_of(job, g, h);
     const double *to_objects = job->clusters[larger].to_objects;
     for (int32_t t = (int32_t)(g + h - larger); t != END; t = job->next[t]) {
         if (to_objects) {
@@ -51,17 +56,39 @@ static void add_between(const mw_run *run, const forest *job, size_t g, size_t h
     }
 }
 
-/* The paper's equation 2. */
-static double mean_of_larger(const mw_run *run, const forest *job, size_t g, size_t h)
+/* Object s's part of the paper's equation 2, as a member of g. */
+static double share_of_link(const mw_run *run, const forest *job, size_t s, size_t g, size_t h)
 {
     const double *mass = job->panel->mass;
     double sum = 0;
-    for (int32_t s = (int32_t)g; s != END; s = job->next[s])
-        for (int32_t t = (int32_t)h; t != END; t = job->next[t])
-            sum += mass[s] * mass[t] *
-                   mw_larger_dissimilarity(run, job->panel, s, t, &job->subspaces[g],
-                                           &job->subspaces[h]);
-    return sum / (job->clusters[g].mass * job->clusters[h].mass);
+    for (int32_t t = (int32_t)h; t != END; t = job->next[t])
+        sum += mass[t] * mw_larger_dissimilarity(run, job->panel, s, t, &job->subspaces[g],
+                                                 &job->subspaces[h]);
+    return mass[s] * sum / (job->clusters[g].mass * job->clusters[h].mass);
+}
+
+/* Two clusters, for a parallel loop. */
+typedef struct couple {
+    const forest *job;
+    size_t g, h;
+} couple;
+
+/* Over the members of g, by their places in its list. */
+static mw_status add_shares(mw_run *run, void *argument, size_t begin, size_t end, double *link)
+{
+    const couple *pair = argument;
+    for (size_t place = 0, s = pair->g; place < end; place++, s = pair->job->next[s])
+        if (place >= begin)
+            *link += share_of_link(run, pair->job, s, pair->g, pair->h);
+    return MW_OK;
+}
+
+static mw_status work_out_link(mw_run *run, const forest *job, size_t larger, size_t smaller,
+                               double *link)
+{
+    const size_t block = 1 + mw_pairs_per_block(job->panel) / 4 / job->clusters[smaller].size;
+    return mw_parallel_sum(run, job->clusters[larger].size, block, add_shares,
+                           &(couple){job, larger, smaller}, 1, link);
 }
 
 /* `sums` is room for the cells. */
@@ -74,7 +101,9 @@ static void set_link(const mw_run *run, const forest *job, size_t g, size_t h, d
     const double mass = a->mass * b->mass;
     job->is_bound[at] = by_distance && (a->to_objects || b->to_objects);
     if (by_distance && !job->is_bound[at]) {
-        job->links[at] = mean_of_larger(run, job, g, h);
+        job->links[at] = 0;
+        for (int32_t s = (int32_t)g; s != END; s = job->next[s])
+            job->links[at] += share_of_link(run, job, s, g, h);
         return;
     }
     memset(sums, 0, n_cells * sizeof *sums);
@@ -110,23 +139,30 @@ static mw_status fill_row(mw_run *run, forest *job, size_t g, size_t count)
                            link_newest, job);
 }
 
-/* Adds the members of `from` to the sums of `into`. */
-static mw_status add_to_objects(mw_run *run, const forest *job, size_t from, const cluster *into)
+static mw_status add_members(mw_run *run, void *argument, size_t begin, size_t end)
 {
-    const mw_panel *panel = job->panel;
-    cluster *added = &job->clusters[from];
-    if (added != into && added->to_objects) {
-        for (size_t i = 0; i < panel->n_objects * panel->n_cells; i++)
-            into->to_objects[i] += added->to_objects[i];
-        mw_release(run, added->to_objects);
-        return MW_OK;
-    }
-    for (size_t t = 0; t < panel->n_objects; t++) {
-        double *sums = into->to_objects + t * panel->n_cells;
-        for (int32_t s = (int32_t)from; s != END; s = job->next[s])
+    const couple *pair = argument;
+    const mw_panel *panel = pair->job->panel;
+    for (size_t t = begin; t < end; t++) {
+        double *sums = pair->job->clusters[pair->g].to_objects + t * panel->n_cells;
+        for (int32_t s = (int32_t)pair->h; s != END; s = pair->job->next[s])
             MW_DISPATCH(run, mw_add_dissimilarities)(panel, s, t, panel->mass[s], sums);
     }
-    return mw_poll(run);
+    return MW_OK;
+}
+
+/* Adds the members of h to the sums of g. */
+static mw_status add_to_objects(mw_run *run, const forest *job, size_t g, size_t h)
+{
+    const mw_panel *panel = job->panel;
+    const cluster *added = &job->clusters[h];
+    if (g == h || !added->to_objects)
+        return mw_parallel_for(run, panel->n_objects, 1 + mw_pairs_per_block(panel) / added->size,
+                               add_members, &(couple){job, g, h});
+    for (size_t i = 0; i < panel->n_objects * panel->n_cells; i++)
+        job->clusters[g].to_objects[i] += added->to_objects[i];
+    mw_release(run, added->to_objects);
+    return MW_OK;
 }
 
 /* Moves cluster h into g, which is no smaller. At most the root of n clusters count as large. */
@@ -139,10 +175,10 @@ static mw_status unite(mw_run *run, const forest *job, size_t g, size_t h)
     add_between(run, job, g, h, kept->within);
     if (!kept->to_objects && size * size >= n) {
         MW_NEW(run, kept->to_objects, n * n_cells);
-        MW_TRY(add_to_objects(run, job, g, kept));
+        MW_TRY(add_to_objects(run, job, g, g));
     }
     if (kept->to_objects)
-        MW_TRY(add_to_objects(run, job, h, kept));
+        MW_TRY(add_to_objects(run, job, g, h));
     kept->pair_mass += gone->pair_mass + kept->mass * gone->mass;
     kept->mass += gone->mass;
     kept->size = size;
@@ -166,16 +202,16 @@ static mw_status find_closest(mw_run *run, const forest *job, mw_join *join)
                 least = row[other];
                 h = other;
             }
+        const size_t larger = larger_of(job, g, h);
         if (least > job->clusters[g].floor) {
             job->clusters[g].floor = least;
         } else if (!isfinite(least)) {
             return mw_fail(run, MW_BAD_DATA, "the dissimilarities overflow. Use --scale variable");
         } else if (job->is_bound[g * n + h]) {
-            row[h] = mean_of_larger(run, job, g, h);
+            MW_TRY(work_out_link(run, job, larger, g + h - larger, &row[h]));
             job->is_bound[g * n + h] = false;
         } else {
-            const bool keeps_g = job->clusters[g].size >= job->clusters[h].size;
-            *join = (mw_join){(int32_t)(keeps_g ? g : h), (int32_t)(keeps_g ? h : g), least};
+            *join = (mw_join){(int32_t)larger, (int32_t)(g + h - larger), least};
             return MW_OK;
         }
         MW_TRY(mw_poll(run));

@@ -176,3 +176,11 @@ def test_states_that_drink_alike_share_a_region(manyway, real_data):
         *("--k", 6, "--info", real_data("multiway/us_alcohol_states.csv")),
     )
     assert result.table("effects").set_index("column").effect_size["region"] > 0.4
+
+
+def test_links_that_are_summed_in_several_blocks_are_the_papers(manyway, tmp_path):
+    cube = subspaces(18, 100, 40)
+    np.save(tmp_path / "x.npy", cube)
+    result = manyway("cosa", tmp_path / "x.npy", "--p", 4, "--rounds", 1)
+    expected = Paper(cube, 0.2 / 40, 0.2 / 100, 1, "cell").tree("max-distance", 4, 1)
+    np.testing.assert_allclose(result.table("linkage"), list(expected), rtol=1e-5)
