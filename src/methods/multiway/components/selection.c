@@ -10,6 +10,9 @@
 /* Scree ratios that noise, or components of like sizes, seldom reach, and often stay below. */
 static const double CLEAR_ELBOW = 3, LEAST_ELBOW = 1.5;
 
+/* An elbow this sharp, which leaves at most this share of a sharper one's loss, is preferred. */
+static const double PLAIN_ELBOW = 6, PLAIN_SHARE = 0.9;
+
 /* Against an empty model the first component of uncentred data would always win. The means fit one
  * sample's worth of noise too, which is given back. */
 static double loss_of_means(const mw_prepared *array)
@@ -31,6 +34,18 @@ static size_t best_fitting(const double *loss, size_t count)
     for (size_t i = 1; i < count; i++)
         best = loss[i] < loss[best] ? i : best;
     return best;
+}
+
+/* A dominant component makes the sharpest elbow even when weak ones stand far above the noise. The
+ * hull's last point does not count, since its ratio is a convention. */
+static void move_to_last_plain_elbow(const double *loss, size_t count, double least_loss,
+                                     mw_hull *hull)
+{
+    const double bar = PLAIN_SHARE * loss[hull->chosen];
+    for (size_t i = 0; i < count; i++)
+        if (hull->scree_ratio[i] >= PLAIN_ELBOW && loss[i] > least_loss &&
+            loss[i] < fmin(bar, loss[hull->chosen]))
+            hull->chosen = i;
 }
 
 mw_status mw_choose_model(mw_run *run, const mw_prepared *array, const mw_candidates *models,
@@ -61,6 +76,8 @@ mw_status mw_choose_model(mw_run *run, const mw_prepared *array, const mw_candid
         hull->chosen = best;
         hull->has_elbow = false;
     }
+    move_to_last_plain_elbow(loss, count,
+                             n_points > next ? fmin(loss[best], loss[next]) : loss[best], hull);
     return MW_OK;
 }
 

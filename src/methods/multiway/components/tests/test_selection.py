@@ -43,3 +43,12 @@ def test_a_range_that_stops_short(manyway, tmp_path, method):
 def test_a_range_that_ends_next_to_a_saturated_model(manyway, tmp_path, method):
     path = save(tmp_path, parafac_array((4, 4, 4), 2, noise=0.02, congruence=0.1)[0])
     assert choose(manyway, method, path, "1:3")[0] == {2}
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("ranks", ["1:2", "1:4"])
+def test_a_weak_component_well_above_the_noise(manyway, tmp_path, method, ranks):
+    factors = parafac_array((12, 30, 20), 2, congruence=1e-6)[1]
+    factors[0] *= [1, 0.07]
+    path = save(tmp_path, spoil(outer_sum(factors), 0.08, 0, np.random.default_rng(1)))
+    assert choose(manyway, method, path, ranks) == ({2}, True)
