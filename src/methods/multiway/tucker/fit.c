@@ -2,6 +2,7 @@
 
 #include "methods/multiway/components/long_mode.h"
 #include "methods/multiway/components/progress.h"
+#include "methods/multiway/tucker/noise.h"
 
 #include <math.h>
 #include <string.h>
@@ -87,8 +88,10 @@ static mw_status has_enough_starts(mw_run *run, const contest *c, bool *enough)
     double weakest;
     int mode;
     MW_TRY(mw_weakest_direction(run, &c->fit->model, &weakest, &mode));
-    const bool is_clear = __builtin_popcount(c->fit->model.reduced) <= 1 ||
-                          weakest > starts->outcomes[starts->start].loss;
+    const double loss = starts->outcomes[starts->start].loss;
+    bool is_clear = __builtin_popcount(c->fit->model.reduced) <= 1 || weakest > loss;
+    if (!is_clear && mw_size_of_cells(c->x) > MANY_CELLS)
+        MW_TRY(mw_leaves_only_noise(run, c->x, &c->fit->model, loss, &is_clear));
     *enough = starts->n_agreeing >= (!is_clear          ? ENOUGH_AGREEING
                                      : c->x->is_missing ? 2
                                                         : 1) ||

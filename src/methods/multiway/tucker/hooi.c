@@ -50,11 +50,11 @@ mw_status mw_start_tucker_by_svd(mw_run *run, const mw_cells *x, const mw_tucker
     return MW_OK;
 }
 
-static mw_status take_power_steps(mw_run *run, mw_matrix fibres, mw_matrix u)
+mw_status mw_take_power_steps(mw_run *run, mw_matrix fibres, int n_steps, mw_matrix u)
 {
     mw_matrix projected;
     MW_TRY(mw_scratch_matrix(run, fibres.n_rows, u.n_columns, &projected));
-    for (int step = 0; step < POWER_STEPS; step++) {
+    for (int step = 0; step < n_steps; step++) {
         MW_TRY(mw_multiply_in_parallel(run, MW_A_B, fibres, u, projected));
         MW_TRY(mw_multiply_in_parallel(run, MW_AT_B, fibres, projected, u));
         MW_TRY(mw_orthonormalise_columns(run, u));
@@ -63,19 +63,25 @@ static mw_status take_power_steps(mw_run *run, mw_matrix fibres, mw_matrix u)
     return MW_OK;
 }
 
+mw_matrix mw_sample_fibres(const mw_cells *x)
+{
+    mw_matrix fibres = mw_split_cells(x, x->n_modes - 1);
+    fibres.n_rows /= SAMPLING_STEP;
+    fibres.stride *= SAMPLING_STEP;
+    return fibres;
+}
+
 mw_status mw_start_tucker_by_sample(mw_run *run, const mw_cells *x, const mw_tucker_model *model)
 {
     const int last = x->n_modes - 1;
     MW_TRY(mw_start_tucker_at_random(run, model));
     if (!mw_has_mode(model->reduced, last))
         return MW_OK;
-    mw_matrix fibres = mw_split_cells(x, last), sample;
-    if (fibres.n_rows / SAMPLING_STEP < model->core.extent[last])
+    mw_matrix fibres = mw_sample_fibres(x), sample;
+    if (fibres.n_rows < model->core.extent[last])
         return MW_OK;
-    fibres.n_rows /= SAMPLING_STEP;
-    fibres.stride *= SAMPLING_STEP;
     MW_TRY(mw_scratch_copy(run, fibres, &sample));
-    MW_TRY(take_power_steps(run, sample, model->components.factor[last]));
+    MW_TRY(mw_take_power_steps(run, sample, POWER_STEPS, model->components.factor[last]));
     mw_release(run, sample.values);
     return MW_OK;
 }
@@ -87,7 +93,7 @@ static mw_status update_factor(mw_run *run, const mw_cells *y, int mode, bool ex
     MW_TRY(mw_unfold(run, y, mode, &fibres));
     if (exactly && MW_MIN(fibres.n_rows, fibres.n_columns) <= LARGEST_GRAM)
         return mw_leading_vectors(run, fibres, u);
-    return take_power_steps(run, fibres, u);
+    return mw_take_power_steps(run, fibres, POWER_STEPS, u);
 }
 
 /* Updates `modes`, which are all that `anchored` has yet to be contracted over, and the core. */

@@ -10,6 +10,12 @@ mw_status mw_start_tucker_at_random(mw_run *run, const mw_tucker_model *model);
 /* The leading singular vectors of each mode in turn. */
 mw_status mw_start_tucker_by_svd(mw_run *run, const mw_cells *x, const mw_tucker_model *model);
 
+/* A view of about one in a hundred of the last mode's fibres. */
+mw_matrix mw_sample_fibres(const mw_cells *x);
+
+/* Moves U towards the fibres' leading vectors. */
+mw_status mw_take_power_steps(mw_run *run, mw_matrix fibres, int n_steps, mw_matrix u);
+
 /* For a large array: the last mode from a sample of its fibres, which often spares an iteration. */
 mw_status mw_start_tucker_by_sample(mw_run *run, const mw_cells *x, const mw_tucker_model *model);
 

@@ -114,3 +114,17 @@ def test_ranks_that_the_data_cannot_support(manyway, tmp_path):
     assert "product of the other ranks, 4" in manyway.error("tucker", path, "--rank", "5,2,2")
     assert "component is empty" in manyway.error("tucker", path, "--rank", "3,2,2")
     assert "has 3 modes" in manyway.error("tucker", path, "--rank", "2,2", status=2)
+
+
+def test_one_start_suffices_only_if_it_leaves_noise(manyway, tmp_path):
+    random = np.random.default_rng(1)
+    factors = [np.linalg.qr(random.normal(size=(extent, 5)))[0] for extent in (150, 150, 50)]
+    sizes = 0.4 ** np.arange(5)
+    core = np.einsum("pqr,p,q,r->pqr", random.normal(size=(5, 5, 5)), sizes, sizes, sizes)
+    signal = multiply_modes(core, factors)
+    path = save(tmp_path, signal + random.normal(size=signal.shape) * 0.1 * signal.std())
+    quick = manyway("tucker", path, "--rank", 5).statistics
+    thorough = manyway("tucker", path, "--rank", 5, "--starts", 4).statistics
+    assert quick["starts"] == 1 and quick["fit"] == pytest.approx(thorough["fit"], abs=1e-8)
+    for too_few in ("3,5,5", "5,5,3"):
+        assert manyway("tucker", path, "--rank", too_few).statistics["starts"] > 1
