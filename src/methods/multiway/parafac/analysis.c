@@ -111,6 +111,12 @@ static mw_status fit_ranks(mw_run *run, mw_parafac_analysis *a, mw_range ranks)
     return MW_OK;
 }
 
+/* A degenerate solution counts as explaining nothing. */
+static double loss_that_counts(const mw_parafac_analysis *a, double loss, double lowest_congruence)
+{
+    return lowest_congruence < MW_DEGENERATE_CONGRUENCE ? a->cells.total_ss : loss;
+}
+
 static mw_status glance_at_next_rank(mw_run *run, const mw_parafac_analysis *a,
                                      mw_candidates *models)
 {
@@ -120,14 +126,15 @@ static mw_status glance_at_next_rank(mw_run *run, const mw_parafac_analysis *a,
         return MW_OK;
     const size_t mark = mw_mark(run);
     mw_parafac_fit fit;
+    double lowest_congruence;
     MW_TRY(mw_fit_parafac(run, &problem, GLANCE, &fit));
+    MW_TRY(mw_lowest_congruence(run, &fit.components, &lowest_congruence));
     models->next_complexity = (double)problem.rank;
-    models->next_loss = fit.loss;
+    models->next_loss = loss_that_counts(a, fit.loss, lowest_congruence);
     mw_rewind(run, mark);
     return MW_OK;
 }
 
-/* A degenerate solution counts as explaining nothing. */
 static mw_status choose_rank(mw_run *run, mw_parafac_analysis *a)
 {
     double *ranks, *losses;
@@ -135,9 +142,8 @@ static mw_status choose_rank(mw_run *run, mw_parafac_analysis *a)
     MW_NEW(run, losses, a->n_solutions);
     for (size_t i = 0; i < a->n_solutions; i++) {
         const mw_parafac_solution *solution = &a->solutions[i];
-        const bool counts = solution->lowest_congruence >= MW_DEGENERATE_CONGRUENCE;
         ranks[i] = (double)solution->rank;
-        losses[i] = counts ? solution->fit.loss : a->cells.total_ss;
+        losses[i] = loss_that_counts(a, solution->fit.loss, solution->lowest_congruence);
     }
     mw_candidates models = {.count = a->n_solutions, .complexity = ranks, .loss = losses};
     MW_TRY(glance_at_next_rank(run, a, &models));

@@ -52,3 +52,9 @@ def test_a_weak_component_well_above_the_noise(manyway, tmp_path, method, ranks)
     factors[0] *= [1, 0.07]
     path = save(tmp_path, spoil(outer_sum(factors), 0.08, 0, np.random.default_rng(1)))
     assert choose(manyway, method, path, ranks) == ({2}, True)
+
+
+@pytest.mark.parametrize("ranks", ["1:2", "1:3"])
+def test_a_degenerate_next_rank_counts_for_nothing(manyway, real_data, ranks):
+    path = real_data("multiway/tv_ratings.csv")
+    assert manyway("parafac", path, "--rank", ranks, "--center", "1,2").statistics["rank"] == 2
