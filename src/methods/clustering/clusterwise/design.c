@@ -1,9 +1,12 @@
 #include "methods/clustering/clusterwise/design.h"
 
 #include "core/dictionary.h"
+#include "core/parallel.h"
 #include "core/result.h"
 
 #include <math.h>
+
+enum { ROWS_PER_BLOCK = 1 << 15 };
 
 /* Time grows with the square of their number, and each class estimates all of them. */
 enum { MOST_TERMS = 500 };
@@ -167,25 +170,35 @@ static mw_status gather_groups(mw_run *run, const mw_frame *frame, const size_t 
     return MW_OK;
 }
 
-static void fill_variables(const mw_regression_table *table, const size_t *rows, bool with_target,
-                           const mw_regression_design *design)
+typedef struct filling {
+    const mw_regression_table *table;
+    const size_t *rows;
+    bool with_target;
+    const mw_regression_design *design;
+} filling;
+
+static mw_status fill_variables(mw_run *run, void *argument, size_t begin, size_t end)
 {
-    const mw_matrix variables = design->units.variables;
-    for (size_t i = 0; i < variables.n_columns; i++) {
-        const size_t place = design->place[i];
+    (void)run;
+    const filling *task = argument;
+    const mw_regression_table *table = task->table;
+    const mw_matrix variables = task->design->units.variables;
+    for (size_t i = begin; i < end; i++) {
+        const size_t place = task->design->place[i], row = task->rows[i];
         size_t term = 0;
         mw_row(variables, term++)[place] = 1;
         for (size_t j = 0; j < table->frame.n_variables; j++)
-            mw_row(variables, term++)[place] = mw_number_at(&table->frame.variables[j], rows[i]);
+            mw_row(variables, term++)[place] = mw_number_at(&table->frame.variables[j], row);
         for (size_t f = 0; f < table->factor_names.count; f++) {
-            const size_t level = (size_t)table->factors[f].codes[rows[i]];
+            const size_t level = (size_t)table->factors[f].codes[row];
             if (level > 0)
                 mw_row(variables, term + level - 1)[place] = 1;
             term += table->factors[f].levels.count - 1;
         }
-        if (with_target)
-            mw_row(variables, term)[place] = mw_number_at(&table->target, rows[i]);
+        if (task->with_target)
+            mw_row(variables, term)[place] = mw_number_at(&table->target, row);
     }
+    return MW_OK;
 }
 
 mw_status mw_build_regression_design(mw_run *run, const mw_regression_table *table,
@@ -209,7 +222,8 @@ mw_status mw_build_regression_design(mw_run *run, const mw_regression_table *tab
     if (frame->group && !predictors_only)
         MW_TRY(gather_groups(run, frame, rows, design));
     MW_TRY(mw_scratch_matrix(run, table->terms.count + 1, n_used, &design->units.variables));
-    fill_variables(table, rows, !predictors_only, design);
+    MW_TRY(mw_parallel_for(run, n_used, ROWS_PER_BLOCK, fill_variables,
+                           &(filling){table, rows, !predictors_only, design}));
     mw_release(run, rows);
     return MW_OK;
 }

@@ -2,13 +2,15 @@
  * are free of the data's units, and the one regression of all rows has zero coefficients. */
 #include "methods/clustering/clusterwise/design.h"
 
+#include "core/parallel.h"
+
 #include <float.h>
 #include <math.h>
 
 /* A variable of which the earlier ones leave less than this share of variance depends on them. */
 static const double LEAST_OWN_VARIANCE = 1e-12;
 
-enum { BLOCK = 1024 };
+enum { BLOCK = 1024, CELLS_WORTH_A_THREAD = 1 << 15 };
 
 /* Centres the variable and scales it to within [-1, 1], recording that in its row of `transform`.
  */
@@ -25,6 +27,30 @@ static void standardise(double *values, size_t count, size_t variable, double *t
         values[i] = (values[i] - mean) * scale;
     transform[0] = -mean * scale;
     transform[variable] = scale;
+}
+
+typedef struct transformation {
+    mw_matrix variables, by;
+} transformation;
+
+/* The first variable is the intercept. */
+static mw_status standardise_variables(mw_run *run, void *argument, size_t begin, size_t end)
+{
+    (void)run;
+    const transformation *t = argument;
+    for (size_t j = MW_MAX(begin, 1); j < end; j++)
+        standardise(mw_row(t->variables, j), t->variables.n_columns, j, mw_row(t->by, j));
+    return MW_OK;
+}
+
+static mw_status whiten_rows(mw_run *run, void *argument, size_t begin, size_t end)
+{
+    const transformation *t = argument;
+    const mw_matrix rows = mw_columns(t->variables, begin, end);
+    mw_matrix before;
+    MW_TRY(mw_scratch_copy(run, rows, &before));
+    mw_multiply(MW_A_B, t->by, before, rows);
+    return MW_OK;
 }
 
 /* Whitens the first `count` variables, unless one of them depends on those before it. */
@@ -64,29 +90,24 @@ mw_status mw_whiten_regression_design(mw_run *run, const mw_regression_table *ta
 {
     const mw_matrix variables = design->units.variables;
     const size_t n_variables = variables.n_rows, n_rows = variables.n_columns;
-    mw_matrix scaling, moments, whitening, block;
+    mw_matrix scaling, moments, whitening;
     MW_TRY(mw_scratch_matrix(run, n_variables, n_variables, transform));
     const size_t mark = mw_mark(run);
     MW_TRY(mw_scratch_matrix(run, n_variables, n_variables, &scaling));
     MW_TRY(mw_scratch_matrix(run, n_variables, n_variables, &moments));
     MW_TRY(mw_scratch_matrix(run, n_variables, n_variables, &whitening));
-    MW_TRY(mw_scratch_matrix(run, n_variables, MW_MIN(BLOCK, n_rows), &block));
 
     scaling.values[0] = 1;
-    for (size_t j = 1; j < n_variables; j++)
-        standardise(mw_row(variables, j), n_rows, j, mw_row(scaling, j));
+    MW_TRY(mw_parallel_for(run, n_variables, mw_count_blocks(CELLS_WORTH_A_THREAD, n_rows),
+                           standardise_variables, &(transformation){variables, scaling}));
     mw_multiply_add(MW_A_BT, 1 / (double)n_rows, variables, variables, 0, moments);
     /* A target that one regression fits exactly is given a trace of variance of its own. */
     if (!whiten_first(moments, n_variables, whitening))
         mw_row(moments, n_variables - 1)[n_variables - 1] *= 1 + 100 * LEAST_OWN_VARIANCE;
     if (!whiten_first(moments, n_variables, whitening))
         return blame_dependent(run, table, moments, whitening);
-    for (size_t i = 0; i < n_rows; i += BLOCK) {
-        const mw_matrix rows = mw_columns(variables, i, MW_MIN(i + BLOCK, n_rows));
-        block.n_columns = rows.n_columns;
-        mw_copy_matrix(rows, block);
-        mw_multiply(MW_A_B, whitening, block, rows);
-    }
+    MW_TRY(
+        mw_parallel_for(run, n_rows, BLOCK, whiten_rows, &(transformation){variables, whitening}));
     mw_multiply(MW_A_B, whitening, scaling, *transform);
     mw_rewind(run, mark);
     return MW_OK;

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { IMPUTING_ROUNDS = 40 };
+enum { IMPUTING_ROUNDS = 40, SLICES_PER_BLOCK = 32 };
 
 mw_status mw_root_by_eigenvalues(mw_run *run, mw_matrix gram, mw_matrix root, double *negative)
 {
@@ -138,10 +138,11 @@ mw_status mw_impute_by_principal_axes(mw_run *run, const mw_slices *slices, size
     return MW_OK;
 }
 
-mw_status mw_sum_squared_cross_products(mw_run *run, const mw_slices *slices, double *sum)
+static mw_status add_squared_cross_products(mw_run *run, void *argument, size_t begin, size_t end,
+                                            double *sum)
 {
-    *sum = 0;
-    for (size_t s = 0; s < slices->groups.count; s++) {
+    const mw_slices *slices = argument;
+    for (size_t s = begin; s < end; s++) {
         const mw_matrix slice = mw_slice_of(slices, slices->rows, s);
         const size_t size = MW_MIN(slice.n_rows, slice.n_columns);
         mw_matrix gram;
@@ -152,4 +153,10 @@ mw_status mw_sum_squared_cross_products(mw_run *run, const mw_slices *slices, do
         MW_TRY(mw_poll(run));
     }
     return MW_OK;
+}
+
+mw_status mw_sum_squared_cross_products(mw_run *run, const mw_slices *slices, double *sum)
+{
+    return mw_parallel_sum(run, slices->groups.count, SLICES_PER_BLOCK, add_squared_cross_products,
+                           (void *)slices, 1, sum);
 }
