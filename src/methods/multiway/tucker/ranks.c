@@ -130,8 +130,12 @@ static bool append_next_ranks(const mw_tensor *tensor, const mw_tucker_ranks *li
 /* A model of the core is one of the whole array, with the same loss, and very nearly the best. */
 static mw_status compress(mw_run *run, const mw_tucker_ranks *list, mw_cells *x)
 {
+    unsigned kept_whole = 0;
+    for (size_t i = 0; i < list->count; i++)
+        for (int n = 0; n < x->n_modes; n++)
+            kept_whole |= (unsigned)(list->ranks[i][n] == x->extent[n]) << n;
     mw_shortened shortened;
-    MW_TRY(mw_shorten_long_mode(run, x, ~list->unreduced, &shortened));
+    MW_TRY(mw_shorten_long_mode(run, x, ~kept_whole, &shortened));
     *x = shortened.cells;
     if (x->is_missing || mw_size_of_cells(x) < FEWEST_CELLS_TO_COMPRESS)
         return MW_OK;

@@ -34,6 +34,14 @@ def test_the_tables_rebuild_the_best_model(manyway, tmp_path, shape):
         np.testing.assert_allclose(factor.T @ factor, np.eye(3), atol=1e-10)
 
 
+def test_constraints_and_a_long_mode_left_whole(manyway, tmp_path):
+    path = save(tmp_path, parafac_array((4, 14001, 5), 2, congruence=0.3)[0])
+    loadings = factors_of(manyway("parafac", path, "--rank", 2, "--orthogonal", 2))[1]
+    np.testing.assert_allclose(loadings.T @ loadings, np.eye(2), atol=1e-10)
+    assert factors_of(manyway("parafac", path, "--rank", 2, "--nonnegative", 2))[1].min() >= 0
+    assert manyway("tucker", path, "--rank", "1:3,0,1:3").statistics["rank"] == "2,0,2"
+
+
 @pytest.mark.parametrize("method", ["parafac", "tucker"])
 def test_exact_data_support_no_more_components(manyway, tmp_path, method):
     path = save(tmp_path, parafac_array((4, 14001, 5), 2, noise=0)[0])
