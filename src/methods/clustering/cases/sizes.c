@@ -2,47 +2,15 @@
 
 #include <math.h>
 
-enum { MOST_SIZES = 200 };
-
-static bool is_listed(mw_sizes sizes, size_t k)
-{
-    for (int r = 0; r < sizes.count; r++)
-        if ((size_t)sizes.range[r].from <= k && k <= (size_t)sizes.range[r].to)
-            return true;
-    return false;
-}
-
 mw_status mw_list_candidates(mw_run *run, const mw_cases *cases, mw_sizes sizes,
                              mw_candidates *candidates)
 {
-    size_t least = SIZE_MAX, most = 0, n_distinct;
-    for (int r = 0; r < sizes.count; r++) {
-        least = MW_MIN(least, (size_t)sizes.range[r].from);
-        most = MW_MAX(most, (size_t)sizes.range[r].to);
-    }
-    if (most == 0)
-        return mw_fail(run, MW_BAD_USAGE, "give the number of clusters with --k");
-    MW_TRY(mw_count_distinct(run, &cases->points, most, NULL, &n_distinct));
-    if (n_distinct < least)
-        return mw_fail(run, MW_BAD_DATA,
-                       "%s has only %zu distinct rows, which cannot fill %zu clusters. Choose --k "
-                       "%zu or less",
-                       cases->source, n_distinct, least, n_distinct);
-    if (n_distinct < most)
-        MW_TRY(mw_warn(run, "There are only %zu distinct rows, so no larger K was tried.",
-                       n_distinct));
+    size_t n_distinct;
+    MW_TRY(mw_count_distinct(run, &cases->points, mw_largest_size(sizes), NULL, &n_distinct));
     *candidates = (mw_candidates){0};
-    MW_NEW(run, candidates->partitions, MOST_SIZES);
-    MW_NEW(run, candidates->scores, MOST_SIZES);
-    for (size_t k = least; k <= n_distinct; k++) {
-        if (!is_listed(sizes, k))
-            continue;
-        if (candidates->count == MOST_SIZES)
-            return mw_fail(run, MW_BAD_USAGE, "--k lists more than %d sizes. Narrow the range",
-                           MOST_SIZES);
-        MW_TRY(mw_new_partition(run, cases->points.rows.n_rows, k,
-                                &candidates->partitions[candidates->count++]));
-    }
+    MW_TRY(mw_new_partitions(run, cases->points.rows.n_rows, sizes, n_distinct, "distinct rows",
+                             &candidates->partitions, &candidates->count));
+    MW_NEW(run, candidates->scores, candidates->count);
     return MW_OK;
 }
 

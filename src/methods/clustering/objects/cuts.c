@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { MOST_CUTS = 200, MOST_SIZES_NAMED = 12 };
+enum { MOST_SIZES_NAMED = 12 };
 
 static const double DOMINANT_SHARE = 0.85;
 
@@ -26,45 +26,16 @@ static double gap_at(const mw_tree *tree, const mw_partition *cut)
     return unit > 0 ? (height - highest) / unit * n_outside / (double)cut->n_units : 0;
 }
 
-static mw_status mark_sizes(mw_run *run, mw_sizes sizes, size_t most, const char *limited_by,
-                            bool *is_wanted, size_t *count)
-{
-    bool has_excess = false;
-    if (sizes.count == 0)
-        return mw_fail(run, MW_BAD_USAGE, "give the number of clusters with --k");
-    for (const mw_range *range = sizes.range; range < sizes.range + sizes.count; range++) {
-        has_excess |= (size_t)range->to > most;
-        for (size_t k = range->from; k <= MW_MIN(most, (size_t)range->to); k++) {
-            *count += !is_wanted[k];
-            is_wanted[k] = true;
-        }
-    }
-    if (*count == 0)
-        return mw_fail(run, MW_BAD_DATA,
-                       "--k asks for more clusters than there are %s. Choose --k %zu or less",
-                       limited_by, most);
-    if (*count > MOST_CUTS)
-        return mw_fail(run, MW_BAD_USAGE, "--k lists over %d sizes. Narrow the range", MOST_CUTS);
-    if (!has_excess)
-        return MW_OK;
-    return mw_warn(run, "There are only %zu %s, so no larger K was tried.", most, limited_by);
-}
-
 mw_status mw_choose_cut(mw_run *run, mw_sizes sizes, size_t most, const char *limited_by,
                         mw_cuts *cuts)
 {
     mw_stability *plan = &cuts->stability;
     mw_partition *cut;
-    bool *is_wanted;
-    MW_NEW(run, is_wanted, most + 1);
-    MW_TRY(mark_sizes(run, sizes, most, limited_by, is_wanted, &plan->n_partitions));
-    MW_NEW(run, cut, plan->n_partitions);
+    MW_TRY(mw_new_partitions(run, cuts->tree.n_leaves, sizes, most, limited_by, &cut,
+                             &plan->n_partitions));
     plan->partitions = cut;
     double widest = -INFINITY;
-    for (size_t k = 1; k <= most; k++) {
-        if (!is_wanted[k])
-            continue;
-        MW_TRY(mw_new_partition(run, cuts->tree.n_leaves, k, cut));
+    for (; cut < plan->partitions + plan->n_partitions; cut++) {
         MW_TRY(mw_cut_tree(run, &cuts->tree, cut));
         MW_TRY(mw_order_clusters(run, NULL, cut));
         const double gap = gap_at(&cuts->tree, cut);
@@ -72,7 +43,6 @@ mw_status mw_choose_cut(mw_run *run, mw_sizes sizes, size_t most, const char *li
             widest = gap;
             plan->chosen = (size_t)(cut - plan->partitions);
         }
-        cut++;
     }
     return mw_add_count(run, "k", mw_chosen_cut(cuts)->n_clusters);
 }

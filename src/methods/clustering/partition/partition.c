@@ -1,5 +1,7 @@
 #include "methods/clustering/partition/partition.h"
 
+#include "core/result.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -8,6 +10,41 @@ mw_status mw_new_partition(mw_run *run, size_t n_units, size_t n_clusters, mw_pa
     *partition = (mw_partition){n_units, n_clusters};
     MW_NEW(run, partition->cluster, n_units);
     return MW_OK;
+}
+
+enum { MOST_SIZES = 200 };
+
+static bool is_listed(mw_sizes sizes, size_t k)
+{
+    for (int r = 0; r < sizes.count; r++)
+        if ((size_t)sizes.range[r].from <= k && k <= (size_t)sizes.range[r].to)
+            return true;
+    return false;
+}
+
+mw_status mw_new_partitions(mw_run *run, size_t n_units, mw_sizes sizes, size_t most,
+                            const char *limited_by, mw_partition **partitions, size_t *count)
+{
+    if (sizes.count == 0)
+        return mw_fail(run, MW_BAD_USAGE, "give the number of clusters with --k");
+    *count = 0;
+    MW_NEW(run, *partitions, MOST_SIZES);
+    for (size_t k = 1; k <= most; k++) {
+        if (!is_listed(sizes, k))
+            continue;
+        if (*count == MOST_SIZES)
+            return mw_fail(run, MW_BAD_USAGE, "--k lists more than %d sizes. Narrow the range",
+                           MOST_SIZES);
+        MW_TRY(mw_new_partition(run, n_units, k, &(*partitions)[(*count)++]));
+    }
+    if (*count == 0)
+        return mw_fail(run, MW_BAD_DATA,
+                       "--k asks for more clusters than the data can fill: they have only %zu %s. "
+                       "Choose --k %zu or less",
+                       most, limited_by, most);
+    if (mw_largest_size(sizes) <= most)
+        return MW_OK;
+    return mw_warn(run, "There are only %zu %s, so no larger K was tried.", most, limited_by);
 }
 
 mw_status mw_count_members(mw_run *run, const mw_partition *partition, int32_t **sizes)

@@ -17,6 +17,19 @@ static inline double mw_weight_at(const double *weights, size_t unit)
 /* With every unit in cluster 0. */
 mw_status mw_new_partition(mw_run *run, size_t n_units, size_t n_clusters, mw_partition *partition);
 
+static inline size_t mw_largest_size(mw_sizes sizes)
+{
+    size_t largest = 0;
+    for (int r = 0; r < sizes.count; r++)
+        largest = MW_MAX(largest, (size_t)sizes.range[r].to);
+    return largest;
+}
+
+/* A new partition for each size that --k lists, in rising order, up to the `most` that the data
+ * allow. `limited_by` names what there are only so many of. */
+mw_status mw_new_partitions(mw_run *run, size_t n_units, mw_sizes sizes, size_t most,
+                            const char *limited_by, mw_partition **partitions, size_t *count);
+
 /* The number of units in each cluster. */
 mw_status mw_count_members(mw_run *run, const mw_partition *partition, int32_t **sizes);
 
