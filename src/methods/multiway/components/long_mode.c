@@ -7,7 +7,7 @@
 #include <math.h>
 
 enum {
-    FEWEST_CELLS = 1U << 18,
+    FEWEST_CELLS = 1U << 15,
     MOST_DIMENSIONS = 128,
     LEVELS_PER_TILE = 256,
     MOST_BLOCKS = 32,
