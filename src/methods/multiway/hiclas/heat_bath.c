@@ -2,10 +2,9 @@
 
 #include "methods/multiway/hiclas/thermostat.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-enum { MOST_COLUMNS = 256, ROW_WORDS = MOST_COLUMNS / 64, MOST_RANK = 12 };
+enum { MOST_COLUMNS = 256, MOST_RANK = 12 };
 
 /* Patterns this many temperatures above the best are never drawn. */
 static const double out_of_reach = 10.0;
@@ -13,10 +12,6 @@ static const double out_of_reach = 10.0;
 /* At first: the share of the columns, and their number, that get another than their best pattern.
  */
 static const double most_uphill = 0.45, uphill_per_sweep = 7.0;
-
-typedef struct row {
-    uint64_t ones[ROW_WORDS], zeros[ROW_WORDS];
-} row;
 
 static int long_mode_of(const hc_shape *shape)
 {
@@ -36,61 +31,103 @@ bool mw_hc_suits_heat_bath(const hc_problem *problem)
            shape->rank[0] <= MOST_RANK && shape->extent[1 - long_mode_of(shape)] <= MOST_COLUMNS;
 }
 
-static int by_bytes(const void *first, const void *second)
+static uint64_t hash_row(const hc_unfolding *data, size_t row)
 {
-    return memcmp(first, second, sizeof(row));
+    uint64_t hash = 0;
+    for (size_t k = 0; k < 2 * data->width; k++)
+        hash = (hash ^ hash >> 32 ^ hc_word_at(data, row, 0)[k * HC_TILE]) * 0x9E3779B97F4A7C15U;
+    return hash;
 }
 
-/* Moves the distinct rows to the front, and returns their number. */
-static size_t merge_rows(row *all, size_t count, size_t *weights)
+static bool are_same_rows(const hc_unfolding *data, size_t row, size_t other)
 {
-    qsort(all, count, sizeof *all, by_bytes);
-    size_t n_distinct = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (n_distinct == 0 || by_bytes(&all[i], &all[n_distinct - 1]) != 0)
-            all[n_distinct++] = all[i];
-        weights[n_distinct - 1]++;
-    }
-    return n_distinct;
+    for (size_t k = 0; k < 2 * data->width; k++)
+        if (hc_word_at(data, row, 0)[k * HC_TILE] != hc_word_at(data, other, 0)[k * HC_TILE])
+            return false;
+    return true;
 }
 
-static void store_row(const row *from, size_t weight, size_t i, hc_distinct_rows *rows)
+/* The first row of each kind, and how often it occurs. */
+typedef struct kinds {
+    size_t count;
+    uint32_t *rows, *weights;
+} kinds;
+
+static mw_status find_kinds(mw_run *run, const hc_unfolding *data, kinds *found)
 {
-    for (size_t j = 0; j < rows->n_columns; j++) {
-        rows->ones[j * rows->n_words + i / 64] |= mw_has_bit(from->ones, j) * mw_bit(i);
-        rows->zeros[j * rows->n_words + i / 64] |= mw_has_bit(from->zeros, j) * mw_bit(i);
+    const int shift = __builtin_clzll(2 * data->n_rows);
+    const size_t last_slot = UINT64_MAX >> shift;
+    uint32_t *slots; /* a kind's number plus 1 */
+    *found = (kinds){0};
+    MW_NEW_UNSET(run, found->rows, data->n_rows);
+    MW_NEW(run, found->weights, data->n_rows);
+    MW_NEW(run, slots, last_slot + 1);
+    for (size_t i = 0; i < data->n_rows; i++) {
+        size_t slot = hash_row(data, i) >> shift;
+        while (slots[slot] && !are_same_rows(data, i, found->rows[slots[slot] - 1]))
+            slot = (slot + 1) & last_slot;
+        if (!slots[slot]) {
+            found->rows[found->count++] = (uint32_t)i;
+            slots[slot] = (uint32_t)found->count;
+        }
+        found->weights[slots[slot] - 1]++;
     }
-    for (int k = 0; k < rows->n_weight_planes; k++)
-        rows->weights[i / 64 * (size_t)rows->n_weight_planes + (size_t)k] |=
-            (weight >> k & 1U) * mw_bit(i);
+    mw_release(run, slots);
+    return MW_OK;
+}
+
+/* Most words then need only the lowest plane of weights. */
+static void put_repeated_first(kinds *found)
+{
+    for (size_t i = 0, n_repeated = 0; i < found->count; i++) {
+        const uint32_t row = found->rows[i], weight = found->weights[i];
+        if (weight == 1)
+            continue;
+        found->rows[i] = found->rows[n_repeated];
+        found->weights[i] = found->weights[n_repeated];
+        found->rows[n_repeated] = row;
+        found->weights[n_repeated++] = weight;
+    }
+}
+
+/* Stores the 64 kinds that make up one word of every column. */
+static void store_kinds(const mw_run *run, const hc_unfolding *data, const kinds *found,
+                        size_t word, hc_distinct_rows *rows)
+{
+    const size_t first = 64 * word, count = MW_MIN(64, found->count - first);
+    for (size_t k = 0; k < 2 * data->width; k++) {
+        uint64_t square[64] = {0}, *columns = k % 2 ? rows->zeros : rows->ones;
+        for (size_t i = 0; i < count; i++)
+            square[i] = hc_word_at(data, found->rows[first + i], 0)[k * HC_TILE];
+        MW_DISPATCH(run, mw_hc_transpose)(square);
+        for (size_t j = k / 2 * 64; j < MW_MIN(k / 2 * 64 + 64, rows->n_columns); j++)
+            columns[j * rows->n_words + word] = square[j % 64];
+    }
+    uint64_t *weights = rows->weights + word * (size_t)rows->n_weight_planes;
+    for (size_t i = 0; i < count; i++)
+        for (uint64_t rest = found->weights[first + i]; rest; rest &= rest - 1)
+            weights[mw_lowest_bit(rest)] |= mw_bit(i);
 }
 
 mw_status mw_hc_find_distinct_rows(mw_run *run, const hc_problem *problem, hc_distinct_rows *rows)
 {
     const int mode = long_mode_of(&problem->shape);
     const hc_unfolding *data = &problem->data[mode];
-    row *all;
-    size_t *weights, heaviest = 1;
-    MW_NEW(run, all, data->n_rows);
-    MW_NEW(run, weights, data->n_rows);
-    for (size_t i = 0; i < data->n_rows; i++) {
-        for (size_t w = 0; w < data->width; w++) {
-            all[i].ones[w] = hc_word_at(data, i, w)[0];
-            all[i].zeros[w] = hc_word_at(data, i, w)[HC_TILE];
-        }
-    }
-    const size_t n_distinct = merge_rows(all, data->n_rows, weights);
-    for (size_t i = 0; i < n_distinct; i++)
-        heaviest = MW_MAX(heaviest, weights[i]);
-    *rows = (hc_distinct_rows){mode, mw_words_for_bits(n_distinct), data->n_cells,
+    kinds found;
+    size_t heaviest = 1;
+    MW_TRY(find_kinds(run, data, &found));
+    put_repeated_first(&found);
+    for (size_t i = 0; i < found.count; i++)
+        heaviest = MW_MAX(heaviest, found.weights[i]);
+    *rows = (hc_distinct_rows){mode, mw_words_for_bits(found.count), data->n_cells,
                                .n_weight_planes = bits_needed(heaviest)};
     MW_NEW(run, rows->ones, rows->n_columns * rows->n_words);
     MW_NEW(run, rows->zeros, rows->n_columns * rows->n_words);
     MW_NEW(run, rows->weights, rows->n_words * (size_t)rows->n_weight_planes);
-    for (size_t i = 0; i < n_distinct; i++)
-        store_row(&all[i], weights[i], i, rows);
-    mw_release(run, weights);
-    mw_release(run, all);
+    for (size_t word = 0; word < rows->n_words; word++)
+        store_kinds(run, data, &found, word, rows);
+    mw_release(run, found.weights);
+    mw_release(run, found.rows);
     return MW_OK;
 }
 
@@ -120,15 +157,14 @@ typedef struct bath {
 static hc_pattern draw_pattern(bath *b)
 {
     const double temperature = b->thermostat.temperature;
-    uint64_t least = UINT64_MAX;
-    for (hc_pattern s = 0; s <= b->all_bundles; s++)
-        least = MW_MIN(least, b->prices[s]);
-    const uint64_t reach = least + (uint64_t)fmin(out_of_reach * temperature, UINT32_MAX);
+    const uint64_t reach = (uint64_t)fmin(out_of_reach * temperature, UINT32_MAX);
+    uint64_t least;
+    hc_pattern *cheap = b->counts.room, drawn = 0;
+    const size_t n_cheap = MW_DISPATCH(b->run, mw_hc_list_cheap_patterns)(
+        b->prices, b->all_bundles + 1, reach, &least, cheap);
     double total = 0.0, uphill = 0.0;
-    hc_pattern drawn = 0;
-    for (hc_pattern s = 0; s <= b->all_bundles; s++) {
-        if (b->prices[s] > reach)
-            continue;
+    for (size_t k = 0; k < n_cheap; k++) {
+        const hc_pattern s = cheap[k];
         const double weight = exp(-(double)(b->prices[s] - least) / temperature);
         total += weight;
         uphill += b->prices[s] > least ? weight : 0.0;
@@ -139,14 +175,15 @@ static hc_pattern draw_pattern(bath *b)
     return drawn ^ b->all_bundles;
 }
 
+/* The counts lack this column before, and the next one after. */
 static void redraw_column(bath *b, size_t column)
 {
     const hc_pattern old = b->columns[column];
-    MW_DISPATCH(b->run, mw_hc_count_column)(&b->counts, column, old, false);
     MW_DISPATCH(b->run, mw_hc_price_column)(&b->counts, column, b->prices);
     const hc_pattern new = draw_pattern(b);
-    MW_DISPATCH(b->run, mw_hc_count_column)(&b->counts, column, new, true);
     b->columns[column] = new;
+    const size_t next = (column + 1) % b->counts.rows->n_columns;
+    MW_DISPATCH(b->run, mw_hc_exchange_columns)(&b->counts, b->columns, column, next);
     b->loss += (int64_t)b->prices[new ^ b->all_bundles] - (int64_t)b->prices[old ^ b->all_bundles];
 }
 
@@ -154,17 +191,19 @@ static mw_status fill_bath(hc_work *work, const hc_distinct_rows *rows, bath *b)
 {
     const int rank = work->shape->rank[0];
     *b = (bath){work->run,
-                {rows, rank, bits_needed(rows->n_columns), .n_patterns = count_patterns(rank)},
+                {rows, rank, bits_needed(MW_MAX(rows->n_columns - 1, 1)),
+                 .n_patterns = count_patterns(rank)},
                 .all_bundles = mw_low_bits(rank)};
     const size_t n_patterns = b->counts.n_patterns;
-    MW_NEW(b->run, b->counts.planes, rows->n_words * n_patterns * (size_t)b->counts.n_planes);
+    MW_NEW(b->run, b->counts.planes,
+           rows->n_words * hc_plane_size(&b->counts) * (size_t)b->counts.n_planes);
     MW_NEW(b->run, b->counts.room, 2 * n_patterns);
     MW_NEW(b->run, b->prices, n_patterns);
     MW_NEW(b->run, b->columns, rows->n_columns);
-    for (size_t j = 0; j < rows->n_columns; j++) {
-        b->columns[j] = work->model.patterns[1 - rows->long_mode][j];
-        MW_DISPATCH(b->run, mw_hc_count_column)(&b->counts, j, b->columns[j], true);
-    }
+    memcpy(b->columns, work->model.patterns[1 - rows->long_mode],
+           rows->n_columns * sizeof *b->columns);
+    for (size_t j = 1; j < rows->n_columns; j++)
+        MW_DISPATCH(b->run, mw_hc_exchange_columns)(&b->counts, b->columns, j, HC_NO_COLUMN);
     return MW_OK;
 }
 

@@ -7,6 +7,8 @@
 
 #include "methods/multiway/hiclas/update.h"
 
+#define HC_NO_COLUMN SIZE_MAX
+
 /* The distinct rows, 64 to a word. */
 typedef struct hc_distinct_rows {
     int long_mode;
@@ -29,14 +31,27 @@ typedef struct hc_error_counts {
     const hc_distinct_rows *rows;
     int rank, n_planes;
     size_t n_patterns; /* 2^rank, or a tile if that is more */
-    uint64_t *planes;  /* [word][pattern / HC_TILE][plane][pattern % HC_TILE]: counts, bit by bit */
+    uint64_t *planes;  /* [word][plane][pattern]: counts, bit by bit */
     uint64_t *room;    /* twice n_patterns */
 } hc_error_counts;
 
-/* Adds a column's errors to the counts, or takes them away. */
-MW_DECLARE_KERNEL(void, mw_hc_count_column,
-                  (const hc_error_counts *counts, size_t column, hc_pattern pattern, bool add));
+/* With a gap, so that the planes of a pattern fall into different sets of the cache. */
+static inline size_t hc_plane_size(const hc_error_counts *counts)
+{
+    return counts->n_patterns + HC_TILE;
+}
+
+/* Adds the errors of one column to the counts, and takes away those of `removed`, if that is not
+ * HC_NO_COLUMN. `patterns` are by column. */
+MW_DECLARE_KERNEL(void, mw_hc_exchange_columns,
+                  (const hc_error_counts *counts, const hc_pattern *patterns, size_t added,
+                   size_t removed));
 
 /* For a column that is left out: the loss that each pattern adds, at the pattern's complement. */
 MW_DECLARE_KERNEL(void, mw_hc_price_column,
                   (const hc_error_counts *counts, size_t column, uint64_t *prices));
+
+/* Lists, in order, the patterns whose price is within `margin` of the least, and counts them. */
+MW_DECLARE_KERNEL(size_t, mw_hc_list_cheap_patterns,
+                  (const uint64_t *prices, size_t count, uint64_t margin, uint64_t *least,
+                   hc_pattern *cheap));

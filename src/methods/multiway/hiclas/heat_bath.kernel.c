@@ -7,10 +7,10 @@ enum { LANES = MW_DOUBLE_LANES };
 
 #define WORDS(pointer) (*(mw_words *)(pointer))
 
-static inline uint64_t *counts_at(const hc_error_counts *counts, size_t word, size_t pattern)
+static inline uint64_t *plane_at(const hc_error_counts *counts, size_t word, int plane)
 {
-    const size_t tile = (word * counts->n_patterns + pattern) / HC_TILE;
-    return counts->planes + tile * (size_t)counts->n_planes * HC_TILE + pattern % HC_TILE;
+    return counts->planes +
+           (word * (size_t)counts->n_planes + (size_t)plane) * hc_plane_size(counts);
 }
 
 static inline uint64_t union_of_lanes(mw_words words)
@@ -21,23 +21,53 @@ static inline uint64_t union_of_lanes(mw_words words)
     return all;
 }
 
-void MW_KERNEL(mw_hc_count_column)(const hc_error_counts *given, size_t column, hc_pattern pattern,
-                                   bool add)
+static inline mw_words lane_numbers(void)
 {
-    const hc_error_counts counts = *given;
-    const size_t n_words = counts.rows->n_words;
-    const uint64_t borrow = add ? 0 : UINT64_MAX;
     mw_words lanes;
     for (size_t lane = 0; lane < LANES; lane++)
         lanes[lane] = lane;
-    for (size_t w = 0; w < n_words; w++) {
-        const uint64_t ones = counts.rows->ones[column * n_words + w];
-        const uint64_t zeros = counts.rows->zeros[column * n_words + w];
+    return lanes;
+}
+
+static inline mw_words lanes_with(size_t bit)
+{
+    return (mw_words)((lane_numbers() & bit) != 0);
+}
+
+/* One word of a column, with the column's pattern. */
+typedef struct column_word {
+    uint64_t ones, zeros;
+    hc_pattern pattern;
+} column_word;
+
+static inline column_word word_of(const hc_distinct_rows *rows, const hc_pattern *patterns,
+                                  size_t column, size_t word)
+{
+    if (column == HC_NO_COLUMN)
+        return (column_word){0};
+    const size_t at = column * rows->n_words + word;
+    return (column_word){rows->ones[at], rows->zeros[at], patterns[column]};
+}
+
+static inline mw_words errors_under(mw_words row_patterns, column_word column)
+{
+    const mw_words uncovered = (mw_words)((row_patterns & column.pattern) == 0);
+    return (uncovered & column.ones) | (~uncovered & column.zeros);
+}
+
+void MW_KERNEL(mw_hc_exchange_columns)(const hc_error_counts *given, const hc_pattern *patterns,
+                                       size_t added, size_t removed)
+{
+    const hc_error_counts counts = *given;
+    const mw_words lanes = lane_numbers();
+    for (size_t w = 0; w < counts.rows->n_words; w++) {
+        const column_word in = word_of(counts.rows, patterns, added, w);
+        const column_word out = word_of(counts.rows, patterns, removed, w);
         for (size_t a = 0; a < counts.n_patterns; a += LANES) {
-            const mw_words uncovered = (mw_words)(((lanes + a) & pattern) == 0);
-            mw_words carry = (uncovered & ones) | (~uncovered & zeros);
-            uint64_t *plane = counts_at(&counts, w, a);
-            for (int k = 0; k < counts.n_planes; k++, plane += HC_TILE) {
+            const mw_words borrow = errors_under(lanes + a, out);
+            mw_words carry = errors_under(lanes + a, in) ^ borrow;
+            uint64_t *plane = plane_at(&counts, w, 0) + a;
+            for (int k = 0; k < counts.n_planes; k++, plane += hc_plane_size(&counts)) {
                 const mw_words old = WORDS(plane);
                 WORDS(plane) = old ^ carry;
                 carry &= old ^ borrow;
@@ -49,60 +79,80 @@ void MW_KERNEL(mw_hc_count_column)(const hc_error_counts *given, size_t column, 
 /* best[a] gets the rows for which pattern a has the fewest errors, from the highest bit down. */
 static void find_best_patterns(const hc_error_counts *counts, size_t word, uint64_t *best)
 {
-    memset(best, 0xFF, counts->n_patterns * sizeof *best);
-    uint64_t can_be_zero = 0;
-    for (int k = counts->n_planes; k >= 0; k--) {
-        const size_t above = (size_t)MW_MIN(k, counts->n_planes - 1) * HC_TILE;
-        const size_t below = (size_t)MW_MAX(k - 1, 0) * HC_TILE;
-        mw_words zero_below = {0};
-        for (size_t a = 0; a < counts->n_patterns; a += LANES) {
-            const uint64_t *planes = counts_at(counts, word, a);
-            const mw_words kept = WORDS(best + a) & ~(WORDS(planes + above) & can_be_zero);
+    const size_t n_patterns = counts->n_patterns;
+    const uint64_t *above = plane_at(counts, word, counts->n_planes - 1);
+    mw_words zero_below = {0};
+    for (size_t a = 0; a < n_patterns; a += LANES) {
+        WORDS(best + a) = ~(mw_words){0};
+        zero_below |= ~WORDS(above + a);
+    }
+    for (int k = counts->n_planes - 1; k >= 0; k--) {
+        const uint64_t can_be_zero = union_of_lanes(zero_below);
+        const uint64_t *below = plane_at(counts, word, MW_MAX(k - 1, 0));
+        zero_below = (mw_words){0};
+        for (size_t a = 0; a < n_patterns; a += LANES) {
+            const mw_words kept = WORDS(best + a) & ~(WORDS(above + a) & can_be_zero);
             WORDS(best + a) = kept;
-            zero_below |= kept & ~WORDS(planes + below);
+            zero_below |= kept & ~WORDS(below + a);
         }
-        can_be_zero = union_of_lanes(zero_below);
+        above = below;
     }
 }
 
-static inline void add_subsets_within_tile(uint64_t *sets)
+static inline mw_words add_subsets_among_lanes(mw_words sets)
 {
-    for (size_t bit = 1; bit < HC_TILE; bit *= 2)
-        for (size_t a = 0; a < HC_TILE; a++)
-            if (a & bit)
-                sets[a] |= sets[a ^ bit];
+#pragma GCC unroll 3
+    for (size_t bit = 1; bit < LANES; bit *= 2) {
+        mw_words without;
+#pragma GCC unroll 8
+        for (size_t lane = 0; lane < LANES; lane++)
+            without[lane] = sets[lane & ~bit];
+        sets |= without;
+    }
+    return sets;
 }
 
 /* sets[s] becomes the union over the subsets of s. */
 static void add_subsets(uint64_t *sets, size_t count)
 {
-    for (size_t a = 0; a < count; a += HC_TILE)
-        add_subsets_within_tile(sets + a);
-    for (size_t bit = HC_TILE; bit < count; bit *= 2)
+    for (size_t a = 0; a < count; a += LANES)
+        WORDS(sets + a) = add_subsets_among_lanes(WORDS(sets + a));
+    for (size_t bit = LANES; bit < count; bit *= 2)
         for (size_t first = bit; first < count; first += 2 * bit)
             for (size_t a = first; a < first + bit; a += LANES)
                 WORDS(sets + a) |= WORDS(sets + a - bit);
 }
 
+/* uses[p] gets the rows that have bundle p in one of their best patterns. */
+static void find_used_bundles(const uint64_t *best, size_t count, uint64_t *room, uint64_t *uses)
+{
+    const uint64_t *folded = best;
+    for (size_t half = count / 2; half >= LANES; half /= 2, folded = room) {
+        mw_words upper = {0};
+        for (size_t a = 0; a < half; a += LANES) {
+            upper |= WORDS(folded + half + a);
+            WORDS(room + a) = WORDS(folded + a) | WORDS(folded + half + a);
+        }
+        uses[mw_lowest_bit(half)] = union_of_lanes(upper);
+    }
+    for (size_t bit = 1; bit < LANES; bit *= 2)
+        uses[mw_lowest_bit(bit)] = union_of_lanes(WORDS(folded) & lanes_with(bit));
+}
+
 /* within[s] gets those of `rows` whose best patterns all lie within s. */
 static void find_confined_rows(const uint64_t *best, size_t count, uint64_t rows, uint64_t *within)
 {
-    uint64_t uses[HC_MAX_RANK] = {0};
-    const uint64_t *folded = best;
-    for (size_t half = count / 2; half > 0; half /= 2, folded = within) {
-        uint64_t upper = 0;
-        for (size_t a = 0; a < half; a++) {
-            upper |= folded[half + a];
-            within[a] = folded[a] | folded[half + a];
-        }
-        uses[mw_lowest_bit(half)] = upper;
-    }
-    within[0] = rows;
-    for (size_t half = 1; half < count; half *= 2) {
+    uint64_t uses[HC_MAX_RANK];
+    find_used_bundles(best, count, within, uses);
+    mw_words first = rows | (mw_words){0};
+    for (size_t bit = 1; bit < LANES; bit *= 2)
+        first &= lanes_with(bit) | ~uses[mw_lowest_bit(bit)];
+    WORDS(within) = first;
+    for (size_t half = LANES; half < count; half *= 2) {
         const uint64_t spared = ~uses[mw_lowest_bit(half)];
-        for (size_t a = 0; a < half; a++) {
-            within[half + a] = within[a];
-            within[a] &= spared;
+        for (size_t a = 0; a < half; a += LANES) {
+            WORDS(within + half + a) = WORDS(within + a);
+            WORDS(within + a) &= spared;
         }
     }
 }
@@ -116,15 +166,36 @@ void MW_KERNEL(mw_hc_price_column)(const hc_error_counts *given, size_t column, 
     for (size_t w = 0; w < rows.n_words; w++) {
         const uint64_t zeros = rows.zeros[column * rows.n_words + w];
         const uint64_t *weights = rows.weights + w * (size_t)rows.n_weight_planes;
+        int n_planes = rows.n_weight_planes;
+        while (!weights[n_planes - 1])
+            n_planes--;
         find_best_patterns(&counts, w, best);
         find_confined_rows(best, counts.n_patterns, rows.ones[column * rows.n_words + w], missed);
         add_subsets(best, counts.n_patterns);
         for (size_t s = 0; s < counts.n_patterns; s += LANES) {
             const mw_words wrong = WORDS(missed + s) | (~WORDS(best + s) & zeros);
             mw_words price = WORDS(prices + s);
-            for (int k = 0; k < rows.n_weight_planes; k++)
+            for (int k = 0; k < n_planes; k++)
                 price += mw_count_bits_by_lane(wrong & weights[k]) << k;
             WORDS(prices + s) = price;
         }
     }
+}
+
+size_t MW_KERNEL(mw_hc_list_cheap_patterns)(const uint64_t *prices, size_t count, uint64_t margin,
+                                            uint64_t *least, hc_pattern *cheap)
+{
+    uint64_t lowest = UINT64_MAX;
+    for (size_t s = 0; s < count; s++)
+        lowest = MW_MIN(lowest, prices[s]);
+    *least = lowest;
+    size_t n_cheap = 0;
+    for (size_t first = 0; first < count; first += 64) {
+        uint64_t within = 0;
+        for (size_t s = 0; s < MW_MIN(64, count - first); s++)
+            within |= (uint64_t)(prices[first + s] <= lowest + margin) << s;
+        for (; within; within &= within - 1)
+            cheap[n_cheap++] = first + (size_t)mw_lowest_bit(within);
+    }
+    return n_cheap;
 }

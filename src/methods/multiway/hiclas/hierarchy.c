@@ -69,7 +69,9 @@ mw_status mw_hc_find_classes(mw_run *run, const hc_shape *shape, const hc_model 
 mw_status mw_hc_find_relations(mw_run *run, const hc_shape *shape, hc_hierarchy *h)
 {
     keyed *by_height;
+    int32_t *above;
     size_t capacity = 0;
+    MW_NEW_UNSET(run, above, h->n_classes);
     MW_NEW(run, by_height, h->n_classes);
     for (size_t k = 0; k < h->n_classes; k++) {
         const hc_pattern had = shape->spec.conjunctive ? ~h->pattern[k] : h->pattern[k];
@@ -83,15 +85,23 @@ mw_status mw_hc_find_relations(mw_run *run, const hc_shape *shape, hc_hierarchy 
             capacity = 2 * first + h->n_classes;
             MW_RESIZE(run, h->relations, capacity);
         }
-        /* Going upward, a class is next above unless one of those found lies under it. */
+        /* Listed without a branch, which would often be mispredicted. */
+        size_t n_above = 0;
         for (size_t k = 0; k < h->n_classes; k++) {
-            const int32_t upper = by_height[k].index;
-            bool is_next =
-                (size_t)upper != lower && hc_implies(shape, h->pattern[lower], h->pattern[upper]);
-            for (size_t r = first; is_next && r < h->n_relations; r++)
-                is_next = !hc_implies(shape, h->pattern[h->relations[r].upper], h->pattern[upper]);
-            if (is_next)
-                h->relations[h->n_relations++] = (hc_relation){(int32_t)lower, upper};
+            const int32_t upper = above[n_above] = by_height[k].index;
+            n_above +=
+                ((size_t)upper != lower) & hc_implies(shape, h->pattern[lower], h->pattern[upper]);
+        }
+        /* The lowest of them is next above, and rules out all that lie over it. */
+        while (n_above > 0) {
+            const int32_t next = above[0];
+            h->relations[h->n_relations++] = (hc_relation){(int32_t)lower, next};
+            size_t n_kept = 0;
+            for (size_t k = 1; k < n_above; k++) {
+                const int32_t upper = above[n_kept] = above[k];
+                n_kept += !hc_implies(shape, h->pattern[next], h->pattern[upper]);
+            }
+            n_above = n_kept;
         }
     }
     return MW_OK;

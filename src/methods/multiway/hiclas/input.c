@@ -146,34 +146,20 @@ static double read_value(const encoding *e, const mw_column *column, size_t i)
 
 enum { N_OBSERVED, N_ONES, N_COUNTS };
 
-static const uint64_t first_bits = 0x5555555555555555U; /* of each code */
-
-/* The codes of cells that are plainly 0 or 1, compared as integers for speed; 0 for all others. */
-static uint64_t plain_codes(const mw_column *column, size_t first, size_t count)
-{
-    uint64_t ones = 0, zeros = 0;
-    for (size_t i = first + count; i-- > first;) {
-        const union {
-            double number;
-            uint64_t bits;
-        } cell = {mw_number_at(column, i)}, one = {1.0};
-        ones = 4 * ones + (cell.bits == one.bits);
-        zeros = 4 * zeros + (cell.bits == 0);
-    }
-    return ones * HC_ONE | zeros * HC_ZERO;
-}
-
 static mw_status encode_word(mw_run *run, const encoding *e, size_t j, size_t first, size_t count,
                              uint64_t *word)
 {
     const mw_column column = column_at(e, j);
-    *word = e->coding.threshold.given ? 0 : plain_codes(&column, first, count);
-    uint64_t unknown = ~(*word | *word >> 1) & first_bits & mw_low_bits(2 * (int)count);
+    const double *numbers = column.numbers + (ptrdiff_t)first * column.stride;
+    *word = e->coding.threshold.given
+                ? 0
+                : MW_DISPATCH(run, mw_hc_plain_codes)(numbers, column.stride, count);
+    uint64_t unknown = ~(*word | *word >> HC_CODES_PER_WORD) & mw_low_bits((int)count);
     for (; unknown; unknown &= unknown - 1) {
-        const size_t i = first + (size_t)mw_lowest_bit(unknown) / 2;
+        const size_t position = (size_t)mw_lowest_bit(unknown), i = first + position;
         const double value = read_value(e, &column, i);
         if (value == 0.0 || value == 1.0)
-            *word |= (uint64_t)(value == 1.0 ? HC_ONE : HC_ZERO) << mw_lowest_bit(unknown);
+            *word |= mw_bit(value == 1.0 ? position : position + HC_CODES_PER_WORD);
         else if (!isnan(value))
             return refuse_cell(run, e, i, j, value);
     }
@@ -189,7 +175,7 @@ static mw_status encode_bits(mw_run *run, void *argument, size_t begin, size_t e
             uint64_t *word = &e->cells->codes[at / HC_CODES_PER_WORD];
             MW_TRY(encode_word(run, e, j, first, MW_MIN(end - first, HC_CODES_PER_WORD), word));
             counts[N_OBSERVED] += mw_count_bits(*word);
-            counts[N_ONES] += mw_count_bits(*word & first_bits);
+            counts[N_ONES] += mw_count_bits(*word & UINT32_MAX);
         }
     }
     return MW_OK;

@@ -45,6 +45,31 @@ static mw_status add_side(mw_run *run, const char *labels_name, const char *clas
     return mw_add_part(run, &(mw_part){classes_name, MW_INT32S, 1, {found->count}, found->classes});
 }
 
+/* Each cell of a row, followed by its reconstruction from `work->room`. */
+static void paint_bits(const hc_work *work, size_t row, const side *columns, float *pairs)
+{
+    const bool flipped = work->shape->spec.conjunctive;
+    const float shades[] = {missing_mark, (float)flipped, (float)!flipped};
+    const uint64_t *words = hc_word_at(&work->problem->data[0], row, 0);
+    for (size_t j = 0; j < columns->count; j++) {
+        const size_t cell = columns->index[j];
+        const uint64_t *word = words + cell / 64 * 2 * HC_TILE;
+        pairs[2 * j] = shades[2 * (word[0] >> cell % 64 & 1U) + (word[HC_TILE] >> cell % 64 & 1U)];
+        pairs[2 * j + 1] = shades[1 + (work->room.bits[cell / 64] >> cell % 64 & 1U)];
+    }
+}
+
+static void paint_values(const hc_work *work, size_t row, const side *columns, double largest,
+                         float *pairs)
+{
+    const double zero = work->shape->spec.conjunctive, unit = (1.0 - 2.0 * zero) / largest;
+    for (size_t j = 0; j < columns->count; j++) {
+        const double value = *hc_value_at(&work->problem->data[0], row, columns->index[j]);
+        pairs[2 * j] = isnan(value) ? missing_mark : (float)(zero + unit * value);
+        pairs[2 * j + 1] = (float)(zero + unit * work->room.values[columns->index[j]]);
+    }
+}
+
 mw_status mw_hc_write_picture(mw_run *run, hc_solution *s)
 {
     hc_work *work = &s->work;
@@ -56,20 +81,18 @@ mw_status mw_hc_write_picture(mw_run *run, hc_solution *s)
     MW_NEW_UNSET(run, cells, 2 * rows.count * columns.count);
     /* As shares of the largest value, which floats can hold. */
     const double largest = s->problem.cells->largest > 0.0 ? s->problem.cells->largest : 1.0;
-    const double zero = work->shape->spec.conjunctive, unit = (1.0 - 2.0 * zero) / largest;
-    float *next = cells;
     mw_hc_set_basis(work, 0, HC_ALL_BUNDLES);
     for (size_t i = 0; i < rows.count; i++) {
         MW_DISPATCH(run, mw_hc_reconstruct)
         (&work->rows[0], work->model.patterns[0][rows.index[i]], work->room);
-        for (size_t j = 0; j < columns.count; j++) {
-            const double value = mw_hc_cell(data, rows.index[i], columns.index[j]);
-            *next++ = isnan(value) ? missing_mark : (float)(zero + unit * value);
-            *next++ = (float)(zero + unit * hc_entry(data, work->room, columns.index[j]));
-        }
+        float *pairs = cells + 2 * i * columns.count;
+        if (data->bits)
+            paint_bits(work, rows.index[i], &columns, pairs);
+        else
+            paint_values(work, rows.index[i], &columns, largest, pairs);
     }
-    MW_TRY(mw_add_part(run,
-                       &(mw_part){"picture", MW_FLOATS, 3, {rows.count, columns.count, 2}, cells}));
+    MW_TRY(mw_hand_over_part(
+        run, &(mw_part){"picture", MW_FLOATS, 3, {rows.count, columns.count, 2}, cells}));
     MW_TRY(mw_add_part(
         run, &(mw_part){"picture-scale",
                         MW_DOUBLES,

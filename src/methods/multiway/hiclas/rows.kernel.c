@@ -159,10 +159,8 @@ INLINE winner try_values(const hc_unfolding *data, const hc_choice *choice, size
     return best;
 }
 
-void MW_KERNEL(mw_hc_choose)(const hc_rows *rows, const hc_choice *given)
+INLINE void choose(const hc_rows *rows, hc_unfolding data, hc_choice choice)
 {
-    const hc_unfolding data = *rows->data;
-    const hc_choice choice = *given;
     for (size_t first = 0; first < choice.n_candidates; first += AT_ONCE) {
         hc_pattern tried[AT_ONCE];
         for (size_t k = 0; k < AT_ONCE; k++) {
@@ -178,6 +176,24 @@ void MW_KERNEL(mw_hc_choose)(const hc_rows *rows, const hc_choice *given)
             DOUBLES(choice.losses + row) = best.loss;
             WORDS(choice.patterns + row) = best.pattern;
         }
+    }
+}
+
+/* Free rows of one word are the commonest case, and get a copy in which the candidates stay in
+ * registers. */
+void MW_KERNEL(mw_hc_choose)(const hc_rows *rows, const hc_choice *choice)
+{
+    const hc_unfolding *data = rows->data;
+    if (data->bits && data->width == 1 && !choice->must) {
+        uint64_t room[AT_ONCE];
+        const hc_unfolding narrow = {.n_rows = data->n_rows, .width = 1, .bits = data->bits};
+        hc_rows narrow_rows = *rows;
+        hc_choice free_choice = *choice;
+        narrow_rows.data = &narrow;
+        free_choice.room.bits = room;
+        choose(&narrow_rows, narrow, free_choice);
+    } else {
+        choose(rows, *data, *choice);
     }
 }
 

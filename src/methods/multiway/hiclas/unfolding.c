@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-enum { CELLS_PER_BLOCK = 1 << 16 };
+/* The cost is in stretches read. */
+enum { CELLS_PER_BLOCK = 1 << 16, SQUARE = 64, TRANSPOSING_COST = 256 };
 
 typedef struct gathering {
     const hc_cells *cells;
@@ -48,36 +49,90 @@ static void lay_out(const hc_shape *shape, int mode, bool as_bits, hc_unfolding 
     data->width = as_bits ? mw_words_for_bits(data->n_cells) : data->n_cells;
 }
 
-static void gather_word(const gathering *g, size_t row, size_t word)
+/* Cells that lie side by side in a word of codes. */
+typedef struct stretch {
+    size_t offset, position;
+    uint64_t mask;
+} stretch;
+
+/* The rows, or the cells, of a square of an unfolding. */
+typedef struct edge {
+    const size_t *offsets;
+    size_t count, n_stretches;
+    stretch stretches[SQUARE];
+} edge;
+
+static void find_edge(const size_t *offsets, size_t n_left, edge *found)
 {
-    const size_t *offsets = g->cell_offset + 64 * word;
-    uint64_t ones = 0, zeros = 0;
-    for (size_t c = MW_MIN(64, g->data->n_cells - 64 * word); c-- > 0;) {
-        const size_t at = g->row_offset[row] + offsets[c];
-        const uint64_t code = g->cells->codes[at / HC_CODES_PER_WORD] >> at % HC_CODES_PER_WORD * 2;
-        ones = ones * 2 + (code & HC_ONE);
-        zeros = zeros * 2 + (code & HC_ZERO) / HC_ZERO;
+    found->offsets = offsets;
+    found->count = MW_MIN(n_left, SQUARE);
+    found->n_stretches = 0;
+    for (size_t first = 0, end = 1; first < found->count; first = end++) {
+        while (end < found->count && offsets[end] == offsets[end - 1] + 1 &&
+               offsets[end] % HC_CODES_PER_WORD != 0)
+            end++;
+        found->stretches[found->n_stretches++] =
+            (stretch){offsets[first], first, mw_low_bits((int)(end - first))};
     }
-    uint64_t *target = hc_word_at(g->data, row, word);
-    target[0] = g->complement ? zeros : ones;
-    target[HC_TILE] = g->complement ? ones : zeros;
 }
 
-static mw_status gather_tiles(mw_run *run, void *argument, size_t begin, size_t end)
+/* A word for each element of `lines`, with a bit for each of `along`. */
+static void read_square(const uint64_t *codes, const edge *lines, const edge *along, uint64_t *ones,
+                        uint64_t *zeros)
+{
+    for (size_t k = 0; k < along->n_stretches; k++) {
+        const stretch part = along->stretches[k];
+        for (size_t i = 0; i < lines->count; i++) {
+            const size_t at = lines->offsets[i] + part.offset;
+            const uint64_t word = codes[at / HC_CODES_PER_WORD] >> at % HC_CODES_PER_WORD;
+            ones[i] |= (word & part.mask) << part.position;
+            zeros[i] |= (word >> HC_CODES_PER_WORD & part.mask) << part.position;
+        }
+    }
+}
+
+static void gather_square(const mw_run *run, const gathering *g, size_t first_row, const edge *rows,
+                          size_t word)
+{
+    uint64_t ones[SQUARE] = {0}, zeros[SQUARE] = {0};
+    edge cells;
+    find_edge(g->cell_offset + SQUARE * word, g->data->n_cells - SQUARE * word, &cells);
+    if (cells.count * rows->n_stretches + TRANSPOSING_COST < rows->count * cells.n_stretches) {
+        read_square(g->cells->codes, &cells, rows, ones, zeros);
+        MW_DISPATCH(run, mw_hc_transpose)(ones);
+        MW_DISPATCH(run, mw_hc_transpose)(zeros);
+    } else {
+        read_square(g->cells->codes, rows, &cells, ones, zeros);
+    }
+    for (size_t i = 0; i < rows->count; i++) {
+        uint64_t *target = hc_word_at(g->data, first_row + i, word);
+        target[0] = g->complement ? zeros[i] : ones[i];
+        target[HC_TILE] = g->complement ? ones[i] : zeros[i];
+    }
+}
+
+static mw_status gather_bits(mw_run *run, void *argument, size_t begin, size_t end)
+{
+    const gathering *g = argument;
+    for (size_t row = begin * SQUARE; row < end * SQUARE; row += SQUARE) {
+        edge rows;
+        find_edge(g->row_offset + row, g->data->n_rows - row, &rows);
+        for (size_t word = 0; word < g->data->width; word++)
+            gather_square(run, g, row, &rows, word);
+    }
+    return MW_OK;
+}
+
+static mw_status gather_values(mw_run *run, void *argument, size_t begin, size_t end)
 {
     (void)run;
     const gathering *g = argument;
     const hc_unfolding *data = g->data;
-    for (size_t row = begin * HC_TILE; row < end * HC_TILE; row++) {
-        for (size_t at = 0; at < data->width; at++) {
-            if (data->values)
-                *hc_value_at(data, row, at) =
-                    row < data->n_rows ? g->cells->values[g->row_offset[row] + g->cell_offset[at]]
-                                       : NAN;
-            else if (row < data->n_rows)
-                gather_word(g, row, at);
-        }
-    }
+    for (size_t row = begin * HC_TILE; row < end * HC_TILE; row++)
+        for (size_t at = 0; at < data->width; at++)
+            *hc_value_at(data, row, at) =
+                row < data->n_rows ? g->cells->values[g->row_offset[row] + g->cell_offset[at]]
+                                   : NAN;
     return MW_OK;
 }
 
@@ -95,14 +150,16 @@ static mw_status unfold_mode(mw_run *run, const hc_cells *cells, const hc_shape 
     MW_NEW(run, cell_offset, data->n_cells);
     for (int k = 0; k < data->n_others; k++) {
         const int other = data->other[k];
-        for (size_t c = data->stride[other] * shape->extent[other]; c-- > 0;)
-            cell_offset[c] =
-                cell_offset[c % data->stride[other]] + offsets[other][c / data->stride[other]];
+        const size_t stride = data->stride[other];
+        for (size_t i = shape->extent[other]; i-- > 0;)
+            for (size_t c = 0; c < stride; c++)
+                cell_offset[i * stride + c] = cell_offset[c] + offsets[other][i];
     }
     gathering g = {cells, offsets[mode], cell_offset, shape->spec.conjunctive, data};
-    MW_TRY(mw_parallel_for(run, hc_padded(data->n_rows) / HC_TILE,
-                           mw_count_blocks(CELLS_PER_BLOCK / HC_TILE, data->n_cells), gather_tiles,
-                           &g));
+    const size_t rows_at_once = cells->codes ? SQUARE : HC_TILE;
+    MW_TRY(mw_parallel_for(run, mw_count_blocks(data->n_rows, rows_at_once),
+                           mw_count_blocks(CELLS_PER_BLOCK / rows_at_once, data->n_cells),
+                           cells->codes ? gather_bits : gather_values, &g));
     mw_release(run, cell_offset);
     return MW_OK;
 }

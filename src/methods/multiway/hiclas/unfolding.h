@@ -3,11 +3,10 @@
 
 #include "methods/multiway/hiclas/model.h"
 
-typedef enum hc_code { HC_MISSING, HC_ONE, HC_ZERO } hc_code;
-
 enum { HC_CODES_PER_WORD = 32 };
 
-/* The user's array: two bits a cell (an hc_code) if it is binary, and numbers otherwise. */
+/* The user's array. If it is binary, the low half of a word of `codes` marks the ones among its
+ * cells, and the high half the zeros. Each line along the first mode starts a word. */
 typedef struct hc_cells {
     int n_modes;
     size_t extent[MW_MAX_MODES], stride[MW_MAX_MODES];
@@ -54,3 +53,10 @@ static inline size_t hc_element_of(const hc_shape *shape, const hc_unfolding *da
 
 /* A cell of either kind of data; NaN if it is missing. */
 double mw_hc_cell(const hc_unfolding *data, size_t row, size_t cell);
+
+/* Turns 64 words, as the rows of a square of bits, into its columns. */
+MW_DECLARE_KERNEL(void, mw_hc_transpose, (uint64_t * square));
+
+/* The word of codes for numbers that are plainly 0 or 1. All others get neither bit. */
+MW_DECLARE_KERNEL(uint64_t, mw_hc_plain_codes,
+                  (const double *numbers, ptrdiff_t stride, size_t count));

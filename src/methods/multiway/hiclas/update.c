@@ -122,9 +122,9 @@ static hc_pattern closure_of(hc_work *work, int mode, hc_pattern pattern)
 {
     const hc_rows *rows = &work->rows[mode];
     MW_DISPATCH(work->run, mw_hc_reconstruct)(rows, pattern, work->room);
-    for (int p = 0; p < rows->rank; p++)
-        if (!(pattern >> p & 1U) && lies_under(rows, p, work->room))
-            pattern |= mw_bit((size_t)p);
+    for (hc_pattern rest = ~pattern & mw_low_bits(rows->rank); rest; rest &= rest - 1)
+        if (lies_under(rows, mw_lowest_bit(rest), work->room))
+            pattern |= rest & -rest;
     return pattern;
 }
 

@@ -3,16 +3,28 @@
 #include "methods/multiway/components/modes.h"
 #include "methods/multiway/hiclas/output.h"
 
-#include <stdio.h>
+#include <string.h>
 
 enum { ROWS_NAMED = 3, COLUMNS_NAMED = 8, RULES_PER_MODE = 10 };
 
 mw_status mw_hc_pattern_text(mw_run *run, hc_pattern pattern, const char **text)
 {
-    char joined[3 * HC_MAX_RANK + 1] = "+none", *end = joined;
-    for (; pattern; pattern &= pattern - 1)
-        end += snprintf(end, sizeof "+64", "+%d", mw_lowest_bit(pattern) + 1);
-    return mw_format(run, text, "%s", joined + 1);
+    char *end;
+    *text = "none";
+    if (!pattern)
+        return MW_OK;
+    MW_NEW_UNSET(run, end, strlen("64+") * (size_t)mw_count_bits(pattern));
+    *text = end;
+    /* There may be thousands of classes, for which printf is slow. */
+    for (; pattern; pattern &= pattern - 1) {
+        const int number = mw_lowest_bit(pattern) + 1;
+        if (number >= 10)
+            *end++ = (char)('0' + number / 10);
+        *end++ = (char)('0' + number % 10);
+        *end++ = '+';
+    }
+    end[-1] = '\0';
+    return MW_OK;
 }
 
 static mw_status name_elements(mw_run *run, const mw_mode *mode, const int32_t *elements,
@@ -22,8 +34,8 @@ static mw_status name_elements(mw_run *run, const mw_mode *mode, const int32_t *
     *text = "nothing";
     if (count == 0)
         return MW_OK;
-    MW_NEW_UNSET(run, names, count);
-    for (size_t k = 0; k < count; k++)
+    MW_NEW_UNSET(run, names, MW_MIN(count, most));
+    for (size_t k = 0; k < MW_MIN(count, most); k++)
         names[k] = mode->labels.text[elements[k]];
     return mw_list_in_words(run, (mw_labels){count, names}, most, text);
 }
