@@ -159,14 +159,28 @@ INLINE winner try_values(const hc_unfolding *data, const hc_choice *choice, size
     return best;
 }
 
+INLINE void reconstruct_candidates(const hc_rows *rows, const hc_pattern *tried, hc_vector room)
+{
+    const size_t width = rows->data->width;
+    if (rows->data->bits && width == 1) {
+        mw_words has_bundle[HC_MAX_RANK];
+        for (size_t k = 0; k < AT_ONCE; k += LANES) {
+            spread_patterns(WORDS(tried + k), rows->rank, has_bundle);
+            WORDS(room.bits + k) = covered_bits(rows, has_bundle, 0);
+        }
+        return;
+    }
+    for (size_t k = 0; k < AT_ONCE; k++)
+        reconstruct(rows, tried[k], (hc_vector){room.bits + k * width});
+}
+
 INLINE void choose(const hc_rows *rows, hc_unfolding data, hc_choice choice)
 {
     for (size_t first = 0; first < choice.n_candidates; first += AT_ONCE) {
         hc_pattern tried[AT_ONCE];
-        for (size_t k = 0; k < AT_ONCE; k++) {
+        for (size_t k = 0; k < AT_ONCE; k++)
             tried[k] = choice.candidates[MW_MIN(first + k, choice.n_candidates - 1)];
-            reconstruct(rows, tried[k], (hc_vector){choice.room.bits + k * data.width});
-        }
+        reconstruct_candidates(rows, tried, choice.room);
         for (size_t row = 0; row < data.n_rows; row += LANES) {
             const winner best =
                 better_of((winner){DOUBLES(choice.losses + row), WORDS(choice.patterns + row)},

@@ -143,7 +143,7 @@ static mw_status plan_annealing(mw_run *run, plan *p)
     const mw_hiclas_algorithm algorithm = problem->options->algorithm;
     if (algorithm == MW_HICLAS_ALTERNATING)
         return MW_OK;
-    /* A lone quick start is not worth sorting many rows for. */
+    /* A lone quick start is not worth comparing many rows for. */
     if (algorithm == MW_HICLAS_COMBINED && p->search->n_starts == 1 &&
         mw_hc_suits_heat_bath(problem) &&
         mw_hc_heat_bath_sweep_effort(problem, NULL) > quick_effort)
