@@ -60,6 +60,19 @@ static size_t write_moderate(double size, char *text)
     return write_decimal(scale_exactly(size, n_decimals), n_decimals, text);
 }
 
+/* A run of zeros or nines is the mark of a short decimal, which is worth a second try. */
+static size_t write_extreme(double number, char text[MW_NUMBER_TEXT_SIZE])
+{
+    snprintf(text, MW_NUMBER_TEXT_SIZE, "%.17g", number);
+    if (strstr(text, "0000") || strstr(text, "9999")) {
+        char shorter[MW_NUMBER_TEXT_SIZE];
+        snprintf(shorter, sizeof shorter, "%.15g", number);
+        if (strtod(shorter, NULL) == number)
+            memcpy(text, shorter, sizeof shorter);
+    }
+    return strlen(text);
+}
+
 size_t mw_format_number(double number, char text[MW_NUMBER_TEXT_SIZE])
 {
     const double size = fabs(number);
@@ -69,8 +82,5 @@ size_t mw_format_number(double number, char text[MW_NUMBER_TEXT_SIZE])
         return n_signs + write_decimal((uint64_t)size, 0, text + n_signs);
     if (size >= 1e-4 && size < 1e13)
         return n_signs + write_moderate(size, text + n_signs);
-    const int length = snprintf(text, MW_NUMBER_TEXT_SIZE, "%.15g", number);
-    if (strtod(text, NULL) == number)
-        return (size_t)length;
-    return (size_t)snprintf(text, MW_NUMBER_TEXT_SIZE, "%.17g", number);
+    return write_extreme(number, text);
 }
