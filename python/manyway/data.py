@@ -83,6 +83,11 @@ def encode(values: Any) -> tuple[NDArray[np.int32], list[str]]:
     return codes.astype(np.int32), levels
 
 
+def may_be_rounded(numbers: Floats) -> bool:
+    """Whole numbers beyond 2^53, such as long IDs."""
+    return np.fmax.reduce(np.abs(numbers), initial=0.0) >= LARGEST_EXACT_WHOLE
+
+
 def describe_column(name: str, series: pd.Series) -> Column:
     values = series.values
     kind = getattr(series.dtype, "kind", "O")
@@ -90,17 +95,15 @@ def describe_column(name: str, series: pd.Series) -> Column:
         return name, None, *encode(series if kind in "mM" else values)
     is_plain = isinstance(values, np.ndarray)
     numbers = doubles(values) if is_plain else series.to_numpy(np.float64, na_value=np.nan)
-    is_rounded = kind in "iu" and np.abs(numbers).max(initial=0) >= LARGEST_EXACT_WHOLE
-    if kind == "b" or is_rounded:
+    if kind == "b" or (kind in "iu" and may_be_rounded(numbers)):
         return name, numbers, *encode(values)
     return name, numbers, None, []
 
 
-def row_names(frame: pd.DataFrame) -> list[str]:
+def row_names(index: pd.Index, columns: list[Column]) -> list[str]:
     """An index of mere positions yields to labels in the first column, as it would in a file."""
-    index = frame.index
     if index.name is None and getattr(index.dtype, "kind", "O") in "iu":
-        starts_with_text = frame.shape[1] > 0 and frame.dtypes.iloc[0].kind == "O"
+        starts_with_text = bool(columns) and columns[0][1] is None
         if starts_with_text or index.equals(pd.RangeIndex(len(index))):
             return []
     return texts(index.tolist())
@@ -116,7 +119,8 @@ def describe_frame(frame: pd.DataFrame, target: Any) -> Description:
     series = [column for _, column in frame.items()]
     if target is not None:
         series.append(pd.Series(one_per_row(target, len(frame))))
-    return Kind.TABLE, (len(frame), list(map(describe_column, names, series)), row_names(frame))
+    columns = list(map(describe_column, names, series))
+    return Kind.TABLE, (len(frame), columns, row_names(frame.index, columns))
 
 
 def one_per_row(target: Any, n_rows: int) -> NDArray[Any]:

@@ -58,7 +58,7 @@ class Request:
 def make_request(data: Data, options: dict[str, Any]) -> Request:
     """An option that is None is left to its default. `target` may hold the values themselves."""
     request = Request()
-    target = None if np.isscalar(options.get("target")) else options.pop("target", None)
+    target = None if isinstance(options.get("target"), str | int) else options.pop("target", None)
     source = request.add_data("the data", data, target)
     request.shown.append(repr(source) if request.paths else "data")
     if target is not None and request.data[0][1][0] != Kind.SPARSE:

@@ -39,7 +39,7 @@ def two_ranks(bench: Bench) -> None:
         folder = bench.scratch / "result"
         loopback = ["--mca", "btl", "self,tcp", "--mca", "btl_tcp_if_include", "lo"]
         as_root = ["--allow-run-as-root"] if os.geteuid() == 0 else []
-        job = ["hiclas", EXAMPLES / "zoo.csv", "--rank", 5, "--bootstrap", 1000]
+        job = ["hiclas", EXAMPLES / "zoo.csv", "--rank", 5, "--bootstrap", 2000]
         output = ["--out", folder, "--force", "--no-report", "--json"]
         launcher = ["mpirun", *loopback, *as_root, "-n", n_ranks, BUILD / "manyway-mpi"]
         printed, peak_bytes = execute([*launcher, *job, *output])
@@ -47,4 +47,4 @@ def two_ranks(bench: Bench) -> None:
 
     execute([ROOT / "run", "build"])
     two, one = (fastest(partial(measure, n_ranks), bench.repeats) for n_ranks in (2, 1))
-    bench.compare("hiclas, 1,000 replicates: 2 ranks against 1", two, one, speedup=1.8)
+    bench.compare("hiclas, 2,000 replicates: 2 ranks against 1", two, one, speedup=1.8)
