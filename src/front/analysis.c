@@ -1,6 +1,7 @@
 #include "front/analysis.h"
 
 #include "core/options.h"
+#include "numeric/private_libraries.h"
 
 #include <string.h>
 
@@ -136,6 +137,7 @@ mw_status read_inputs(mw_run *run, analysis *job, const mw_host *host)
 
 mw_status compute_result(mw_run *run, analysis *job, const mw_host *host)
 {
+    MW_TRY(mw_reserve_blas_buffer(run));
     if (job->fitted)
         return mw_predict(job->fitted, job->data, job->options, host, &job->result, run->error);
     MW_TRY(take_up_checkpoint(run, job));

@@ -1,5 +1,7 @@
 /* OpenBLAS and GSL are linked in privately, so that their settings are ours alone and never those
  * of R or NumPy in the same process. This file fits them for life in a threaded library. */
+#include "numeric/private_libraries.h"
+
 #include <gsl/gsl_errno.h>
 #include <pthread.h>
 #include <stdbool.h>
@@ -61,11 +63,32 @@ static void unlock_buffers(void)
     pthread_mutex_unlock(&buffers.lock);
 }
 
+static bool reserve_buffer(void)
+{
+    lock_buffers();
+    const bool has_one = buffers.n_mapped > 0;
+    unlock_buffers();
+    if (!has_one && !can_map_buffer())
+        return false;
+    if (!has_one)
+        return_blas_buffer(take_blas_buffer(0));
+    return true;
+}
+
+mw_status mw_reserve_blas_buffer(mw_run *run)
+{
+    if (reserve_buffer())
+        return MW_OK;
+    return mw_fail(run, MW_NO_MEMORY,
+                   "out of memory: linear algebra needs another %d MB of address space. Raise the "
+                   "limit that `ulimit -v` shows",
+                   BUFFER_BYTES / 1000000);
+}
+
 static __attribute__((constructor)) void prepare_libraries(void)
 {
     gsl_set_error_handler_off(); /* the default aborts */
     pthread_atfork(lock_buffers, unlock_buffers, unlock_buffers);
     /* One buffer is mapped, and left untouched, before data can use up the address space. */
-    if (can_map_buffer())
-        return_blas_buffer(take_blas_buffer(0));
+    reserve_buffer();
 }

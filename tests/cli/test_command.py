@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import resource
 import select
 import signal
 import subprocess
@@ -70,3 +71,10 @@ def test_a_terminal_shows_the_time_left_and_ctrl_c_leaves_nothing(manyway, tmp_p
         job.send_signal(signal.SIGINT)
     assert b" left" in shown and job.returncode == 130
     assert list(tmp_path.iterdir()) == []
+
+
+def test_too_little_address_space_is_refused_at_once(manyway):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_AS, (150 << 20, 150 << 20))
+
+    assert "out of memory" in manyway.error(*QUICK, preexec_fn=limit, timeout=30)
