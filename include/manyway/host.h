@@ -30,4 +30,6 @@ typedef struct mw_host {
     /* See manyway/tasks.h. */
     const struct mw_task_store *store;
     const struct mw_task_exchange *exchange;
+    /* Splits Japanese text into words: see manyway/tokens.h. */
+    const struct mw_tokeniser *tokeniser;
 } mw_host;

@@ -11,6 +11,8 @@ typedef enum mw_form {
     MW_TAKES_PROXIMITIES = 1U << 2, /* --proximity */
     MW_TAKES_SPARSE = 1U << 3,
     MW_TAKES_GRAPH = 1U << 4,
+    MW_TAKES_DOCUMENTS = 1U << 5, /* a folder of pages, which is read as a table of texts */
+    MW_TAKES_NO_INPUT = 1U << 6,  /* INPUT may be left out: `work` then gets an empty table */
 } mw_form;
 
 /* An ability brings its common option. A row of the same name among the method's own options
@@ -65,7 +67,8 @@ typedef struct mw_method {
     const char *const *citations; /* ending with NULL */
     unsigned purposes;
     mw_action fit;
-    mw_action predict; /* `work` is NULL if it cannot */
+    mw_action predict;         /* `work` is NULL if it cannot */
+    const struct mw_use *uses; /* the data that it suits: see manyway/uses.h */
 } mw_method;
 
 /* In order of name, ending with NULL. */
