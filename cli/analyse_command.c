@@ -16,14 +16,15 @@ static const char *command_of(const analysis *job)
     return job->fitted ? "predict" : job->method->name;
 }
 
-/* survey.csv.gz gives survey-tsom or, if that is taken, survey-tsom-2. */
+/* survey.csv.gz gives survey-tsom or, if that is taken, survey-tsom-2. No input gives
+ * scratch-result. */
 static mw_status name_new_folder(mw_run *run, const analysis *job, const char **folder)
 {
-    g_autofree char *stem = g_path_get_basename(job->input);
+    g_autofree char *stem = g_path_get_basename(job->input ? job->input : command_of(job));
     stem[strcspn(stem, ".")] = '\0';
     const char *first_choice;
     MW_TRY(mw_format(run, &first_choice, "%s-%s", *stem && *stem != '-' ? stem : "input",
-                     command_of(job)));
+                     job->input ? command_of(job) : "result"));
     *folder = first_choice;
     struct stat taken;
     for (int number = 2; lstat(*folder, &taken) == 0; number++)

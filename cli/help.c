@@ -98,7 +98,8 @@ mw_status print_method_help(mw_run *run, const mw_method *method, const option_g
 {
     puts(method->title);
     print_wrapped(stdout, 0, method->question);
-    printf("\nUsage:\n  manyway %s INPUT", method->name);
+    printf("\nUsage:\n  manyway %s %s", method->name,
+           method->fit.forms & MW_TAKES_NO_INPUT ? "[INPUT]" : "INPUT");
     for (const mw_option *row = groups->rows; row->name; row++)
         if (row->required && placeholder_of(row))
             printf(" --%s %s", row->name, placeholder_of(row));

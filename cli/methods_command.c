@@ -14,7 +14,8 @@ static const char *const kind_names[] = {
     [MW_OPTION_NUMBERS] = "numbers", [MW_OPTION_DATA] = "data"};
 
 /* In the order of their bits. */
-static const char *const form_names[] = {"table", "array", "proximities", "sparse", "graph", NULL};
+static const char *const form_names[] = {"table", "array",     "proximities", "sparse",
+                                         "graph", "documents", "no_input",    NULL};
 static const char *const purpose_names[] = {"clusters",        "classifies",  "regresses",
                                             "sums_components", "two_classes", NULL};
 

@@ -54,8 +54,9 @@ static void print_sentences(const char *prefix, mw_labels sentences)
 mw_status print_summary(mw_run *run, const analysis *job, const char *folder)
 {
     const mw_result *result = job->result;
-    printf("%s%s: ", job->method->title, job->fitted ? ", applied to new data" : "");
-    print_safely(stdout, job->input);
+    printf("%s%s%s", job->method->title, job->fitted ? ", applied to new data" : "",
+           job->input ? ": " : "");
+    print_safely(stdout, job->input ? job->input : "");
     putchar('\n');
     MW_TRY(print_roles(run, result));
     print_sentences("", result->findings);

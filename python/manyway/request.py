@@ -59,14 +59,16 @@ def make_request(data: Data, options: dict[str, Any]) -> Request:
     """An option that is None is left to its default. `target` may hold the values themselves."""
     request = Request()
     target = None if isinstance(options.get("target"), str | int) else options.pop("target", None)
-    source = request.add_data("the data", data, target)
-    request.shown.append(repr(source) if request.paths else "data")
-    if target is not None and request.data[0][1][0] != Kind.SPARSE:
-        options["target"] = "target"
+    operands = []
+    if data is not None:
+        operands = ["--", request.add_data("the data", data, target)]
+        request.shown.append(repr(operands[1]) if request.paths else "data")
+        if target is not None and request.data[0][1][0] != Kind.SPARSE:
+            options["target"] = "target"
     for name, value in options.items():
         if value is not None:
             request.add_option(name, value)
-    request.words += ["--", source]
+    request.words += operands
     return request
 
 

@@ -33,9 +33,9 @@ option_words <- function(options) {
 
 # An option that is NULL is left to its default. `target` may hold the values themselves.
 make_request <- function(data, options) {
-  if (is_path(data)) {
+  if (is.null(data) || is_path(data)) {
     request <- option_words(options[lengths(options) > 0L])
-    request$words <- c(request$words, "--", path.expand(data))
+    request$words <- c(request$words, "--", if (is_path(data)) path.expand(data))
     return(request)
   }
   target <- if (length(options[["target"]]) > 1L) options[["target"]]

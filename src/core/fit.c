@@ -1,5 +1,6 @@
 /* What surrounds every method's own work, when fitting and when predicting. */
 #include "core/job.h"
+#include "core/no_input.h"
 #include "core/options.h"
 #include "core/result.h"
 #include "core/where.h"
@@ -65,7 +66,7 @@ static mw_status record_input(mw_run *run, const mw_data *data)
         MW_TRY(mw_warn(run, "%s", data->warnings.text[i]));
     for (size_t i = 0; i < data->settings.count; i++)
         MW_TRY(mw_record_option(run, data->settings.item[i]));
-    return record_size(run, data);
+    return mw_is_no_input(data) ? MW_OK : record_size(run, data);
 }
 
 static mw_status carry_out(mw_run *run, void *argument)
@@ -93,10 +94,11 @@ static mw_status carry_out(mw_run *run, void *argument)
     MW_TRY(mw_record_options(run, rows, options));
     MW_TRY(
         mw_record_option(run, (mw_value){"threads", MW_VALUE_INTEGER, .number = run->n_threads}));
-    MW_TRY(record_input(run, asked->data));
-
-    const mw_data *data;
-    MW_TRY(mw_select_rows(run, asked->data, &data));
+    if (!asked->data && !(action->forms & MW_TAKES_NO_INPUT))
+        return mw_fail(run, MW_BAD_USAGE, "%s needs data, and was given none", asked->method->name);
+    const mw_data *whole = asked->data ? asked->data : &MW_NO_INPUT, *data;
+    MW_TRY(record_input(run, whole));
+    MW_TRY(mw_select_rows(run, whole, &data));
     MW_TRY(action->work(run, data, options));
     if (run->job->cut_short)
         MW_TRY(mw_warn(run,

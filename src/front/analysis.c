@@ -1,5 +1,6 @@
 #include "front/analysis.h"
 
+#include "core/no_input.h"
 #include "core/options.h"
 #include "numeric/private_libraries.h"
 
@@ -56,10 +57,15 @@ static mw_status check_options(mw_run *run, const analysis *job)
 mw_status parse_analysis(mw_run *run, const char *command, bool names_result, mw_labels words,
                          analysis *job)
 {
-    const syntax expected = {
-        command, {names_result ? "RESULT" : "INPUT", names_result ? "INPUT" : NULL}, job->groups};
+    const syntax expected = {command,
+                             {names_result ? "RESULT" : "INPUT", names_result ? "INPUT" : NULL},
+                             job->groups,
+                             (job->action->forms & MW_TAKES_NO_INPUT) != 0};
     MW_TRY(parse_arguments(run, &expected, words, &job->given));
     job->input = job->given.operands[names_result];
+    if (!job->input && job->output.append)
+        return mw_fail(run, MW_BAD_USAGE,
+                       "--append copies the input, but none is given. Leave it out");
     return check_options(run, job);
 }
 
@@ -106,11 +112,10 @@ static mw_status refuse_file_options(mw_run *run, const analysis *job)
 {
     for (const mw_option *row = mw_read_option_rows(); row->name; row++)
         if (mw_option_is_given(row, &job->file))
-            return mw_fail(
-                run, MW_BAD_USAGE,
-                "--%s says how to read a file, but the data are in memory. Leave it out, "
-                "or give the file's path",
-                row->name);
+            return mw_fail(run, MW_BAD_USAGE,
+                           "--%s says how to read a file, but %s. Leave it out, "
+                           "or give the file's path",
+                           row->name, job->input ? "the data are in memory" : "none is given");
     return MW_OK;
 }
 
@@ -131,7 +136,9 @@ mw_status read_inputs(mw_run *run, analysis *job, const mw_host *host)
                                      .host = host,
                                      .fitted = job->fitted,
                                      .to_append_to = job->output.append != NULL};
-    MW_TRY(obtain(run, job, job->input, &request, &job->data));
+    job->data = &MW_NO_INPUT;
+    if (job->input)
+        MW_TRY(obtain(run, job, job->input, &request, &job->data));
     return job->n_read == 0 ? refuse_file_options(run, job) : MW_OK;
 }
 

@@ -31,7 +31,7 @@ typedef struct analysis {
     mw_option rows[MW_MAX_OPTIONS];
     option_group groups[N_OPTION_GROUPS + 1];
     arguments given;
-    const char *input;
+    const char *input; /* NULL if the method lets it be left out, and it is */
 
     const mw_data *data;
 

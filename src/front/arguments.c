@@ -156,7 +156,7 @@ mw_status parse_arguments(mw_run *run, const syntax *expected, mw_labels words, 
         else
             MW_TRY(parse_option(run, &state, word));
     }
-    return require_operands(run, expected, parsed);
+    return expected->operands_are_optional ? MW_OK : require_operands(run, expected, parsed);
 }
 
 static bool needs_quotes(const char *word)

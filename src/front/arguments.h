@@ -26,8 +26,9 @@ typedef struct arguments {
 
 typedef struct syntax {
     const char *command;
-    const char *operands[MOST_OPERANDS]; /* their names, such as INPUT; all are required */
+    const char *operands[MOST_OPERANDS]; /* their names, such as INPUT */
     const option_group *groups;          /* ending with one that has no rows */
+    bool operands_are_optional;
 } syntax;
 
 bool asks_for_help(mw_labels words);

@@ -1,6 +1,7 @@
 /* Awkward data give a sound result or a clear error. */
 #include "checks.h"
 #include "core/columns.h"
+#include "core/no_input.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -180,6 +181,8 @@ static void judge_error(trouble kind, mw_status status, const char *message)
 
 static void check(mw_run *run, analysis *job)
 {
+    if (mw_is_no_input(job->data))
+        return;
     for (trouble kind = 0; kind < N_TROUBLES; kind++) {
         mw_data data = *job->data;
         const bool has_numbers = spoil_data(run, job->result, kind, &data);

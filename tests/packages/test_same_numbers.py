@@ -56,6 +56,8 @@ static const mw_data *prepare(const mw_method *method, void *options, const char
         else
             check(mw_read(pair[1], NULL, &data, &error)), mw_option_set_data(row, data, options);
     }}
+    if (!*words[0])
+        return NULL;
     check(mw_read(words[0], &(mw_read_request){{&file, &method->fit, options}}, &data, &error));
     return data;
 }}
@@ -72,7 +74,8 @@ class Case:
         self.method = method
         self.name = f"{method.name}-{number}"
         self.source, self.given = parse_line(line, method.options + REGISTRY.call_options)
-        self.is_frame = self.source.endswith(".csv") and not any(
+        self.operands = [self.source] if self.source else []
+        self.is_frame = (self.source or "").endswith(".csv") and not any(
             option in REGISTRY.call_options for option, _ in self.given
         )
 
@@ -96,7 +99,7 @@ def run_in_c(shell, folder):
     for case in CASES:
         name = case.method.name.replace("-", "_")
         words = [
-            case.source,
+            case.source or "",
             *(word for option, text in case.given for word in (option.name, text)),
         ]
         listed = f"(const char *[]){{{', '.join(map(json.dumps, words))}, NULL}}"
@@ -121,7 +124,7 @@ def run_in_python(mw, folder):
             else eval(python_functions.literal(option, text))
             for option, text in case.given
         }
-        data = read_frame(case.source) if case.is_frame else ROOT / case.source
+        data = read_frame(case.source) if case.is_frame else case.source and ROOT / case.source
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", mw.ManywayWarning)
             result = getattr(mw, python_functions.identifier(case.method.name))(data, **options)
@@ -134,7 +137,7 @@ def run_in_r(rscript, folder):
     folder.mkdir()
     lines = []
     for case in CASES:
-        data = json.dumps(case.source)
+        data = json.dumps(case.source) if case.source else "NULL"
         arguments = [f"read.csv({data}, check.names = FALSE)" if case.is_frame else data]
         given = {option.name: r_functions.literal(option, text) for option, text in case.given}
         if any(option.name == "seed" for option in case.method.options):
@@ -164,6 +167,6 @@ def test_every_method_gives_the_commands_numbers(front, manyway, request, tmp_pa
     run(request.getfixturevalue(fixture), tmp_path / front)
     for case in CASES:
         words = [f"--{option.name}={text}" for option, text in case.given]
-        expected = manyway(case.method.name, case.source, *words, "--no-report").folder
+        expected = manyway(case.method.name, *case.operands, *words, "--no-report").folder
         is_same = outcome(tmp_path / front / case.name) == outcome(expected)
         assert is_same, case.name

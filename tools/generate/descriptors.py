@@ -38,6 +38,10 @@ class Method:
     tables: dict[str, str]
     predict_options: list[Option] | None
 
+    @property
+    def needs_input(self) -> bool:
+        return "no_input" not in self.forms
+
 
 @dataclass
 class Registry:

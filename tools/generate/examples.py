@@ -4,12 +4,14 @@ import shlex
 
 from .descriptors import Method, Option
 
+Line = tuple[str | None, list[tuple[Option, str]]]
 
-def parse_line(line: str, options: list[Option]) -> tuple[str, list[tuple[Option, str]]]:
-    """The input, and each option with its value."""
+
+def parse_line(line: str, options: list[Option]) -> Line:
+    """The input, if there is one, and each option with its value."""
     by_flag = {f"--{option.name}": option for option in options}
-    source, *rest = shlex.split(line)
-    words = iter(rest)
+    words = iter(shlex.split(line))
+    source = None if line.startswith("--") else next(words, None)
     given = []
     for word in words:
         flag, equals, value = word.partition("=")
@@ -20,7 +22,7 @@ def parse_line(line: str, options: list[Option]) -> tuple[str, list[tuple[Option
     return source, given
 
 
-def parse_example(method: Method, shared: list[Option]) -> tuple[str, list[tuple[Option, str]]]:
+def parse_example(method: Method, shared: list[Option]) -> Line:
     return parse_line(method.example, method.options + shared)
 
 

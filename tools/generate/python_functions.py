@@ -54,7 +54,8 @@ def entry(name: str, text: str) -> str:
 
 def docstring(method: Method, shared: list[Option]) -> str:
     source, given = parse_example(method, shared)
-    example = [repr(source), *(f"{identifier(o.name)}={literal(o, text)}" for o, text in given)]
+    example = [repr(source)] if source else []
+    example += [f"{identifier(option.name)}={literal(option, text)}" for option, text in given]
     lines = [
         f"{method.title}.\n\n{textwrap.fill(method.question, 92)}\n\nArgs:",
         entry("data", "A file's path, a data frame, an array, a sparse matrix or a graph."),
@@ -69,7 +70,8 @@ def docstring(method: Method, shared: list[Option]) -> str:
 
 def signature(method: Method, shared: list[Option]) -> str:
     parameters = "".join(f"    {parameter(option)},\n" for option in method.options + shared)
-    return f"def {identifier(method.name)}(\n    data: Data,\n    *,\n{parameters}) -> Result:"
+    data = "data: Data" if method.needs_input else "data: Data = None"
+    return f"def {identifier(method.name)}(\n    {data},\n    *,\n{parameters}) -> Result:"
 
 
 def definition(method: Method, shared: list[Option]) -> str:

@@ -31,15 +31,16 @@ def parameter(option: Option) -> str:
     return f"{name} = {literal(option, option.default or '')}"
 
 
-def parameters(options: list[Option]) -> str:
+def parameters(method: Method, shared: list[Option]) -> str:
     """Required ones first, so that they can be given by position."""
-    ordered = sorted(options, key=lambda option: not option.required)
-    return ",\n    ".join(["data", *map(parameter, ordered)])
+    ordered = sorted(method.options + shared, key=lambda option: not option.required)
+    data = "data" if method.needs_input else "data = NULL"
+    return ",\n    ".join([data, *map(parameter, ordered)])
 
 
 def definition(method: Method, shared: list[Option]) -> str:
     return f"""mw_{identifier(method.name)} <- function(
-    {parameters(method.options + shared)}) {{
+    {parameters(method, shared)}) {{
   fit_method("{method.name}", match.call(), environment())
 }}
 """
@@ -55,7 +56,7 @@ def example_file(path: str) -> str:
 
 def example(method: Method, shared: list[Option]) -> str:
     source, given = parse_example(method, shared)
-    arguments = [example_file(source)] + [
+    arguments = ([example_file(source)] if source else []) + [
         f"{identifier(option.name)} = "
         + (example_file(text) if option.kind == "data" else literal(option, text))
         for option, text in given
@@ -78,7 +79,7 @@ def help_page(method: Method, shared: list[Option]) -> str:
 \\title{{{escape(method.title)}}}
 \\description{{{escape(method.question)}}}
 \\usage{{
-{name}({parameters(method.options + shared)})
+{name}({parameters(method, shared)})
 }}
 \\arguments{{
 \\item{{data}}{{A data frame, matrix, array, sparse matrix, graph or file: see \\link{{manyway}}.}}

@@ -33,8 +33,9 @@ def page(registry: Registry, name: str, purpose: str, sections: dict[str, list[s
 
 
 def method_page(registry: Registry, method: Method) -> str:
+    operand = "INPUT" if method.needs_input else "[INPUT]"
     sections = {
-        "SYNOPSIS": [roff(f"manyway {method.name} INPUT [options]")],
+        "SYNOPSIS": [roff(f"manyway {method.name} {operand} [options]")],
         "DESCRIPTION": [roff(method.question)],
         "OPTIONS": option_entries(method.options),
         "TABLES": entries({f"{name}.csv": text for name, text in method.tables.items()}),
