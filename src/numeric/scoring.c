@@ -53,23 +53,40 @@ static mw_status rank_cases(mw_run *run, mw_predicted cases, ranked_case **ranke
     return MW_OK;
 }
 
-mw_status mw_area_under_roc(mw_run *run, mw_predicted cases, double *area)
+mw_status mw_trace_roc(mw_run *run, mw_predicted cases, mw_roc *roc)
 {
     ranked_case *ranked;
     MW_TRY(rank_cases(run, cases, &ranked));
+    MW_NEW(run, roc->false_positive_rates, cases.count + 1);
+    MW_NEW(run, roc->true_positive_rates, cases.count + 1);
     double positives = 0, negatives = 0, pairs_in_order = 0;
-    for (size_t begin = 0, end = 0; begin < cases.count; begin = end) {
+    roc->count = 1;
+    for (size_t end = cases.count, begin = end; end > 0; end = begin) {
         double tied_positives = 0;
         do
-            tied_positives += cases.actual[ranked[end++].position];
-        while (end < cases.count && ranked[end].predicted == ranked[begin].predicted);
+            tied_positives += cases.actual[ranked[--begin].position];
+        while (begin > 0 && ranked[begin - 1].predicted == ranked[end - 1].predicted);
         const double tied_negatives = (double)(end - begin) - tied_positives;
-        pairs_in_order += tied_positives * (negatives + tied_negatives / 2);
-        positives += tied_positives;
-        negatives += tied_negatives;
+        pairs_in_order += tied_negatives * (positives + tied_positives / 2);
+        roc->true_positive_rates[roc->count] = positives += tied_positives;
+        roc->false_positive_rates[roc->count++] = negatives += tied_negatives;
     }
-    *area = positives > 0 && negatives > 0 ? pairs_in_order / (positives * negatives) : NAN;
+    for (size_t i = 0; i < roc->count; i++) {
+        roc->true_positive_rates[i] /= positives;
+        roc->false_positive_rates[i] /= negatives;
+    }
+    roc->area = positives > 0 && negatives > 0 ? pairs_in_order / (positives * negatives) : NAN;
     mw_release(run, ranked);
+    return MW_OK;
+}
+
+mw_status mw_area_under_roc(mw_run *run, mw_predicted cases, double *area)
+{
+    const size_t mark = mw_mark(run);
+    mw_roc roc;
+    MW_TRY(mw_trace_roc(run, cases, &roc));
+    *area = roc.area;
+    mw_rewind(run, mark);
     return MW_OK;
 }
 

@@ -18,6 +18,16 @@ double mw_log_loss(mw_predicted cases);
  * NaN unless both classes occur. */
 mw_status mw_area_under_roc(mw_run *run, mw_predicted cases, double *area);
 
+/* The rates of calling positive the cases at or above each distinct prediction, highest first,
+ * after a point (0, 0) that calls none. The rates and the area need both classes, or are NaN. */
+typedef struct mw_roc {
+    size_t count;
+    double *false_positive_rates, *true_positive_rates;
+    double area;
+} mw_roc;
+
+mw_status mw_trace_roc(mw_run *run, mw_predicted cases, mw_roc *roc);
+
 /* Sorts the cases by prediction, cuts them into `n_bins` (at most `count`) of equal size, and gives
  * each bin's mean prediction and mean actual value. */
 mw_status mw_calibration_bins(mw_run *run, mw_predicted cases, size_t n_bins, double *predicted,

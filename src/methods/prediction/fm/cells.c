@@ -1,8 +1,5 @@
 #include "methods/prediction/fm/cells.h"
 
-#include "core/dictionary.h"
-#include "core/text.h"
-
 #include <math.h>
 
 void mw_fm_measure_column(const mw_column *numeric, size_t n_rows, double *centre, double *scale)
@@ -30,19 +27,4 @@ void mw_fm_measure_column(const mw_column *numeric, size_t n_rows, double *centr
     const double mean = sum / count;
     *centre += reach * mean;
     *scale = reach * sqrt(squares / count - mean * mean);
-}
-
-mw_status mw_fm_match_levels(mw_run *run, mw_labels levels, mw_labels known, int32_t **positions)
-{
-    MW_TRY(mw_match_labels(run, levels, known, positions));
-    const size_t mark = mw_mark(run);
-    int32_t *by_value;
-    MW_TRY(mw_respell_numbers(run, levels, &levels));
-    MW_TRY(mw_respell_numbers(run, known, &known));
-    MW_TRY(mw_match_labels(run, levels, known, &by_value));
-    for (size_t i = 0; i < levels.count; i++)
-        if ((*positions)[i] == MW_MISSING_CODE)
-            (*positions)[i] = by_value[i];
-    mw_rewind(run, mark);
-    return MW_OK;
 }

@@ -1,3 +1,4 @@
+#include "methods/prediction/classifier/verdicts.h"
 #include "methods/prediction/fm/actions.h"
 #include "methods/prediction/fm/assessment.h"
 #include "methods/prediction/fm/catalogue.h"
@@ -6,7 +7,6 @@
 
 #include <gsl/gsl_cdf.h>
 #include <math.h>
-#include <string.h>
 
 typedef struct saved_model {
     mw_fm_coding coding;
@@ -20,38 +20,16 @@ typedef struct predictions {
     double *lower, *upper; /* NULL without intervals */
 } predictions;
 
-static bool is_plain_number(const char *text, double *number)
+static mw_status add_classes(mw_run *run, mw_labels rows, mw_labels classes, predictions made)
 {
-    char spelling[MW_NUMBER_TEXT_SIZE];
-    if (!mw_parse_number(text, number) || !isfinite(*number))
-        return false;
-    mw_format_number(*number, spelling);
-    return strcmp(spelling, text) == 0;
-}
-
-/* A class that is a number is written as one. */
-static mw_status add_classes(mw_run *run, mw_labels classes, predictions made)
-{
-    int32_t *codes;
-    double *column, values[2];
-    MW_NEW(run, codes, made.count);
-    MW_NEW(run, column, made.count);
-    const bool are_numbers = is_plain_number(classes.text[0], &values[0]) &&
-                             is_plain_number(classes.text[1], &values[1]);
+    mw_verdicts verdicts;
+    MW_TRY(mw_new_verdicts(run, 1, made.count, 2, &verdicts));
     for (size_t i = 0; i < made.count; i++) {
-        codes[i] = made.means[i] > 0.5;
-        column[i] = are_numbers ? values[codes[i]] : 0;
+        verdicts.predicted[i] = made.means[i] > 0.5;
+        verdicts.probabilities[2 * i] = 1 - made.means[i];
+        verdicts.probabilities[2 * i + 1] = made.means[i];
     }
-    MW_TRY(are_numbers ? mw_add_column(run, "prediction", column, 1)
-                       : mw_add_text_column(run, "prediction", codes, classes));
-    for (size_t i = 0; i < made.count; i++)
-        column[i] = 1 - made.means[i];
-    for (size_t class = 0; class < 2; class ++) {
-        const char *name;
-        MW_TRY(mw_format(run, &name, "probability_%s", classes.text[class]));
-        MW_TRY(mw_add_column(run, name, class == 0 ? column : made.means, 1));
-    }
-    return MW_OK;
+    return mw_add_predictions(run, rows, classes, &verdicts);
 }
 
 /* Intervals are normal, with the mean and the variance of the posterior predictive distribution. */
@@ -135,9 +113,12 @@ static mw_status predict_rows(mw_run *run, const mw_data *data, const saved_mode
     MW_NEW_UNSET(run, deviations, made.count);
     MW_TRY(mw_fm_average_draws(run, &model->draws, &coding->features, &model->target, &input.rows,
                                made.means, deviations));
-    MW_TRY(mw_begin_labelled_table(run, "predictions", input.labels));
-    MW_TRY(mw_fm_classifies(&model->target) ? add_classes(run, model->target.classes, made)
-                                            : add_numbers(run, model, level, deviations, &made));
+    if (mw_fm_classifies(&model->target)) {
+        MW_TRY(add_classes(run, input.labels, model->target.classes, made));
+    } else {
+        MW_TRY(mw_begin_labelled_table(run, "predictions", input.labels));
+        MW_TRY(add_numbers(run, model, level, deviations, &made));
+    }
     MW_TRY(report_unseen(run, &coding->features, &input.rows));
     return input.target ? compare_with_target(run, &model->target, &input, made, level) : MW_OK;
 }

@@ -1,5 +1,6 @@
 /* A table's rows as features: one for a category, one for each member of a set, and one that holds
  * a standardised quantity. An empty cell has none. */
+#include "methods/prediction/classifier/classes.h"
 #include "methods/prediction/fm/cells.h"
 #include "methods/prediction/fm/predictors.h"
 
@@ -162,7 +163,7 @@ mw_status mw_fm_code_table(mw_run *run, const mw_data *data, const mw_fm_options
 mw_status mw_fm_find_features(mw_run *run, const mw_fm_coding *coding, size_t group,
                               mw_labels levels, int32_t **features)
 {
-    MW_TRY(mw_fm_match_levels(run, levels, mw_fm_levels_of(coding, group), features));
+    MW_TRY(mw_match_by_value(run, levels, mw_fm_levels_of(coding, group), features));
     for (size_t level = 0; level < levels.count; level++) {
         int32_t *feature = &(*features)[level];
         *feature = *feature == MW_MISSING_CODE ? mw_fm_unseen_feature(coding, group)

@@ -2,10 +2,10 @@
 
 #include "core/result.h"
 #include "core/roles.h"
+#include "methods/prediction/classifier/classes.h"
 #include "methods/prediction/fm/cells.h"
 
 #include <math.h>
-#include <string.h>
 
 /* A target counts as a rating scale if it has so few values, each used so often on average. */
 enum { MOST_SCALE_POINTS = 21, FEWEST_USES = 10 };
@@ -43,66 +43,22 @@ static mw_status fail_for_want_of_values(mw_run *run, const mw_data *data, const
                    n_values == 0 ? "is empty" : "has only one class or value");
 }
 
-/* Where a label stands among `known` in any letter case, or else `known.count`. */
-static size_t find_class(mw_labels known, const char *label)
-{
-    size_t at = 0;
-    while (at < known.count && !mw_same_ignoring_case(known.text[at], label))
-        at++;
-    return at;
-}
-
-/* Two classes may hide among more labels: Yes is yes, and R writes NA in an empty cell. */
-static mw_status merge_spellings(mw_run *run, mw_labels *labels)
-{
-    const char **kept;
-    MW_NEW(run, kept, 3);
-    mw_labels merged = {0, kept};
-    for (size_t level = 0; level < labels->count && merged.count < 3; level++)
-        if (strcmp(labels->text[level], "NA") != 0 &&
-            find_class(merged, labels->text[level]) == merged.count)
-            kept[merged.count++] = labels->text[level];
-    if (merged.count == 2)
-        *labels = merged;
-    return MW_OK;
-}
-
-/* A numeric class is a value, however it was spelled. */
-static mw_status read_classes(mw_run *run, const mw_data *data, const mw_column *column,
-                              mw_factor *classes)
-{
-    mw_column plain = *column;
-    if (plain.numbers) {
-        MW_TRY(mw_column_as_numbers(run, data, column, &plain));
-        plain.codes = NULL;
-    }
-    return mw_column_as_factor(run, data, &plain, classes);
-}
-
 static mw_status learn_classes(mw_run *run, const mw_data *data, const mw_column *column,
                                mw_fm_target *target)
 {
-    mw_factor classes;
-    MW_TRY(read_classes(run, data, column, &classes));
-    mw_release(run, classes.codes);
-    MW_TRY(merge_spellings(run, &classes.levels));
-    if (classes.levels.count < 2)
-        return fail_for_want_of_values(run, data, column, classes.levels.count);
-    if (classes.levels.count > 2) {
+    mw_labels classes;
+    MW_TRY(mw_list_classes(run, data, column, &classes));
+    if (classes.count < 2)
+        return fail_for_want_of_values(run, data, column, classes.count);
+    if (classes.count > 2) {
         const char *list;
-        MW_TRY(mw_list_in_words(run, classes.levels, 5, &list));
+        MW_TRY(mw_list_in_words(run, classes, 5, &list));
         return mw_fail(run, MW_BAD_DATA,
                        "%s: the target \"%.100s\" has %zu classes (%.400s), and fm tells only two "
                        "apart. Merge them, or pick two with --where",
-                       mw_source_name(data), column->name, classes.levels.count, list);
+                       mw_source_name(data), column->name, classes.count, list);
     }
-    int32_t *order;
-    const char **sorted;
-    MW_TRY(mw_sort_labels(run, classes.levels, &order));
-    MW_NEW(run, sorted, 2);
-    sorted[0] = classes.levels.text[order[0]];
-    sorted[1] = classes.levels.text[order[1]];
-    target->classes = (mw_labels){2, sorted};
+    target->classes = classes;
     target->centre = target->scale = 0.5; /* which takes 0 and 1 to -1 and 1 */
     return MW_OK;
 }
@@ -139,23 +95,14 @@ mw_status mw_fm_read_target(mw_run *run, const mw_data *data, const mw_column *c
 {
     if (!mw_fm_classifies(target))
         return mw_column_as_numbers(run, data, column, values);
-    mw_factor classes;
-    int32_t *class_of_level;
+    mw_classes classes;
     double *numbers;
-    MW_TRY(read_classes(run, data, column, &classes));
-    MW_TRY(mw_fm_match_levels(run, classes.levels, target->classes, &class_of_level));
-    for (size_t level = 0; level < classes.levels.count; level++) {
-        const size_t class = find_class(target->classes, classes.levels.text[level]);
-        if (class_of_level[level] == MW_MISSING_CODE && class < target->classes.count)
-            class_of_level[level] = (int32_t) class;
-    }
-    MW_NEW_UNSET(run, numbers, data->table.n_rows);
-    for (size_t i = 0; i < data->table.n_rows; i++) {
-        const int32_t level = classes.codes[i];
-        const int32_t class = level == MW_MISSING_CODE ? level : class_of_level[level];
-        numbers[i] = class == MW_MISSING_CODE ? NAN : (double)class;
-    }
-    mw_release(run, classes.codes);
+    MW_TRY(mw_match_classes(run, data, column, target->classes, &classes));
+    MW_NEW_UNSET(run, numbers, classes.n_rows);
+    for (size_t i = 0; i < classes.n_rows; i++)
+        numbers[i] = classes.of_row[i] == MW_MISSING_CODE ? NAN : (double)classes.of_row[i];
+    mw_release(run, classes.of_row);
+    mw_release(run, classes.known);
     *values = (mw_column){.name = column->name, .numbers = numbers, .stride = 1};
     return MW_OK;
 }
