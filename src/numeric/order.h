@@ -1,0 +1,12 @@
+/* Sorting by a number, several times faster than qsort. */
+#pragma once
+
+#include <stddef.h>
+
+typedef struct mw_keyed {
+    double key; /* not NaN */
+    size_t index;
+} mw_keyed;
+
+/* Ascending and stable, for fewer than 2^32 items. `spare` has room for as many. */
+void mw_sort_keyed(mw_keyed *items, size_t count, mw_keyed *spare);
