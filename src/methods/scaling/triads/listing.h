@@ -1,0 +1,21 @@
+/* The cells of a table as they were read, before its ways share one set of objects. */
+#pragma once
+
+#include "methods/scaling/triads/triads.h"
+
+typedef struct mw_triad_listing {
+    int n_ways;
+    const char *way_names[MW_TRIAD_WAYS];
+    mw_labels levels[MW_TRIAD_WAYS]; /* which the cells' objects index */
+    size_t n_cells;
+    mw_triad *cells;
+    bool is_tally;
+} mw_triad_listing;
+
+/* From a table with a column for each way, or for all but the last. If it has no such columns,
+ * `n_ways` stays 0. */
+mw_status mw_list_triad_rows(mw_run *run, const mw_data *data, const mw_triad_rules *rules,
+                             mw_triad_listing *listing);
+
+/* Whether most labels of the shorter list, and a fair part of the longer, are in the other. */
+mw_status mw_share_objects(mw_run *run, mw_labels a, mw_labels b, bool *share);
