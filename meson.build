@@ -153,8 +153,16 @@ front_library = static_library(
 )
 front = declare_dependency(link_with: front_library, dependencies: [manyway, io_dependencies])
 
+example_files = custom_target(
+  'example-files',
+  input: 'tools/embed_examples.py',
+  output: 'example_files.c',
+  depfile: 'example_files.d',
+  command: [find_program('python3'), '-B', '@INPUT@', '@OUTPUT@', '@DEPFILE@'],
+)
 command_library = static_library(
   'command',
+  example_files,
   run_command(list, 'cli/*.c', '!cli/main.c', check: true).stdout().split(),
   dependencies: front,
 )

@@ -7,7 +7,6 @@
 #include "terminal.h"
 
 #include <glib.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -42,16 +41,6 @@ static mw_status list_inputs(mw_run *run, const arguments *given, mw_labels *inp
     for (size_t i = 0; i < given->n_data; i++)
         paths[count++] = given->data[i].path;
     *inputs = (mw_labels){count, paths};
-    return MW_OK;
-}
-
-static mw_status print_json(mw_run *run, const mw_result *result, double read_seconds,
-                            double write_seconds)
-{
-    char *json;
-    MW_TRY(mw_summary_json(result, read_seconds, write_seconds, &json, run->error));
-    puts(json);
-    free(json);
     return MW_OK;
 }
 

@@ -9,11 +9,13 @@
 const subcommand subcommands[] = {
     {"predict", "RESULT INPUT [options]", "apply a saved result to new data", predict_command},
     {"inspect", "FILE [options]", "show how a file is understood", inspect_command},
+    {"compare", "A B [--json]", "give the agreement of two results", compare_command},
+    {"example", "METHOD|all", "write the sample data of a method's examples", example_command},
     {"methods", "[--json]", "list the methods", methods_command},
     {0},
 };
 
-static mw_status fail_on_unknown(mw_run *run, const char *name)
+mw_status fail_on_unknown_method(mw_run *run, const char *name)
 {
     const char **names = NULL;
     size_t count = 0;
@@ -44,7 +46,7 @@ static mw_status dispatch(mw_run *run, const char *name, mw_labels words, fitter
     for (const subcommand *command = subcommands; command->name; command++)
         if (strcmp(command->name, name) == 0)
             return command->carry_out(run, words);
-    return fail_on_unknown(run, name);
+    return fail_on_unknown_method(run, name);
 }
 
 typedef struct invocation {

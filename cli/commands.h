@@ -17,7 +17,11 @@ typedef mw_status (*fitter)(mw_run *run, analysis *job, const mw_host *host);
 /* The whole command, given the words after its own name. Returns the exit status. */
 int run_command(mw_labels words, fitter fit);
 
+mw_status fail_on_unknown_method(mw_run *run, const char *name);
+
 mw_status fit_command(mw_run *run, const mw_method *method, mw_labels words, fitter fit);
 mw_status predict_command(mw_run *run, mw_labels words);
 mw_status inspect_command(mw_run *run, mw_labels words);
+mw_status compare_command(mw_run *run, mw_labels words);
+mw_status example_command(mw_run *run, mw_labels words);
 mw_status methods_command(mw_run *run, mw_labels words);

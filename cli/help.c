@@ -5,6 +5,7 @@
 #include "terminal.h"
 
 #include <glib.h>
+#include <string.h>
 
 enum { HELP_COLUMN = 26, METHOD_COLUMN = 20, COMMAND_COLUMN = 42 };
 
@@ -104,6 +105,8 @@ mw_status print_method_help(mw_run *run, const mw_method *method, const option_g
         if (row->required && placeholder_of(row))
             printf(" --%s %s", row->name, placeholder_of(row));
     printf(" [options]\n\nExample:\n  manyway %s %s\n", method->name, method->example);
+    if (strstr(method->example, "examples/"))
+        printf("  (`manyway example %s` writes its data.)\n", method->name);
     MW_TRY(print_options(run, groups));
     print_outputs(&method->fit);
     if (method->predict.work)

@@ -4,6 +4,7 @@
 #include "terminal.h"
 
 #include <glib.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_NAMES_SHOWN = 8 };
@@ -51,6 +52,23 @@ static void print_sentences(const char *prefix, mw_labels sentences)
     }
 }
 
+mw_status print_json(mw_run *run, const mw_result *result, double read_seconds,
+                     double write_seconds)
+{
+    char *json;
+    MW_TRY(mw_summary_json(result, read_seconds, write_seconds, &json, run->error));
+    puts(json);
+    free(json);
+    return MW_OK;
+}
+
+void print_outcome(const mw_result *result)
+{
+    print_sentences("", result->findings);
+    print_statistics(result->statistics);
+    print_sentences("Warning: ", result->warnings);
+}
+
 mw_status print_summary(mw_run *run, const analysis *job, const char *folder)
 {
     const mw_result *result = job->result;
@@ -59,9 +77,7 @@ mw_status print_summary(mw_run *run, const analysis *job, const char *folder)
     print_safely(stdout, job->input ? job->input : "");
     putchar('\n');
     MW_TRY(print_roles(run, result));
-    print_sentences("", result->findings);
-    print_statistics(result->statistics);
-    print_sentences("Warning: ", result->warnings);
+    print_outcome(result);
 
     g_autofree char *report = g_build_filename(folder, "report.html", NULL);
     fputs(job->output.no_report ? "\nResult: " : "\nReport: ", stdout);

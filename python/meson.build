@@ -23,6 +23,7 @@ foreach file : run_command(list, 'python/manyway/*.py*', 'python/manyway/py.type
   package_files += files(root / file)
 endforeach
 python.install_sources(package_files, subdir: 'manyway')
+install_subdir(root / 'examples', install_dir: python.get_install_dir() / 'manyway')
 
 custom_target(
   'python-functions',

@@ -6,6 +6,7 @@ Each method is a function, such as `manyway.tsom(frame, group="team")`, that giv
 
 from manyway.errors import FileError as FileError
 from manyway.errors import ManywayWarning as ManywayWarning
+from manyway.example_data import example as example
 from manyway.methods import *  # noqa: F403
 from manyway.methods import __version__ as __version__
 from manyway.result import Result as Result

@@ -52,10 +52,18 @@ def entry(name: str, text: str) -> str:
     return textwrap.fill(f"{name}: {text}", 92, initial_indent=" " * 4, subsequent_indent=" " * 8)
 
 
+def example_file(path: str) -> str:
+    return f"manyway.example({path.removeprefix('examples/')!r})"
+
+
 def docstring(method: Method, shared: list[Option]) -> str:
     source, given = parse_example(method, shared)
-    example = [repr(source)] if source else []
-    example += [f"{identifier(option.name)}={literal(option, text)}" for option, text in given]
+    example = [example_file(source)] if source else []
+    example += [
+        f"{identifier(option.name)}="
+        + (example_file(text) if option.kind == "data" else literal(option, text))
+        for option, text in given
+    ]
     lines = [
         f"{method.title}.\n\n{textwrap.fill(method.question, 92)}\n\nArgs:",
         entry("data", "A file's path, a data frame, an array, a sparse matrix or a graph."),

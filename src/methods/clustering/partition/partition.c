@@ -103,34 +103,54 @@ static double adjusted_rand(double in_both, double in_first, double in_second, d
     return most > expected ? (in_both - expected) / (most - expected) : 1;
 }
 
+/* Chains the units of each cluster, so that no table of all pairs of clusters is needed. */
+static mw_status chain_members(mw_run *run, const mw_partition *partition, int32_t **first,
+                               int32_t **next)
+{
+    MW_NEW_UNSET(run, *first, partition->n_clusters);
+    MW_NEW_UNSET(run, *next, partition->n_units);
+    for (size_t k = 0; k < partition->n_clusters; k++)
+        (*first)[k] = MW_MISSING_CODE;
+    for (size_t i = partition->n_units; i-- > 0;) {
+        (*next)[i] = (*first)[partition->cluster[i]];
+        (*first)[partition->cluster[i]] = (int32_t)i;
+    }
+    return MW_OK;
+}
+
 mw_status mw_compare_partitions(mw_run *run, const mw_partition *first, const mw_partition *second,
                                 const double *frequencies, mw_agreement *agreement)
 {
     const size_t mark = mw_mark(run), n_rows = first->n_clusters, n_columns = second->n_clusters;
-    double *shared, *row_size, *column_size, total = 0;
-    MW_NEW(run, shared, mw_times(n_rows, n_columns));
+    double *shared, *row_size, *column_size, total = 0, pairs_in_both = 0;
+    int32_t *head, *next;
+    MW_NEW(run, shared, n_columns);
     MW_NEW(run, row_size, n_rows);
     MW_NEW(run, column_size, n_columns);
+    MW_TRY(chain_members(run, first, &head, &next));
     for (size_t i = 0; i < first->n_units; i++) {
         const double cases = mw_weight_at(frequencies, i);
-        shared[first->cluster[i] * n_columns + second->cluster[i]] += cases;
         row_size[first->cluster[i]] += cases;
         column_size[second->cluster[i]] += cases;
         total += cases;
     }
     for (size_t k = 0; k < n_rows; k++) {
         agreement->jaccard[k] = NAN;
-        for (size_t l = 0; l < n_columns && row_size[k] > 0; l++) {
-            const double both = shared[k * n_columns + l];
-            const double jaccard = both / (row_size[k] + column_size[l] - both);
-            if (l == 0 || jaccard > agreement->jaccard[k]) {
+        for (int32_t i = head[k]; i != MW_MISSING_CODE; i = next[i])
+            shared[second->cluster[i]] += mw_weight_at(frequencies, (size_t)i);
+        for (int32_t i = head[k]; i != MW_MISSING_CODE; i = next[i]) {
+            const int32_t l = second->cluster[i];
+            const double jaccard = shared[l] / (row_size[k] + column_size[l] - shared[l]);
+            if (shared[l] > 0 && !(jaccard <= agreement->jaccard[k])) {
                 agreement->jaccard[k] = jaccard;
-                agreement->match[k] = (int32_t)l;
+                agreement->match[k] = l;
             }
+            pairs_in_both += count_pairs(&shared[l], 1);
+            shared[l] = 0;
         }
     }
     agreement->adjusted_rand =
-        adjusted_rand(count_pairs(shared, n_rows * n_columns), count_pairs(row_size, n_rows),
+        adjusted_rand(pairs_in_both, count_pairs(row_size, n_rows),
                       count_pairs(column_size, n_columns), count_pairs(&total, 1));
     mw_rewind(run, mark);
     return MW_OK;
