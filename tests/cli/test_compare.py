@@ -43,7 +43,7 @@ def test_modes_of_unlike_rank_are_matched_one_by_one(manyway, tmp_path):
     np.save(tmp_path / "array.npy", np.random.default_rng(1).normal(size=(6, 7, 8)))
     result = manyway("tucker", tmp_path / "array.npy", "--rank", "2,4,3")
     assert compare(manyway, result, result)["congruence"] == pytest.approx(1)
-    assert manyway.run("compare", result.folder, result.folder).stdout.count(" with ") == 9
+    assert manyway.run("compare", result.folder, result.folder).stdout.count("1.000") == 9
 
 
 def test_maps_have_the_disparity_of_scipy(manyway):
