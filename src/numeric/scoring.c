@@ -1,7 +1,8 @@
 #include "numeric/scoring.h"
 
+#include "numeric/order.h"
+
 #include <math.h>
-#include <stdlib.h>
 
 double mw_root_mean_square_error(mw_predicted cases)
 {
@@ -31,31 +32,18 @@ double mw_log_loss(mw_predicted cases)
     return sum / (double)cases.count;
 }
 
-typedef struct ranked_case {
-    double predicted;
-    size_t position;
-} ranked_case;
-
-static int by_prediction(const void *left, const void *right)
+static mw_status rank_cases(mw_run *run, mw_predicted cases, mw_keyed **ranked)
 {
-    const ranked_case *a = left, *b = right;
-    if (a->predicted != b->predicted)
-        return a->predicted < b->predicted ? -1 : 1;
-    return (a->position > b->position) - (a->position < b->position);
-}
-
-static mw_status rank_cases(mw_run *run, mw_predicted cases, ranked_case **ranked)
-{
-    MW_NEW_UNSET(run, *ranked, cases.count);
+    MW_NEW_UNSET(run, *ranked, 2 * cases.count);
     for (size_t i = 0; i < cases.count; i++)
-        (*ranked)[i] = (ranked_case){cases.predicted[i], i};
-    qsort(*ranked, cases.count, sizeof **ranked, by_prediction);
+        (*ranked)[i] = (mw_keyed){cases.predicted[i], i};
+    mw_sort_keyed(*ranked, cases.count, *ranked + cases.count);
     return MW_OK;
 }
 
 mw_status mw_trace_roc(mw_run *run, mw_predicted cases, mw_roc *roc)
 {
-    ranked_case *ranked;
+    mw_keyed *ranked;
     MW_TRY(rank_cases(run, cases, &ranked));
     MW_NEW(run, roc->false_positive_rates, cases.count + 1);
     MW_NEW(run, roc->true_positive_rates, cases.count + 1);
@@ -64,8 +52,8 @@ mw_status mw_trace_roc(mw_run *run, mw_predicted cases, mw_roc *roc)
     for (size_t end = cases.count, begin = end; end > 0; end = begin) {
         double tied_positives = 0;
         do
-            tied_positives += cases.actual[ranked[--begin].position];
-        while (begin > 0 && ranked[begin - 1].predicted == ranked[end - 1].predicted);
+            tied_positives += cases.actual[ranked[--begin].index];
+        while (begin > 0 && ranked[begin - 1].key == ranked[end - 1].key);
         const double tied_negatives = (double)(end - begin) - tied_positives;
         pairs_in_order += tied_negatives * (positives + tied_positives / 2);
         roc->true_positive_rates[roc->count] = positives += tied_positives;
@@ -93,14 +81,14 @@ mw_status mw_area_under_roc(mw_run *run, mw_predicted cases, double *area)
 mw_status mw_calibration_bins(mw_run *run, mw_predicted cases, size_t n_bins, double *predicted,
                               double *actual)
 {
-    ranked_case *ranked;
+    mw_keyed *ranked;
     MW_TRY(rank_cases(run, cases, &ranked));
     for (size_t bin = 0; bin < n_bins; bin++) {
         const size_t begin = bin * cases.count / n_bins, end = (bin + 1) * cases.count / n_bins;
         predicted[bin] = actual[bin] = 0;
         for (size_t i = begin; i < end; i++) {
-            predicted[bin] += ranked[i].predicted;
-            actual[bin] += cases.actual[ranked[i].position];
+            predicted[bin] += ranked[i].key;
+            actual[bin] += cases.actual[ranked[i].index];
         }
         predicted[bin] /= (double)(end - begin);
         actual[bin] /= (double)(end - begin);

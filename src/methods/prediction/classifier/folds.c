@@ -97,7 +97,7 @@ mw_status mw_take_split(mw_run *run, const mw_folds *folds, size_t number, mw_ho
     int32_t *train, *test;
     MW_NEW_UNSET(run, train, folds->n_rows);
     MW_NEW_UNSET(run, test, folds->n_rows);
-    *split = (mw_holdout){.repeat = repeat, .train = train, .test = test};
+    *split = (mw_holdout){.number = number, .repeat = repeat, .train = train, .test = test};
     for (size_t i = 0; i < folds->n_rows; i++) {
         if (of_row[i] == held_out)
             test[split->n_test++] = (int32_t)i;

@@ -28,7 +28,7 @@ mw_status mw_deal_class_folds(mw_run *run, const mw_classes *classes, int n_fold
 
 /* One fold of one repeat, held out. Rows are in their own order. */
 typedef struct mw_holdout {
-    size_t repeat, n_train, n_test;
+    size_t number, repeat, n_train, n_test;
     const int32_t *train, *test;
 } mw_holdout;
 
@@ -38,6 +38,12 @@ static inline size_t mw_count_splits(const mw_folds *folds)
 }
 
 /* Split `number` is fold number % n_folds of repeat number / n_folds. */
+static inline bool mw_is_held_out(const mw_folds *folds, size_t number, size_t row)
+{
+    return folds->of_row[number / folds->n_folds * folds->n_rows + row] ==
+           (int32_t)(number % folds->n_folds);
+}
+
 mw_status mw_take_split(mw_run *run, const mw_folds *folds, size_t number, mw_holdout *split);
 
 /* Learns from the split's training rows alone, selection included, and fills `outputs`, which is
