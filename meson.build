@@ -163,7 +163,7 @@ example_files = custom_target(
 command_library = static_library(
   'command',
   example_files,
-  run_command(list, 'cli/*.c', '!cli/main.c', check: true).stdout().split(),
+  run_command(list, 'cli/*.c', 'cli/suggest/*.c', '!cli/main.c', check: true).stdout().split(),
   dependencies: front,
 )
 command_settings = {

@@ -7,6 +7,8 @@
 #include <string.h>
 
 const subcommand subcommands[] = {
+    {"suggest", "FILE [options]", "list the methods that fit a file, with commands",
+     suggest_command},
     {"predict", "RESULT INPUT [options]", "apply a saved result to new data", predict_command},
     {"inspect", "FILE [options]", "show how a file is understood", inspect_command},
     {"compare", "A B [--json]", "give the agreement of two results", compare_command},

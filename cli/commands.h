@@ -22,6 +22,7 @@ mw_status fail_on_unknown_method(mw_run *run, const char *name);
 mw_status fit_command(mw_run *run, const mw_method *method, mw_labels words, fitter fit);
 mw_status predict_command(mw_run *run, mw_labels words);
 mw_status inspect_command(mw_run *run, mw_labels words);
+mw_status suggest_command(mw_run *run, mw_labels words);
 mw_status compare_command(mw_run *run, mw_labels words);
 mw_status example_command(mw_run *run, mw_labels words);
 mw_status methods_command(mw_run *run, mw_labels words);

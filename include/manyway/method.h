@@ -3,6 +3,7 @@
 
 #include "manyway/options.h"
 #include "manyway/result.h"
+#include "manyway/uses.h"
 
 /* The forms of input that a method takes. */
 typedef enum mw_form {
@@ -67,8 +68,8 @@ typedef struct mw_method {
     const char *const *citations; /* ending with NULL */
     unsigned purposes;
     mw_action fit;
-    mw_action predict;         /* `work` is NULL if it cannot */
-    const struct mw_use *uses; /* the data that it suits: see manyway/uses.h */
+    mw_action predict;  /* `work` is NULL if it cannot */
+    const mw_use *uses; /* the data that it suits: see MW_USES */
 } mw_method;
 
 /* In order of name, ending with NULL. */

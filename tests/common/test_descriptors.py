@@ -26,14 +26,27 @@ def check_lines(method):
 
 
 @each_method
-def test_the_example_in_the_help_runs(manyway, method):
+def test_the_example_in_the_help_runs_on_the_files_that_are_written(manyway, method, tmp_path):
+    assert manyway.run("example", method["name"], cwd=tmp_path).returncode == 0
     text = manyway.run(method["name"], "--help").stdout
     example = re.search(r"^Example:\n  manyway (.*)$", text, re.MULTILINE).group(1)
-    result = manyway(*shlex.split(example))
+    result = manyway(*shlex.split(example), cwd=tmp_path)
     assert result.summary["method"] == method["name"]
     assert result.summary["findings"] and result.summary["procedure"] and method["citations"]
     assert (result.folder / "report.html").exists()
     assert set(result.summary["options"]) >= {row["name"] for row in method["fit"]["options"]}
+
+
+@each_method
+def test_it_is_suggested_for_a_file_that_it_suits(manyway, method):
+    sources = [shlex.split(method["example"])[0], *(words[1] for words in check_lines(method))]
+    sources = [source for source in dict.fromkeys(sources) if not source.startswith("--")]
+    for source in sources:
+        advice = json.loads(manyway.run("suggest", source, "--json").stdout)
+        if method["name"] in advice["suggestions"]:
+            manyway(*shlex.split(advice["suggestions"][method["name"]]["command"])[1:])
+            return
+    assert "no_input" in method["fit"]["forms"], "give the descriptor MW_USES"
 
 
 @each_method

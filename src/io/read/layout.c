@@ -25,13 +25,13 @@ static bool is_comment(const mw_sample *sample, size_t row)
 /* The corner of a header may be empty, so it does not count. */
 static size_t count_beside_corner(const mw_sample *sample, size_t row)
 {
-    return sample->rows[row].n_filled - !mw_row_starts_with(sample, row, MW_HOLDS_NOTHING);
+    return sample->rows[row].n_filled - !mw_row_starts_with(sample, row, MW_CONTENT_NOTHING);
 }
 
 static bool is_wordy(const mw_survey *s, size_t row)
 {
-    return count_above_numbers(s, row, MW_HOLDS_WORD) >
-           count_above_numbers(s, row, MW_HOLDS_NUMBER);
+    return count_above_numbers(s, row, MW_CONTENT_WORD) >
+           count_above_numbers(s, row, MW_CONTENT_NUMBER);
 }
 
 /* Over two fields: R's header for one column, or that of a column with decimal commas. */
@@ -41,7 +41,7 @@ static bool is_lone_name(const mw_survey *s, size_t row)
     return s->separator && s->sample->width == 2 && own->row.count == 1 &&
            (s->n_numeric > 0 || own->row.cells[0].kind == MW_STORED_QUOTED) &&
            row + 1 < s->sample->n_rows && own[1].row.line == own->row.line + 1 &&
-           own->cells[0].content == MW_HOLDS_WORD;
+           own->cells[0].content == MW_CONTENT_WORD;
 }
 
 static bool is_title(const mw_survey *s, size_t row)
@@ -53,8 +53,8 @@ static bool is_title(const mw_survey *s, size_t row)
         return false;
     if (is_lone_name(s, row))
         return is_wordy(s, row + 1);
-    return count_above_numbers(s, row, MW_HOLDS_NUMBER) == 0 ||
-           mw_row_starts_with(sample, row, MW_HOLDS_WORD);
+    return count_above_numbers(s, row, MW_CONTENT_NUMBER) == 0 ||
+           mw_row_starts_with(sample, row, MW_CONTENT_WORD);
 }
 
 /* Categories recur further down their columns; names and details do not. */
@@ -119,9 +119,9 @@ static bool has_stray_word(const mw_survey *s, size_t row)
     size_t first = 0;
     while (first + 1 < s->sample->width && !s->columns[first].is_numeric)
         first++;
-    return mw_sample_at(s->sample, row, first).content == MW_HOLDS_NUMBER &&
-           count_above_numbers(s, row, MW_HOLDS_NUMBER) >
-               count_above_numbers(s, row, MW_HOLDS_WORD) &&
+    return mw_sample_at(s->sample, row, first).content == MW_CONTENT_NUMBER &&
+           count_above_numbers(s, row, MW_CONTENT_NUMBER) >
+               count_above_numbers(s, row, MW_CONTENT_WORD) &&
            mw_judge_numbers(s, row) == MW_ARE_DATA;
 }
 
@@ -131,7 +131,7 @@ static mw_status judge_top(const mw_survey *s, size_t top, mw_layout *layout)
     *layout = (mw_layout){.header = top, .n_header_rows = 1, .is_triangle = layout->is_triangle};
     bool repeat = false;
     if (s->n_numeric == 0 ||
-        (count_above_numbers(s, top, MW_HOLDS_WORD) > 0 && !has_stray_word(s, top)) ||
+        (count_above_numbers(s, top, MW_CONTENT_WORD) > 0 && !has_stray_word(s, top)) ||
         is_lone_name(s, top))
         return MW_OK;
     MW_TRY(mw_names_repeat(sample, layout, &repeat));
@@ -188,8 +188,8 @@ static mw_status pass_rows_below_names(const mw_survey *s, mw_layout *layout)
         sample->rows[row].extent == sample->left + 1)
         row++;
     for (int i = 0; i < MOST_ROWS_BELOW_NAMES && layout->n_header_rows > 0; i++, row++) {
-        if (row + 1 >= sample->n_rows || count_above_numbers(s, row, MW_HOLDS_NUMBER) > 0 ||
-            count_above_numbers(s, row, MW_HOLDS_WORD) < MW_MAX(2, (s->n_numeric + 1) / 2))
+        if (row + 1 >= sample->n_rows || count_above_numbers(s, row, MW_CONTENT_NUMBER) > 0 ||
+            count_above_numbers(s, row, MW_CONTENT_WORD) < MW_MAX(2, (s->n_numeric + 1) / 2))
             break;
         MW_TRY(mw_reader_warn(s->reader,
                               "Line %zu of %s has only words above the numbers, such as units or "
@@ -227,10 +227,10 @@ static bool find_lower_triangle(const mw_sample *sample, mw_layout *layout)
         (first + 2 == sample->n_rows && sample->rows[first].extent > sample->left + 1 && first > 1))
         return false;
     const bool starts_with_label =
-        sample->rows[first].n_filled == 1 && mw_row_starts_with(sample, first, MW_HOLDS_WORD);
+        sample->rows[first].n_filled == 1 && mw_row_starts_with(sample, first, MW_CONTENT_WORD);
     if (starts_with_label && first + 3 < sample->n_rows &&
         (has_constant_diagonal(sample, first + 1) ||
-         mw_row_starts_with(sample, first + 1, MW_HOLDS_NUMBER)))
+         mw_row_starts_with(sample, first + 1, MW_CONTENT_NUMBER)))
         first++;
     const bool has_header = first > 0 && sample->rows[first - 1].extent + 1 >= sample->width &&
                             !is_comment(sample, first - 1);

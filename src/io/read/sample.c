@@ -14,18 +14,18 @@ static mw_sample_cell describe(mw_sample *sample, const mw_cell *cell, char *tex
 {
     if (cell->kind == MW_STORED_NUMBER) {
         mw_format_number(cell->number, text);
-        return (mw_sample_cell){text, cell->number, MW_HOLDS_NUMBER};
+        return (mw_sample_cell){text, cell->number, MW_CONTENT_NUMBER};
     }
     if (cell->length == 0)
         return (mw_sample_cell){.text = ""};
     *(char *)mempcpy(text, cell->text, cell->length) = '\0';
     if (mw_means_missing(text, cell->length))
-        return (mw_sample_cell){.text = text, .content = MW_HOLDS_GAP};
+        return (mw_sample_cell){.text = text, .content = MW_CONTENT_GAP};
     const mw_loose_number number = mw_read_loosely(text, cell->length);
     sample->n_showing[MW_POINT] += number.fits == MW_FITS_POINT;
     sample->n_showing[MW_COMMA] += number.fits == MW_FITS_COMMA;
     return (mw_sample_cell){text, number.value[number.fits == MW_FITS_COMMA],
-                            number.fits ? MW_HOLDS_NUMBER : MW_HOLDS_WORD};
+                            number.fits ? MW_CONTENT_NUMBER : MW_CONTENT_WORD};
 }
 
 static size_t room_for(const mw_cell *cell)

@@ -6,10 +6,10 @@
 enum { MW_SAMPLE_ROWS = 200 };
 
 typedef enum mw_content {
-    MW_HOLDS_NOTHING,
-    MW_HOLDS_GAP,
-    MW_HOLDS_NUMBER,
-    MW_HOLDS_WORD
+    MW_CONTENT_NOTHING,
+    MW_CONTENT_GAP,
+    MW_CONTENT_NUMBER,
+    MW_CONTENT_WORD
 } mw_content;
 
 typedef struct mw_sample_cell {

@@ -9,17 +9,17 @@ mw_status mw_profile_columns(mw_survey *s)
     MW_NEW(sample->run, s->columns, sample->width);
     for (size_t c = 0; c < sample->width; c++) {
         mw_column_profile profile = {.is_whole = true, .least = INFINITY, .most = -INFINITY};
-        size_t n_holding[MW_HOLDS_WORD + 1] = {0};
+        size_t n_holding[MW_CONTENT_WORD + 1] = {0};
         for (size_t r = sample->n_rows / 2; r < sample->n_rows; r++) {
             const mw_sample_cell cell = mw_sample_at(sample, r, c);
             n_holding[cell.content]++;
-            if (cell.content != MW_HOLDS_NUMBER)
+            if (cell.content != MW_CONTENT_NUMBER)
                 continue;
             profile.is_whole &= cell.number == floor(cell.number);
             profile.least = fmin(profile.least, cell.number);
             profile.most = fmax(profile.most, cell.number);
         }
-        profile.is_numeric = n_holding[MW_HOLDS_NUMBER] > n_holding[MW_HOLDS_WORD];
+        profile.is_numeric = n_holding[MW_CONTENT_NUMBER] > n_holding[MW_CONTENT_WORD];
         s->columns[c] = profile;
         s->n_numeric += profile.is_numeric;
     }
@@ -43,7 +43,7 @@ static sequence follow_numbers(const mw_survey *s, size_t row, size_t from)
     double previous = 0, first_step = 0;
     for (size_t c = from; c < s->sample->rows[row].extent; c++) {
         const mw_sample_cell cell = mw_sample_at(s->sample, row, c);
-        if (cell.content != MW_HOLDS_NUMBER)
+        if (cell.content != MW_CONTENT_NUMBER)
             continue;
         const mw_column_profile *column = &s->columns[c];
         const double step = cell.number - previous, range = column->most - column->least;
@@ -91,9 +91,9 @@ mw_verdict mw_judge_numbers(const mw_survey *s, size_t row)
         return MW_ARE_DATA;
     const bool has_labels = !s->columns[left].is_numeric;
     const sequence own = follow_numbers(s, row, left), next = follow_numbers(s, row + 1, left);
-    if (!mw_row_starts_with(sample, row, MW_HOLDS_NUMBER) && repeats_row_labels(sample, row))
+    if (!mw_row_starts_with(sample, row, MW_CONTENT_NUMBER) && repeats_row_labels(sample, row))
         return MW_ARE_NAMES;
-    if (mw_row_starts_with(sample, row, MW_HOLDS_NOTHING))
+    if (mw_row_starts_with(sample, row, MW_CONTENT_NOTHING))
         return has_labels || (own.is_monotone && sample->rows[row].n_filled + 1 == s->n_filled)
                    ? MW_ARE_NAMES
                    : MW_ARE_DATA;

@@ -81,7 +81,7 @@ static bool numbers_columns_of_words(const mw_sample *sample, size_t top)
     }
     for (size_t row = top + 1; row < sample->n_rows; row++)
         for (size_t column = 0; column < 2; column++)
-            does &= mw_sample_at(sample, row, column).content != MW_HOLDS_NUMBER;
+            does &= mw_sample_at(sample, row, column).content != MW_CONTENT_NUMBER;
     return does;
 }
 
@@ -144,13 +144,13 @@ static verdict judge_alone(const mw_reader *reader, const mw_sample *sample, siz
 {
     const mw_sample_cell a = mw_sample_at(sample, top, 0), b = mw_sample_at(sample, top, 1);
     const mw_sample_cell weight = mw_sample_at(sample, top, 2);
-    if (a.content == MW_HOLDS_NOTHING || numbers_columns_of_words(sample, top) ||
+    if (a.content == MW_CONTENT_NOTHING || numbers_columns_of_words(sample, top) ||
         mw_edge_part_named(weight.text) != MW_NO_EDGE_PART ||
         (mw_edge_part_named(a.text) == MW_EDGE_SOURCE &&
          mw_edge_part_named(b.text) == MW_EDGE_TARGET))
         return IS_HEADER;
-    if (a.content == MW_HOLDS_NUMBER || b.content == MW_HOLDS_NUMBER ||
-        weight.content == MW_HOLDS_NUMBER || weight.content == MW_HOLDS_GAP)
+    if (a.content == MW_CONTENT_NUMBER || b.content == MW_CONTENT_NUMBER ||
+        weight.content == MW_CONTENT_NUMBER || weight.content == MW_CONTENT_GAP)
         return IS_EDGE;
     return is_named_by_option(reader, a.text) ? IS_HEADER : IS_EITHER;
 }
@@ -164,15 +164,15 @@ static bool both_hold(const char *a, const char *b, char mark)
 static verdict judge_by_looks(const mw_sample *sample, size_t top, bool has_lone_pairs)
 {
     const char *a = mw_sample_at(sample, top, 0).text, *b = mw_sample_at(sample, top, 1).text;
-    if (mw_sample_at(sample, top, 2).content == MW_HOLDS_WORD &&
-        mw_sample_at(sample, sample->n_rows - 1, 2).content == MW_HOLDS_NUMBER)
+    if (mw_sample_at(sample, top, 2).content == MW_CONTENT_WORD &&
+        mw_sample_at(sample, sample->n_rows - 1, 2).content == MW_CONTENT_NUMBER)
         return IS_HEADER;
     bool is_seen[N_SHAPES] = {false};
     bool are_numbers = top + 1 < sample->n_rows;
     for (size_t row = top + 1; row < sample->n_rows; row++) {
         for (size_t column = 0; column < 2; column++) {
             is_seen[shape_of(mw_sample_at(sample, row, column).text)] = true;
-            are_numbers &= mw_sample_at(sample, row, column).content == MW_HOLDS_NUMBER;
+            are_numbers &= mw_sample_at(sample, row, column).content == MW_CONTENT_NUMBER;
         }
     }
     const int n_seen = is_seen[shape_of(a)] + is_seen[shape_of(b)];
@@ -225,12 +225,12 @@ static mw_status announces_size(const mw_rows *rows, const mw_sample *sample, si
                                 bool *does)
 {
     const mw_sample_cell n = mw_sample_at(sample, top, 0), m = mw_sample_at(sample, top, 1);
-    *does = sample->rows[top].extent == 2 && n.content == MW_HOLDS_NUMBER &&
-            m.content == MW_HOLDS_NUMBER && n.number < m.number;
+    *does = sample->rows[top].extent == 2 && n.content == MW_CONTENT_NUMBER &&
+            m.content == MW_CONTENT_NUMBER && n.number < m.number;
     for (size_t row = top + 1; row < sample->n_rows; row++)
         for (size_t column = 0; column < 2; column++) {
             const mw_sample_cell end = mw_sample_at(sample, row, column);
-            *does &= end.content == MW_HOLDS_NUMBER && end.number <= n.number;
+            *does &= end.content == MW_CONTENT_NUMBER && end.number <= n.number;
         }
     if (!*does)
         return MW_OK;

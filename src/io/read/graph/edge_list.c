@@ -69,7 +69,7 @@ static size_t find_top(const mw_sample *sample)
             mw_edge_part_named(mw_sample_at(sample, r, 1).text) == MW_EDGE_TARGET)
             return r;
     size_t top = 0;
-    while (top < last && mw_sample_at(sample, top, 0).content == MW_HOLDS_WORD &&
+    while (top < last && mw_sample_at(sample, top, 0).content == MW_CONTENT_WORD &&
            (sample->rows[top].extent < 2 || sample->rows[top].extent > WIDEST))
         top++;
     return top;
@@ -81,7 +81,7 @@ static bool has_plain_labels(const mw_sample *sample, size_t from)
     for (size_t r = from; r < sample->n_rows; r++) {
         for (size_t c = 0; c < 2; c++) {
             const mw_sample_cell cell = mw_sample_at(sample, r, c);
-            if (cell.content == MW_HOLDS_NUMBER && strpbrk(cell.text, ".,"))
+            if (cell.content == MW_CONTENT_NUMBER && strpbrk(cell.text, ".,"))
                 return false;
         }
     }

@@ -162,6 +162,7 @@ const mw_method mw_communities_method = {
             "German-Japanese Interchange of Data Analysis Results. Springer. "
             "doi:10.1007/978-3-319-01264-3_2",
             NULL},
+    MW_USES({MW_HOLDS_NETWORK, ""}, {MW_HOLDS_BASKETS, "--baskets {id},{item}"}),
     .fit = {.work = fit,
             .forms = MW_TAKES_GRAPH | MW_TAKES_SPARSE | MW_TAKES_TABLE,
             .abilities = MW_IS_RANDOM | MW_HAS_TIME_LIMIT | MW_HAS_FREQUENCY_WEIGHTS,

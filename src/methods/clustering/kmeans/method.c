@@ -43,6 +43,7 @@ const mw_method mw_kmeans_method = {
     .example = "examples/iris.csv --k 3 --weighting entropy --lambda 0.1 --bootstrap 50",
     .citations = citations,
     .purposes = MW_CLUSTERS,
+    MW_USES({MW_HOLDS_MEASUREMENTS, "{layout} --k 2:8"}),
     .fit = {.work = mw_analyse_by_kmeans,
             .forms = MW_TAKES_TABLE,
             .abilities = MW_IS_RANDOM | MW_HAS_STARTS | MW_HAS_TIME_LIMIT | MW_HAS_BOOTSTRAP |

@@ -52,6 +52,8 @@ const mw_method mw_ward_method = {
     .example = "examples/banknotes.csv --k 2:6 --bootstrap 250",
     .citations = citations,
     .purposes = MW_CLUSTERS,
+    MW_USES({MW_HOLDS_PROXIMITIES, "{layout}"}, {MW_HOLDS_COUNTS, "--distance chi-square"},
+            {MW_HOLDS_MEASUREMENTS, "{layout}"}),
     .fit = {.work = mw_analyse_by_ward,
             .forms = MW_TAKES_TABLE | MW_TAKES_PROXIMITIES,
             .abilities = MW_IS_RANDOM | MW_HAS_STARTS | MW_HAS_TIME_LIMIT | MW_HAS_BOOTSTRAP |

@@ -161,6 +161,8 @@ const mw_method mw_hiclas_method = {
     .question = "Which overlapping bundles and if-then hierarchies explain who has what?",
     .example = "examples/zoo.csv --rank 4",
     .citations = citations,
+    MW_USES({MW_HOLDS_CHECKLIST, "{layout} --rank 1:6"},
+            {MW_HOLDS_BINARY_ARRAY, "{layout} --rank 1:4"}),
     .fit = {.work = mw_hc_fit,
             .forms = MW_TAKES_TABLE | MW_TAKES_ARRAY,
             .abilities = MW_HANDLES_MISSING | MW_IS_RANDOM | MW_HAS_STARTS | MW_HAS_TIME_LIMIT |

@@ -113,6 +113,7 @@ const mw_method mw_tucker_method = {
             "data by means of alternating least squares algorithms. Psychometrika, 45, 69-97.",
             NULL},
     .purposes = MW_SUMS_COMPONENTS,
+    MW_USES({MW_HOLDS_ARRAY, "{layout} --rank 1:4"}),
     .fit = {.work = analyse,
             .forms = MW_TAKES_ARRAY,
             .abilities = MW_HANDLES_MISSING | MW_IS_RANDOM | MW_HAS_STARTS | MW_HAS_TIME_LIMIT,

@@ -95,6 +95,8 @@ const mw_method mw_fm_method = {
             "International Conference on Data Mining, 995-1000.",
             NULL},
     .purposes = MW_CLASSIFIES | MW_TWO_CLASSES | MW_REGRESSES,
+    MW_USES({MW_HOLDS_RATINGS, "--target {target} --columns {id},{item}"},
+            {MW_HOLDS_SPARSE_CASES, ""}),
     .fit = {.work = mw_fm_fit,
             .forms = MW_TAKES_TABLE | MW_TAKES_SPARSE,
             .abilities = MW_HANDLES_MISSING | MW_IS_RANDOM | MW_HAS_TARGET | MW_HAS_TIME_LIMIT,

@@ -140,6 +140,7 @@ const mw_method mw_symmetry_test_method = {
             "Stuart, A. (1955). A test for homogeneity of the marginal distributions in a two-way "
             "classification. Biometrika, 42, 412-416.",
             NULL},
+    MW_USES({MW_HOLDS_TRIADS, ""}, {MW_HOLDS_FLOWS, ""}),
     .fit = {.work = analyse,
             .forms = MW_TAKES_ARRAY,
             .abilities = MW_IS_RANDOM | MW_HAS_FREQUENCY_WEIGHTS | MW_READS_COUNTS,

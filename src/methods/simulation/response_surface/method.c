@@ -86,6 +86,7 @@ const mw_method mw_response_surface_method = {
     .example = "examples/drilling.csv --target force,wear --log wear --group grain "
                "--covariates orientation",
     .citations = citations,
+    MW_USES({MW_HOLDS_EXPERIMENT, "--target {target} --columns {columns}"}),
     .fit = {.work = design_or_fit,
             .forms = MW_TAKES_TABLE | MW_TAKES_NO_INPUT,
             .abilities = MW_HANDLES_MISSING | MW_HAS_GROUP | MW_IS_RANDOM,

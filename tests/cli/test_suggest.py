@@ -1,0 +1,60 @@
+import itertools
+import json
+import shlex
+
+import numpy as np
+import pandas as pd
+import pytest
+
+RNG = np.random.default_rng(1)
+
+
+@pytest.fixture
+def suggest(manyway, tmp_path):
+    def run(table, *options, **saving):
+        path = tmp_path / "my data.csv"
+        table.to_csv(path, index=False, **saving)
+        process = manyway.run("suggest", path, "--json", *options)
+        assert process.returncode == 0, process.stderr
+        return json.loads(process.stdout)
+
+    return run
+
+
+def words_of(advice, method):
+    return shlex.split(advice["suggestions"][method]["command"])[1:]
+
+
+def measurements(n_rows=40):
+    return pd.DataFrame(RNG.normal(size=(n_rows, 4)), columns=["a", "b", "c, d", "e"])
+
+
+def test_a_long_array_with_gaps_gets_a_command_that_runs(manyway, suggest):
+    cells = pd.DataFrame(itertools.product("abcde", [10, 20, 30], "wxyz"), columns=[*"pqr"])
+    advice = suggest(cells.assign(value=RNG.normal(size=len(cells)))[3:])
+    assert "kmeans" not in advice["suggestions"]
+    assert manyway(*words_of(advice, "tucker")).summary["options"]["absent"] == "missing"
+
+
+def test_names_and_reading_options_survive_the_shell(manyway, suggest):
+    table = measurements().assign(**{"it's $HOME": RNG.normal(size=40), "wgt": 1.0})
+    advice = suggest(table, "--target", "it's $HOME", "--sep", "|", sep="|")
+    result = manyway(*words_of(advice, "clusterwise"))
+    assert result.summary["options"]["target"] == "it's $HOME"
+    assert "wgt" not in list(result.table("coefficients").label)
+
+
+def test_a_method_that_refuses_the_file_is_listed_with_its_reason(suggest):
+    advice = suggest(measurements().mask(np.eye(40, 4) > 0))
+    assert "ward" not in advice["suggestions"] and "missing" in advice["refusals"]["ward"]
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_any_small_table_gets_an_answer(suggest, seed):
+    rng = np.random.default_rng(seed)
+    n_rows = rng.choice([1, 2, 9, 30])
+    kinds = [["x"], [*"abc"], [0, 1], range(6), [0.5, np.nan], [np.nan], rng.normal(size=50)]
+    chosen = rng.integers(len(kinds), size=rng.integers(1, 5))
+    table = pd.DataFrame({f"v{j}": rng.choice(kinds[k], n_rows) for j, k in enumerate(chosen)})
+    advice = suggest(table.assign(last=rng.integers(3, size=n_rows)))
+    assert not advice["suggestions"].keys() & advice["refusals"].keys()
