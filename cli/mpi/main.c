@@ -4,6 +4,7 @@
 #include "../terminal.h"
 #include "coordinator.h"
 #include "front/carry.h"
+#include "manyway/tokens.h"
 #include "message.h"
 #include "numeric/identity.h"
 
@@ -58,7 +59,8 @@ static mw_status fit_together(mw_run *run, analysis *job, member *self)
     if (!common->threads.given)
         common->threads = (mw_maybe_integer){true, 1};
     const mw_task_exchange exchange = {self, trade};
-    const mw_host host = {self, must_stop, show_progress, .exchange = &exchange};
+    const mw_host host = {self, must_stop, show_progress, .exchange = &exchange,
+                          .tokeniser = mw_mecab_tokeniser()};
     const mw_status status =
         mw_fit(job->method, job->data, job->options, &host, &job->result, run->error);
     free_message(&self->reply);

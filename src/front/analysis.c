@@ -2,6 +2,7 @@
 
 #include "core/no_input.h"
 #include "core/options.h"
+#include "manyway/tokens.h"
 #include "numeric/private_libraries.h"
 
 #include <string.h>
@@ -123,10 +124,14 @@ mw_status read_inputs(mw_run *run, analysis *job, const mw_host *host)
 {
     /* Files that belong together share an encoding, but seldom a sheet or codes for missing. */
     const mw_read_options further = {.encoding = job->file.encoding};
+    /* An input whose placeholder is LINES is a plain list. */
+    const mw_read_options lines = {.encoding = further.encoding, .sep = "tab", .header = "none"};
     for (size_t i = 0; i < job->given.n_data; i++) {
         const data_argument *argument = &job->given.data[i];
+        const char *shape = argument->row->placeholder;
+        const mw_read_options *file = shape && strcmp(shape, "LINES") == 0 ? &lines : &further;
         const mw_data *data;
-        MW_TRY(obtain(run, job, argument->path, &(mw_read_request){.file = &further, .host = host},
+        MW_TRY(obtain(run, job, argument->path, &(mw_read_request){.file = file, .host = host},
                       &data));
         mw_option_set_data(argument->row, data, argument->values);
     }
@@ -145,12 +150,14 @@ mw_status read_inputs(mw_run *run, analysis *job, const mw_host *host)
 mw_status compute_result(mw_run *run, analysis *job, const mw_host *host)
 {
     MW_TRY(mw_reserve_blas_buffer(run));
+    mw_host equipped = host ? *host : (mw_host){0};
+    equipped.tokeniser = mw_mecab_tokeniser();
     if (job->fitted)
-        return mw_predict(job->fitted, job->data, job->options, host, &job->result, run->error);
+        return mw_predict(job->fitted, job->data, job->options, &equipped, &job->result,
+                          run->error);
     MW_TRY(take_up_checkpoint(run, job));
-    mw_host with_store = host ? *host : (mw_host){0};
-    with_store.store = checkpoint_store(job->checkpoint);
-    return mw_fit(job->method, job->data, job->options, &with_store, &job->result, run->error);
+    equipped.store = checkpoint_store(job->checkpoint);
+    return mw_fit(job->method, job->data, job->options, &equipped, &job->result, run->error);
 }
 
 void close_analysis(analysis *job)

@@ -16,3 +16,11 @@ foreach macro, library : {'MW_LIBZIP': ['libzip', 'libzip.so'], 'MW_LIBMATIO': [
     dependencies: found.partial_dependency(compile_args: true, includes: true),
   )
 endforeach
+
+# Gumbo is linked in, with its assertions turned away from abort(): see read/pages/parse.c.
+gumbo = custom_target(
+  input: dependency('gumbo').get_variable('libdir') / 'libgumbo.a',
+  output: 'libgumbo-private.a',
+  command: ['objcopy', '--redefine-sym=__assert_fail=abandon_page', '@INPUT@', '@OUTPUT@'],
+)
+io_dependencies += declare_dependency(link_with: gumbo)

@@ -2,6 +2,7 @@
 #include "io/read/draft.h"
 #include "io/read/source.h"
 
+extern const mw_file_format mw_pages_format;
 extern const mw_file_format mw_folder_format;
 extern const mw_file_format mw_npy_format;
 extern const mw_file_format mw_xlsx_format;
@@ -17,7 +18,8 @@ extern const mw_file_format mw_libfm_format;
 
 /* The first that recognises a file reads it. */
 static const mw_file_format *const FORMATS[] = {
-    &mw_folder_format,  &mw_npy_format, /* those with a signature come before text */
+    &mw_pages_format,   &mw_folder_format,      &mw_npy_format, /* those with a signature come
+                                                                   before text */
     &mw_xlsx_format,    &mw_statistical_format, &mw_matlab_format,        &mw_unreadable_format,
     &mw_graphml_format, &mw_gml_format,         &mw_matrix_market_format, &mw_pajek_format,
     &mw_metis_format,   &mw_libfm_format,

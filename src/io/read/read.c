@@ -81,7 +81,12 @@ mw_status mw_read(const char *path, const mw_read_request *request, mw_data **da
 
     reading job = {path, request ? request : &plain, data};
     *data = NULL;
-    return mw_with_run(MW_ONE_THREAD, job.request->host, error, read_and_keep, &job);
+    /* Only pages are read on several threads. */
+    const mw_common_options *given = job.request->options;
+    mw_common_options common = *MW_ONE_THREAD;
+    if (given && job.request->action && (job.request->action->forms & MW_TAKES_DOCUMENTS))
+        common.threads = given->threads;
+    return mw_with_run(&common, job.request->host, error, read_and_keep, &job);
 }
 
 mw_values mw_read_notes(const mw_data *data)

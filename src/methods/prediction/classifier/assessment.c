@@ -83,6 +83,19 @@ static double mean_of(const double *values, size_t count, size_t stride)
     return n_defined > 0 ? sum / n_defined : NAN;
 }
 
+mw_status mw_measure_retrieval(mw_run *run, const mw_classes *classes, const mw_verdicts *verdicts,
+                               mw_retrieval *retrieval)
+{
+    tally counts;
+    MW_TRY(count_verdicts(run, classes, verdicts, &counts));
+    const size_t first = counts.n_classes == 2, n = counts.n_classes - first;
+    const double *measures = counts.measures[first];
+    *retrieval = (mw_retrieval){mean_of(measures + PRECISION, n, N_MEASURES),
+                                mean_of(measures + RECALL, n, N_MEASURES),
+                                mean_of(measures + F_MEASURE, n, N_MEASURES)};
+    return MW_OK;
+}
+
 static mw_status add_if_defined(mw_run *run, const char *prefix, const char *name, double value)
 {
     MW_TRY(mw_format(run, &name, "%s%s", prefix, name));
@@ -180,7 +193,8 @@ static mw_status report_calls(mw_run *run, mw_labels labels, const mw_verdicts *
     MW_NEW(run, n_calls, labels.count);
     MW_NEW(run, phrases, labels.count);
     for (size_t i = 0; i < verdicts->n_rows; i++)
-        n_calls[verdicts->predicted[i]]++;
+        if (verdicts->predicted[i] != MW_MISSING_CODE)
+            n_calls[verdicts->predicted[i]]++;
     for (size_t k = 0; k < labels.count; k++)
         if (n_calls[k] > 0)
             MW_TRY(mw_format(run, &phrases[count++], "%zu as %s", n_calls[k], labels.text[k]));

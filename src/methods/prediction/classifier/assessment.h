@@ -6,6 +6,14 @@
 /* The share classed rightly, over all repeats, of the rows that have a class and a verdict. */
 double mw_accuracy(const mw_classes *classes, const mw_verdicts *verdicts);
 
+/* Of the positive class or, with more than two, the means over the classes. NaN if undefined. */
+typedef struct mw_retrieval {
+    double precision, recall, f;
+} mw_retrieval;
+
+mw_status mw_measure_retrieval(mw_run *run, const mw_classes *classes, const mw_verdicts *verdicts,
+                               mw_retrieval *retrieval);
+
 /* Once for each result, on its most honest verdicts. Adds the tables of MW_ASSESSMENT_OUTPUTS with
  * their views, a finding, and the statistics `accuracy`, `balanced_accuracy`, `macro_f` and `auc`
  * after `prefix`. `setting` starts a sentence: "On the training cases". */

@@ -226,7 +226,7 @@ mw_status mw_read_classes(mw_run *run, const mw_data *data, const mw_column *col
                            "needs %zu. Merge it with another, or leave it out with --where",
                            mw_source_name(data), labels.text[k], column->name, classes->sizes[k],
                            mw_plural(classes->sizes[k]), rules.fewest_cases);
-    if (classes->n_known < classes->n_rows)
+    if (classes->n_known < classes->n_rows && !rules.expects_unknown)
         MW_TRY(mw_warn(run, "The target is empty in %zu of the rows, which the fit leaves out.",
                        classes->n_rows - classes->n_known));
     return mw_add_labels_part(run, "classes", labels);

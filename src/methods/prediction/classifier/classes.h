@@ -14,6 +14,7 @@ typedef struct mw_classes {
 
 typedef struct mw_class_rules {
     bool two_only;
+    bool expects_unknown; /* rows without a class are there to be classed, so need no warning */
     size_t fewest_cases;  /* that a class may have */
     const char *positive; /* the value of --positive: the class to put last; may be NULL */
     const char *order;    /* the value of --order: all classes, lowest first; may be NULL */

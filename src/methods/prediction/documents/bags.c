@@ -1,0 +1,144 @@
+#include "methods/prediction/documents/bags.h"
+
+#include "core/driver.h"
+#include "core/parallel.h"
+
+#include <string.h>
+
+/* Enough that most of a batch's terms repeat, since merging vocabularies is serial. */
+enum { BATCH_SIZE = 512 };
+
+/* Counts the occurrences, in a hash table whose size follows the document's. */
+static mw_status tally(mw_bag_filler *filler)
+{
+    mw_term_finder *finder = &filler->finder;
+    size_t n_slots = 16, n_terms = 0;
+    while (n_slots < 2 * finder->n_found)
+        n_slots *= 2;
+    if (n_slots > filler->n_slots) {
+        MW_RESIZE(finder->run, filler->slots, n_slots);
+        MW_RESIZE(finder->run, filler->counts, n_slots / 2);
+        filler->n_slots = n_slots;
+    }
+    memset(filler->slots, 0xFF, n_slots * sizeof *filler->slots);
+    for (int32_t *term = finder->found; term < finder->found + finder->n_found; term++) {
+        size_t at = ((uint64_t)*term * 0x9E3779B97F4A7C15U) >> 32;
+        int32_t *place;
+        while (*(place = &filler->slots[at & (n_slots - 1)]) >= 0 &&
+               filler->counts[*place].term != *term)
+            at++;
+        if (*place < 0)
+            filler->counts[ *place = (int32_t)n_terms++] = (mw_term_count){*term};
+        filler->counts[*place].count++;
+        *term = *place;
+    }
+    filler->bag = (mw_bag){n_terms, filler->counts};
+    return MW_OK;
+}
+
+mw_status mw_fill_bag(mw_bag_filler *filler, const char *text)
+{
+    mw_term_finder *finder = &filler->finder;
+    finder->n_found = filler->n_sentences = 0;
+    for (mw_sentence sentence; mw_next_sentence(&text, &sentence);) {
+        MW_TRY(mw_poll(finder->run));
+        MW_TRY(mw_find_terms(finder, sentence));
+        if (filler->n_sentences == filler->sentence_room)
+            MW_RESIZE(finder->run, filler->sentences,
+                      filler->sentence_room = 2 * filler->sentence_room + 16);
+        filler->sentences[filler->n_sentences++] = (mw_sentence_terms){sentence, finder->n_found};
+    }
+    return tally(filler);
+}
+
+typedef struct filling {
+    const mw_features *features;
+    mw_labels texts;
+    const int32_t *rows;
+    size_t n_rows;
+    mw_bags *bags;
+} filling;
+
+/* A batch's output. Its terms follow the counts, each ending with a NUL. */
+typedef struct batch {
+    size_t n_counts, n_terms;
+    size_t bag_size[BATCH_SIZE];
+    mw_term_count counts[];
+} batch;
+
+typedef struct byte_list {
+    mw_bytes bytes;
+    size_t room;
+} byte_list;
+
+static mw_status append(mw_run *run, byte_list *list, const void *bytes, size_t size)
+{
+    char *data = list->bytes.data;
+    if (list->bytes.size + size > list->room)
+        MW_RESIZE(run, data, list->room = 2 * list->room + size);
+    memcpy(data + list->bytes.size, bytes, size);
+    list->bytes = (mw_bytes){data, list->bytes.size + size};
+    return MW_OK;
+}
+
+static size_t size_of_batch(const filling *job, size_t number)
+{
+    return MW_MIN(BATCH_SIZE, job->n_rows - number * BATCH_SIZE);
+}
+
+static mw_status fill_batch(mw_run *run, const void *problem, size_t number, mw_bytes *output)
+{
+    const filling *job = problem;
+    mw_dictionary terms = {0};
+    mw_bag_filler filler = {{run, job->features, &terms, &terms}};
+    batch head = {0};
+    byte_list out = {0};
+    MW_TRY(append(run, &out, &head, sizeof head));
+    for (size_t i = 0; i < size_of_batch(job, number); i++) {
+        MW_TRY(mw_fill_bag(&filler, job->texts.text[job->rows[number * BATCH_SIZE + i]]));
+        head.n_counts += head.bag_size[i] = filler.bag.n_terms;
+        MW_TRY(append(run, &out, filler.counts, filler.bag.n_terms * sizeof *filler.counts));
+    }
+    for (; head.n_terms < terms.count; head.n_terms++)
+        MW_TRY(append(run, &out, terms.text[head.n_terms], strlen(terms.text[head.n_terms]) + 1));
+    memcpy(out.bytes.data, &head, sizeof head);
+    *output = out.bytes;
+    return MW_OK;
+}
+
+static mw_status merge_batch(mw_run *run, void *state, size_t number, mw_bytes output, bool *enough)
+{
+    (void)enough;
+    const filling *job = state;
+    const batch *own = output.data;
+    const char *term = (const char *)(own->counts + own->n_counts);
+    int32_t *code_of;
+    mw_term_count *counts;
+    MW_NEW_UNSET(run, code_of, own->n_terms);
+    MW_NEW_UNSET(run, counts, own->n_counts);
+    for (size_t t = 0; t < own->n_terms; t++) {
+        const size_t length = strlen(term);
+        MW_TRY(mw_dictionary_add(run, &job->bags->vocabulary, term, length, &code_of[t]));
+        term += length + 1;
+    }
+    for (size_t i = 0; i < own->n_counts; i++)
+        counts[i] = (mw_term_count){code_of[own->counts[i].term], own->counts[i].count};
+    for (size_t i = 0; i < size_of_batch(job, number); counts += own->bag_size[i++])
+        job->bags->of_row[job->rows[number * BATCH_SIZE + i]] = (mw_bag){own->bag_size[i], counts};
+    mw_release(run, code_of);
+    return MW_OK;
+}
+
+mw_status mw_fill_bags(mw_run *run, const mw_features *features, mw_labels texts,
+                       const int32_t *rows, size_t n_rows, mw_bags *bags)
+{
+    *bags = (mw_bags){0};
+    MW_NEW(run, bags->of_row, texts.count);
+    filling job = {features, texts, rows, n_rows, bags};
+    const mw_tasks tasks = {.name = "terms",
+                            .count = mw_count_blocks(n_rows, BATCH_SIZE),
+                            .work = fill_batch,
+                            .problem = &job,
+                            .needs_all = true};
+    return mw_run_tasks(run, &tasks, merge_batch, &job);
+}
