@@ -1,0 +1,211 @@
+#include "methods/simulation/scratch/geometry.h"
+
+/* An edge's two corners, and then the other two. */
+static const int EDGES[MW_N_EDGES][4] = {{0, 1, 2, 3}, {0, 2, 1, 3}, {0, 3, 1, 2},
+                                         {1, 2, 0, 3}, {1, 3, 0, 2}, {2, 3, 0, 1}};
+
+static mw_xyz cross(mw_xyz a, mw_xyz b)
+{
+    return (mw_xyz){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static mw_xyz edge_of(const mw_tetrahedron *shape, int edge)
+{
+    return mw_xyz_minus(shape->corner[EDGES[edge][1]], shape->corner[EDGES[edge][0]]);
+}
+
+/* Of the face opposite a corner; it may point either way. */
+static mw_xyz face_normal(const mw_tetrahedron *shape, int opposite)
+{
+    const mw_xyz *corner = shape->corner, base = corner[(opposite + 1) % 4];
+    return cross(mw_xyz_minus(corner[(opposite + 2) % 4], base),
+                 mw_xyz_minus(corner[(opposite + 3) % 4], base));
+}
+
+static double least(double a, double b, double c, double d)
+{
+    const double first = MW_MIN(a, b), second = MW_MIN(c, d);
+    return MW_MIN(first, second);
+}
+
+static double most(double a, double b, double c, double d)
+{
+    const double first = MW_MAX(a, b), second = MW_MAX(c, d);
+    return MW_MAX(first, second);
+}
+
+double mw_tetrahedron_volume(const mw_tetrahedron *shape)
+{
+    return fabs(mw_xyz_dot(face_normal(shape, 0), edge_of(shape, 0))) / 6;
+}
+
+mw_xyz mw_tetrahedron_centre(const mw_tetrahedron *shape)
+{
+    const mw_xyz *c = shape->corner;
+    return mw_xyz_between(mw_xyz_between(c[0], c[1], 0.5), mw_xyz_between(c[2], c[3], 0.5), 0.5);
+}
+
+mw_box mw_tetrahedron_box(const mw_tetrahedron *shape)
+{
+    const mw_xyz a = shape->corner[0], b = shape->corner[1], c = shape->corner[2],
+                 d = shape->corner[3];
+    return (mw_box){
+        {least(a.x, b.x, c.x, d.x), least(a.y, b.y, c.y, d.y), least(a.z, b.z, c.z, d.z)},
+        {most(a.x, b.x, c.x, d.x), most(a.y, b.y, c.y, d.y), most(a.z, b.z, c.z, d.z)}};
+}
+
+/* The points p with normal . p <= offset. */
+typedef struct half_space {
+    mw_xyz normal;
+    double offset;
+} half_space;
+
+static double clipped_volume(const mw_tetrahedron *shape, const half_space *plane,
+                             const half_space *end);
+
+static double clipped_prism_volume(const mw_xyz a[3], const mw_xyz b[3], const half_space *plane,
+                                   const half_space *end)
+{
+    return clipped_volume(&(mw_tetrahedron){{a[0], a[1], a[2], b[0]}}, plane, end) +
+           clipped_volume(&(mw_tetrahedron){{a[1], a[2], b[0], b[1]}}, plane, end) +
+           clipped_volume(&(mw_tetrahedron){{a[2], b[0], b[1], b[2]}}, plane, end);
+}
+
+/* A plane leaves of a tetrahedron a smaller one, or a prism of three. The volume is continuous in
+ * the corners' heights over the plane, so touching and coplanar faces need no tolerance. */
+static double clipped_volume(const mw_tetrahedron *shape, const half_space *plane,
+                             const half_space *end)
+{
+    if (plane == end)
+        return mw_tetrahedron_volume(shape);
+    mw_xyz p[4]; /* those inside come first */
+    double height[4];
+    int n_inside = 0, n_outside = 0;
+    for (int c = 0; c < 4; c++) {
+        const double over = mw_xyz_dot(plane->normal, shape->corner[c]) - plane->offset;
+        const int place = over < 0 ? n_inside++ : 3 - n_outside++;
+        p[place] = shape->corner[c];
+        height[place] = over;
+    }
+#define CUT(in, out) mw_xyz_between(p[in], p[out], height[in] / (height[in] - height[out]))
+    switch (n_inside) {
+    case 0:
+        return 0;
+    case 1:
+        return clipped_volume(&(mw_tetrahedron){{p[0], CUT(0, 1), CUT(0, 2), CUT(0, 3)}}, plane + 1,
+                              end);
+    case 2:
+        return clipped_prism_volume((mw_xyz[]){p[0], CUT(0, 2), CUT(0, 3)},
+                                    (mw_xyz[]){p[1], CUT(1, 2), CUT(1, 3)}, plane + 1, end);
+    case 3:
+        return clipped_prism_volume(p, (mw_xyz[]){CUT(0, 3), CUT(1, 3), CUT(2, 3)}, plane + 1, end);
+    default:
+        return clipped_volume(shape, plane + 1, end);
+    }
+#undef CUT
+}
+
+static half_space face_of(const mw_tetrahedron *shape, int opposite)
+{
+    const mw_xyz on_face = shape->corner[(opposite + 1) % 4];
+    mw_xyz normal = face_normal(shape, opposite);
+    if (mw_xyz_dot(normal, mw_xyz_minus(shape->corner[opposite], on_face)) > 0)
+        normal = mw_xyz_minus((mw_xyz){0}, normal);
+    return (half_space){normal, mw_xyz_dot(normal, on_face)};
+}
+
+double mw_swept_intersection(const mw_tetrahedron *moving, double stroke,
+                             const mw_tetrahedron *fixed)
+{
+    half_space faces[4], planes[4 + MW_N_EDGES], *end = planes;
+    for (int f = 0; f < 4; f++)
+        faces[f] = face_of(moving, f);
+    /* An edge between a front and a back face sweeps out a side. */
+    for (int e = 0; e < MW_N_EDGES && stroke > 0; e++) {
+        const mw_xyz a = faces[EDGES[e][2]].normal, b = faces[EDGES[e][3]].normal;
+        if (a.x * b.x < 0) {
+            const mw_xyz normal = mw_xyz_between(a, b, a.x / (a.x - b.x));
+            *end++ = (half_space){normal, mw_xyz_dot(normal, moving->corner[EDGES[e][0]])};
+        }
+    }
+    for (const half_space *face = faces; face < faces + 4; face++)
+        *end++ = (half_space){face->normal, face->offset + MW_MAX(face->normal.x, 0) * stroke};
+    return clipped_volume(fixed, planes, end);
+}
+
+/* Any finite axis gives a valid bound below, so a divisor need only be kept from zero. */
+static double reciprocal(double value)
+{
+    return 1 / (value + copysign(1e-30, value));
+}
+
+static void project_shadow(const mw_shadow *shadow, double slope, double *low, double *high)
+{
+    const double *y = shadow->y, *z = shadow->z;
+    const double a = z[0] - slope * y[0], b = z[1] - slope * y[1], c = z[2] - slope * y[2],
+                 d = z[3] - slope * y[3];
+    *low = least(a, b, c, d);
+    *high = most(a, b, c, d);
+}
+
+void mw_cast_shadow(const mw_tetrahedron *shape, mw_shadow *shadow)
+{
+    for (int c = 0; c < 4; c++) {
+        shadow->y[c] = shape->corner[c].y;
+        shadow->z[c] = shape->corner[c].z;
+    }
+    for (int e = 0; e < MW_N_EDGES; e++) {
+        const mw_xyz edge = edge_of(shape, e);
+        shadow->slope[e] = edge.z * reciprocal(edge.y);
+        project_shadow(shadow, shadow->slope[e], &shadow->low[e], &shadow->high[e]);
+    }
+}
+
+/* Two convex shapes overlap unless the normal of an edge separates them. */
+mw_descent mw_overlapping_descent(const mw_shadow *moving, const mw_shadow *fixed)
+{
+    double enter[MW_N_EDGES], leave[MW_N_EDGES];
+    for (int e = 0; e < MW_N_EDGES; e++) {
+        double fixed_low, fixed_high, moving_low, moving_high;
+        project_shadow(fixed, moving->slope[e], &fixed_low, &fixed_high);
+        project_shadow(moving, fixed->slope[e], &moving_low, &moving_high);
+        enter[e] = MW_MAX(moving->low[e] - fixed_high, moving_low - fixed->high[e]);
+        leave[e] = MW_MIN(moving->high[e] - fixed_low, moving_high - fixed->low[e]);
+    }
+    mw_descent descent = {enter[0], leave[0]};
+    for (int e = 1; e < MW_N_EDGES; e++)
+        descent = (mw_descent){MW_MAX(descent.enter, enter[e]), MW_MIN(descent.leave, leave[e])};
+    return descent;
+}
+
+static double along(mw_xyz point, double y_weight, double z_weight)
+{
+    return point.x + y_weight * point.y + z_weight * point.z;
+}
+
+/* The widest gap, measured along x, on the axes that can separate two tetrahedra: the normals of
+ * their faces, and of each pair of their edges. */
+double mw_distance_to_contact(const mw_tetrahedron *moving, const mw_tetrahedron *fixed)
+{
+    enum { N_AXES = 8 + MW_N_EDGES * MW_N_EDGES };
+    mw_xyz axes[N_AXES], *axis = axes;
+    for (int f = 0; f < 4; f++) {
+        *axis++ = face_normal(moving, f);
+        *axis++ = face_normal(fixed, f);
+    }
+    for (int e = 0; e < MW_N_EDGES; e++)
+        for (int other = 0; other < MW_N_EDGES; other++)
+            *axis++ = cross(edge_of(moving, e), edge_of(fixed, other));
+
+    const mw_xyz *m = moving->corner, *f = fixed->corner;
+    double gaps[N_AXES], widest = -INFINITY;
+    for (int a = 0; a < N_AXES; a++) {
+        const double per_x = reciprocal(axes[a].x), y = axes[a].y * per_x, z = axes[a].z * per_x;
+        gaps[a] =
+            least(along(f[0], y, z), along(f[1], y, z), along(f[2], y, z), along(f[3], y, z)) -
+            most(along(m[0], y, z), along(m[1], y, z), along(m[2], y, z), along(m[3], y, z));
+    }
+    for (int a = 0; a < N_AXES; a++)
+        widest = MW_MAX(widest, gaps[a]);
+    return widest;
+}

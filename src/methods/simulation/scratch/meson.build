@@ -1,0 +1,1 @@
+core_dependencies += dependency('qhull_r')
