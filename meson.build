@@ -235,6 +235,12 @@ if cmocka.found()
   endforeach
 endif
 
+# For `./run bench --sweep`. The R package's copy of the core has no such file.
+
+foreach source : run_command(list, 'bench/sweep/*.c', check: true).stdout().split()
+  executable(fs.stem(source).replace('_', '-'), source, dependencies: front, build_by_default: false)
+endforeach
+
 # For src/io/fuzz/fuzz.sh.
 
 if cc.get_id() == 'clang'

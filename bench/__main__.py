@@ -6,11 +6,13 @@ import sys
 import tempfile
 import traceback
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 from bench.process import BUILD, ROOT, SkipError
 from bench.races import Bench, Race
 from bench.scoreboard import HEADER
+from bench.sweep.sweep import PARTS, sweep
 
 
 def hyphenated(name: str) -> str:
@@ -34,8 +36,8 @@ def find_races(wanted: list[str]) -> dict[str, Race]:
     return races
 
 
-def run_race(race: Race, repeats: int) -> Counter[str]:
-    """A race that fails or is skipped does not stop the others."""
+def run_race(race: Race, repeats: int) -> tuple[Counter[str], list[dict[str, object]]]:
+    """Its tally, and its ratios to peers. A race that fails or is skipped stops no other."""
     tally: Counter[str] = Counter()
     (BUILD / "bench").mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=BUILD / "bench") as scratch:
@@ -50,7 +52,14 @@ def run_race(race: Race, repeats: int) -> Counter[str]:
         except Exception:
             traceback.print_exc()
             tally["failed"] += 1
-    return tally + Counter(met=bench.met, missed=bench.missed)
+    return tally + Counter(met=bench.met, missed=bench.missed), bench.ratios
+
+
+def race_first_peer(method: str, repeats: int) -> list[dict[str, object]]:
+    """A method's first race against a peer is its headline."""
+    has_races = any(ROOT.glob(f"src/methods/*/{method.replace('-', '_')}/bench.py"))
+    races = [race for race in find_races([method]).values() if race.peers] if has_races else []
+    return run_race(races[0], repeats)[1] if races else []
 
 
 def main() -> int:
@@ -58,7 +67,14 @@ def main() -> int:
     parser.add_argument("names", nargs="*", metavar="METHOD[:RACE]", help="all by default")
     parser.add_argument("--list", action="store_true", help="name the races and their peers")
     parser.add_argument("--repeats", type=int, default=3, help="runs to take the best of (3)")
+    parser.add_argument("--sweep", action="store_true", help="time every method and option")
+    parser.add_argument("--skip", nargs="+", default=[], choices=PARTS, help="parts of the sweep")
+    parser.add_argument("--seed", type=int, default=1, help="of the sweep's inputs")
     options = parser.parse_args()
+    if options.sweep:
+        parts = [part for part in PARTS if part not in options.skip]
+        sweep(options.names, options.seed, parts, partial(race_first_peer, repeats=options.repeats))
+        return 0
     races = find_races(options.names)
     if options.list:
         for name, race in races.items():
@@ -68,7 +84,7 @@ def main() -> int:
     tally: Counter[str] = Counter()
     for name, race in races.items():
         print(name, flush=True)
-        tally += run_race(race, options.repeats)
+        tally += run_race(race, options.repeats)[0]
     print(
         f"Targets: {tally['met']} met, {tally['missed']} missed. "
         f"Races: {tally['skipped']} skipped, {tally['failed']} failed."

@@ -29,12 +29,15 @@ class Scoreboard:
     def __init__(self) -> None:
         self.met = 0
         self.missed = 0
+        self.ratios: list[dict[str, object]] = []
 
     def compare(
         self, case: str, ours: Measured, peer: Measured, *, speedup: float = -math.inf
     ) -> None:
         """Both times and peaks of memory. The target is to be `speedup` times as fast."""
         ratio = peer.seconds / ours.seconds
+        if speedup > 0 and peer.folder is None:
+            self.ratios.append({"case": case, "ratio": ratio, "target": speedup})
         verdict = self.judge(ratio, speedup, math.inf, "x")
         self.show(case, time_and_memory(ours), time_and_memory(peer), f"{ratio:.2f}x", *verdict)
 
