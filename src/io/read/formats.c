@@ -15,6 +15,7 @@ extern const mw_file_format mw_matrix_market_format;
 extern const mw_file_format mw_pajek_format;
 extern const mw_file_format mw_metis_format;
 extern const mw_file_format mw_libfm_format;
+extern const mw_file_format mw_geography_format;
 
 /* The first that recognises a file reads it. */
 static const mw_file_format *const FORMATS[] = {
@@ -22,7 +23,7 @@ static const mw_file_format *const FORMATS[] = {
                                                                    before text */
     &mw_xlsx_format,    &mw_statistical_format, &mw_matlab_format,        &mw_unreadable_format,
     &mw_graphml_format, &mw_gml_format,         &mw_matrix_market_format, &mw_pajek_format,
-    &mw_metis_format,   &mw_libfm_format,
+    &mw_metis_format,   &mw_geography_format,   &mw_libfm_format,
 };
 
 static mw_status read_open_file(mw_reader *reader, mw_data *data)

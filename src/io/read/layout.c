@@ -219,11 +219,22 @@ static bool has_constant_diagonal(const mw_sample *sample, size_t from)
     return true;
 }
 
+/* Whether the rows just above `row` end a triangle of their own, as in a stack of them. */
+static bool follows_triangle(const mw_sample *sample, size_t row)
+{
+    if (row < 3)
+        return false;
+    const mw_sample_row *last = &sample->rows[row - 1], *before = last - 1;
+    return before->extent > 0 && last->extent == before->extent + 1 &&
+           before->cells[before->extent - 1].content == MW_CONTENT_NUMBER;
+}
+
 /* A lower triangle starts with rows that would pass for titles. */
 static bool find_lower_triangle(const mw_sample *sample, mw_layout *layout)
 {
     size_t first = find_staircase(sample, 1);
     if (first + 2 > sample->n_rows || sample->rows[first].extent > sample->left + 3 ||
+        follows_triangle(sample, first) ||
         (first + 2 == sample->n_rows && sample->rows[first].extent > sample->left + 1 && first > 1))
         return false;
     const bool starts_with_label =

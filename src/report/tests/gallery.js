@@ -38,6 +38,7 @@ export function gallery(suffix = "") {
         table("starts", 12, { start: (i) => i + 1, loss: (i) => 5 + (i % 4 === 0) * i * 0.01, converged: (i) => Number(i !== 8) }),
         table("edges", 90, { from: (i) => label("Row")(i % 45), to: (i) => label("Row")((i + (i % 11 ? 3 * (1 + (i % 4)) : 1)) % 45), weight: (i) => 1 + (i % 5) ** 2 }),
         table("branches", 5, { label: (i) => (i < 3 ? label("Row")(i) : ""), parent: (i) => [4, 4, 5, 5, NaN][i], height: (i) => [0, 0, 0, 2, 1.5][i], size: (i) => Math.max(1, i - 1), cluster: (i) => [1, 1, 2, 1, NaN][i] }),
+        table("shapes", 24, { label: (i) => (i < 20 ? label("Column")(i >> 2) : ""), ring: (i) => i >> 2, x: (i) => (i >> 2) + [0, 1, 1, 0][i % 4], y: (i) => [0, 0, 1, 1][i % 4] }),
         table("people", 90, { label: label("Person"), owner: (i) => label("Row")(i % 45) }),
         table("classes", 6, { mode: (i) => groupOf(Number(i > 2)), class: (i) => 1 + (i % 3), bundles: (i) => ["1", "2", "1+2"][i % 3], size: () => 1, members: label("Member"), support: (i) => 1 - i / 10 }),
         table("implications", 4, { mode: (i) => groupOf(Number(i > 1)), if_class: (i) => 1 + (i % 2), then_class: () => 3, support: (i) => 1 - i / 5 }),
@@ -67,6 +68,7 @@ export function gallery(suffix = "") {
         view("dendrogram", "Dendrogram", ["branches"]),
         view("dendrogram", "Ordered heatmap", ["branches"], {}, ["matrix"]),
         view("hasse", "Hasse diagrams", ["classes", "implications", "links"]),
+        view("geography", "Geography", ["columns", "shapes"], { columns: "dim*" }),
         view("table", "Table", ["effects"]),
     ];
     const parts = [
