@@ -138,6 +138,15 @@ static mw_status read_as_ratings(mw_run *run, const long_table *table)
                        first->n_values, roles.id, first[1].n_values, roles.item);
 }
 
+/* The mode, after the first, that follows the calendar. */
+static const char *calendar_mode(const long_table *table)
+{
+    for (size_t m = 1; m < table->n_modes && table->n_modes <= 3; m++)
+        if (is_named(table->modes[m], "year|quarter|month|date"))
+            return name_of(table->modes[m]);
+    return NULL;
+}
+
 static mw_status read_as_array(mw_run *run, const long_table *table)
 {
     const double filled = (double)table->all->n_rows / table->n_cells;
@@ -145,7 +154,7 @@ static mw_status read_as_array(mw_run *run, const long_table *table)
     if (table->n_modes < 3 || n_rest != 1 || !table->last->is_numeric || filled < 0.25)
         return MW_OK;
     const char *modes, *shape = "";
-    reading roles = {0};
+reading roles = {.time = calendar_mode(table)};
     MW_TRY(list_columns(run, table->modes, table->n_modes, &modes));
     const bool is_plain = table->n_modes + 1 == table->all->data->table.n_columns;
     const char *absent = filled < 1 ? "--absent" : NULL;
@@ -167,8 +176,8 @@ static mw_status read_as_series(mw_run *run, const long_table *table)
     if (table->n_modes != 2 || !is_named(table->modes[1], TIME_WORDS) ||
         table->modes[1] == table->last)
         return MW_OK;
-    reading roles = {0};
-    MW_TRY(list_words(run, &roles.layout, "--id", name_of(table->modes[0]), "--time",
+    reading roles = {.time = calendar_mode(table)};
+MW_TRY(list_words(run, &roles.layout, "--id", name_of(table->modes[0]), "--time",
                       name_of(table->modes[1]), "--value", name_of(table->last), NULL));
     return add_reading(run, table->found, MW_HOLDS_SERIES, roles, "%zu series of %s over %s",
                        table->modes[0]->n_values, name_of(table->last), name_of(table->modes[1]));

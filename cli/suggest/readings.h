@@ -8,7 +8,7 @@
 typedef struct reading {
     const char *description; /* NULL if the file cannot be read so */
     mw_labels layout;
-    const char *id, *item, *target, *group, *text, *count, *columns;
+    const char *id, *item, *target, *group, *text, *count, *columns, *time;
 } reading;
 
 typedef struct readings {
