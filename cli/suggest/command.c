@@ -26,9 +26,9 @@ typedef struct advice {
 
 static const char *role_named(const reading *roles, const char *name)
 {
-    const mw_value all[] = {{"id", .text = roles->id},          {"item", .text = roles->item},
-                            {"target", .text = roles->target},  {"group", .text = roles->group},
-                            {"text", .text = roles->text},      {"count", .text = roles->count},
+    const mw_value all[] = {{"id", .text = roles->id},           {"item", .text = roles->item},
+                            {"target", .text = roles->target},   {"group", .text = roles->group},
+                            {"text", .text = roles->text},       {"count", .text = roles->count},
                             {"columns", .text = roles->columns}, {"time", .text = roles->time}};
     const mw_value *role = mw_value_find((mw_values){MW_COUNT(all), all}, name);
     return role ? role->text : NULL;

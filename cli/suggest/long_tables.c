@@ -154,7 +154,7 @@ static mw_status read_as_array(mw_run *run, const long_table *table)
     if (table->n_modes < 3 || n_rest != 1 || !table->last->is_numeric || filled < 0.25)
         return MW_OK;
     const char *modes, *shape = "";
-reading roles = {.time = calendar_mode(table)};
+    reading roles = {.time = calendar_mode(table)};
     MW_TRY(list_columns(run, table->modes, table->n_modes, &modes));
     const bool is_plain = table->n_modes + 1 == table->all->data->table.n_columns;
     const char *absent = filled < 1 ? "--absent" : NULL;
@@ -177,7 +177,7 @@ static mw_status read_as_series(mw_run *run, const long_table *table)
         table->modes[1] == table->last)
         return MW_OK;
     reading roles = {.time = calendar_mode(table)};
-MW_TRY(list_words(run, &roles.layout, "--id", name_of(table->modes[0]), "--time",
+    MW_TRY(list_words(run, &roles.layout, "--id", name_of(table->modes[0]), "--time",
                       name_of(table->modes[1]), "--value", name_of(table->last), NULL));
     return add_reading(run, table->found, MW_HOLDS_SERIES, roles, "%zu series of %s over %s",
                        table->modes[0]->n_values, name_of(table->last), name_of(table->modes[1]));

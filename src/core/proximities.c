@@ -1,10 +1,21 @@
 #include "core/memory.h"
+#include "core/parallel.h"
 #include "core/proximity_forms.h"
 #include "core/result.h"
 
 #include <math.h>
 
+enum { CELLS_PER_BLOCK = 1 << 18 };
+
 static const double ROUNDING = 1e-9;
+
+static mw_status blank_cells(mw_run *run, void *values, size_t begin, size_t end)
+{
+    (void)run;
+    for (size_t cell = begin; cell < end; cell++)
+        ((double *)values)[cell] = NAN;
+    return MW_OK;
+}
 
 mw_status mw_allocate_proximities(mw_run *run, const mw_data *data, mw_proximities *p)
 {
@@ -18,9 +29,7 @@ mw_status mw_allocate_proximities(mw_run *run, const mw_data *data, mw_proximiti
     MW_TRY(mw_check_memory(run, sizeof(double) * (double)n_cells, "%s, with %zu objects,",
                            mw_source_name(data), p->n_objects));
     MW_NEW_UNSET(run, p->values, n_cells);
-    for (size_t cell = 0; cell < n_cells; cell++)
-        p->values[cell] = NAN;
-    return MW_OK;
+    return mw_parallel_for(run, n_cells, CELLS_PER_BLOCK, blank_cells, p->values);
 }
 
 /* Whether no pair is given in both directions. */

@@ -143,7 +143,8 @@ function mapSpec(view, table, column, features, viewport) {
             const datum = rows.get(feature.label);
             return datum ? [{ ...feature, tip: datum.tip, color: colorOf(values[datum.row]) }] : [];
         });
-        const mark = { type: "geoshape", clip: true, stroke: SOFT_INK, strokeWidth: 0.35, strokeJoin: "round" };
+        const strokeWidth = Math.min(0.35, (look.width * viewport.zoom) / (100 * Math.sqrt(features.length)));
+        const mark = { type: "geoshape", clip: true, stroke: SOFT_INK, strokeWidth, strokeJoin: "round" };
         return {
             width: look.width,
             height: look.width * viewport.aspect,

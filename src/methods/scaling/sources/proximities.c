@@ -1,9 +1,12 @@
 /* From a stack of proximities to complete dissimilarities. */
 #include "core/proximities.h"
+#include "core/parallel.h"
 #include "core/result.h"
 #include "methods/scaling/sources/sources.h"
 
 #include <math.h>
+
+enum { CELLS_PER_BLOCK = 1 << 16 };
 
 /* A diagonal that is constant and the largest value is what identical objects would get, such as
  * the size of a group of judges. Returns whether the similarities became shares of it. */
@@ -12,7 +15,7 @@ static bool turn_similarities(double *matrix, size_t n, double *self_similarity)
     double largest = -INFINITY;
     bool has_ceiling = matrix[0] > 0;
     for (size_t cell = 0; cell < n * n; cell++)
-        largest = fmax(largest, matrix[cell]);
+        largest = matrix[cell] > largest ? matrix[cell] : largest;
     for (size_t i = 0; i < n; i++)
         has_ceiling &= matrix[i * n + i] == largest;
     for (size_t cell = 0; cell < n * n; cell++)
@@ -21,17 +24,70 @@ static bool turn_similarities(double *matrix, size_t n, double *self_similarity)
     return has_ceiling;
 }
 
-static mw_status make_dissimilarities(mw_run *run, mw_proximity kind, const mw_sources *sources)
+typedef struct conversion {
+    const mw_data *data;
+    const mw_sources *sources;
+    mw_proximity kind;
+    bool *is_share;  /* of each source */
+    double *largest; /* likewise */
+} conversion;
+
+static mw_status convert_sources(mw_run *run, void *argument, size_t begin, size_t end)
 {
+    const conversion *job = argument;
+    const mw_sources *sources = job->sources;
     const size_t n = sources->n_objects;
-    size_t n_shares = 0;
-    for (size_t k = 0; k < sources->n_sources; k++) {
-        double *matrix = sources->dissimilarities + k * n * n;
-        if (kind == MW_SIMILARITY)
-            n_shares += turn_similarities(matrix, n, &sources->self_similarity[k]);
-        for (size_t i = 0; i < n; i++)
+    for (size_t k = begin; k < end; k++) {
+        double *matrix = sources->dissimilarities + k * n * n, largest = 0;
+        if (job->kind == MW_SIMILARITY)
+            job->is_share[k] = turn_similarities(matrix, n, &sources->self_similarity[k]);
+        for (size_t i = 0; i < n; i++) {
             matrix[i * n + i] = 0;
+            for (size_t j = 0; j < i; j++) {
+                const double value = matrix[i * n + j];
+                if (value < 0)
+                    return mw_fail(run, MW_BAD_DATA,
+                                   "%s: \"%.80s\" and \"%.80s\" have the negative dissimilarity %g "
+                                   "in \"%.80s\". Correct it, or say --proximity similarity",
+                                   mw_source_name(job->data), sources->objects.labels.text[i],
+                                   sources->objects.labels.text[j], value,
+                                   sources->sources.labels.text[k]);
+                largest = value > largest ? value : largest;
+            }
+        }
+        job->largest[k] = largest;
     }
+    return MW_OK;
+}
+
+static mw_status divide_by_unit(mw_run *run, void *argument, size_t begin, size_t end)
+{
+    (void)run;
+    const mw_sources *sources = argument;
+    const double unit = sources->unit;
+    for (size_t cell = begin; cell < end; cell++)
+        sources->dissimilarities[cell] /= unit;
+    return MW_OK;
+}
+
+/* With a largest value of 1, so that fourth powers stay within range. */
+static mw_status make_dissimilarities(mw_run *run, const mw_data *data, mw_proximity kind,
+                                      mw_sources *sources)
+{
+    const size_t n_pairs = sources->n_objects * sources->n_objects;
+    conversion job = {data, sources, kind};
+    size_t n_shares = 0;
+    MW_NEW(run, job.is_share, sources->n_sources);
+    MW_NEW(run, job.largest, sources->n_sources);
+    MW_TRY(mw_parallel_for(run, sources->n_sources, 1 + CELLS_PER_BLOCK / n_pairs, convert_sources,
+                           &job));
+    for (size_t k = 0; k < sources->n_sources; k++) {
+        n_shares += job.is_share[k];
+        sources->unit = fmax(sources->unit, job.largest[k]);
+    }
+    if (sources->unit > 0)
+        MW_TRY(mw_parallel_for(run, sources->n_sources * n_pairs, CELLS_PER_BLOCK, divide_by_unit,
+                               sources));
     if (n_shares > 0)
         MW_TRY(mw_add_procedure(run,
                                 "Similarities were divided by their source's constant diagonal, "
@@ -39,26 +95,6 @@ static mw_status make_dissimilarities(mw_run *run, mw_proximity kind, const mw_s
     if (kind == MW_SIMILARITY && n_shares < sources->n_sources)
         MW_TRY(mw_add_procedure(run, "Without a constant diagonal, a dissimilarity is the source's "
                                      "largest similarity less the pair's."));
-    return MW_OK;
-}
-
-/* To a largest value of 1, so that fourth powers stay within range. */
-static mw_status rescale(mw_run *run, const mw_data *data, mw_sources *sources)
-{
-    const size_t n = sources->n_objects, n_cells = sources->n_sources * n * n;
-    double *values = sources->dissimilarities;
-    for (size_t cell = 0; cell < n_cells; cell++) {
-        if (values[cell] < 0)
-            return mw_fail(run, MW_BAD_DATA,
-                           "%s: \"%.80s\" and \"%.80s\" have the negative dissimilarity %g in "
-                           "\"%.80s\". Correct it, or say --proximity similarity",
-                           mw_source_name(data), sources->objects.labels.text[cell / n % n],
-                           sources->objects.labels.text[cell % n], values[cell],
-                           sources->sources.labels.text[cell / n / n]);
-        sources->unit = values[cell] > sources->unit ? values[cell] : sources->unit;
-    }
-    for (size_t cell = 0; cell < n_cells && sources->unit > 0; cell++)
-        values[cell] /= sources->unit;
     return MW_OK;
 }
 
@@ -153,8 +189,7 @@ mw_status mw_sources_of_proximities(mw_run *run, const mw_data *data,
     *sources = (mw_sources){given.n_objects, given.n_sources, given.objects, given.sources,
                             .dissimilarities = given.values};
     MW_NEW(run, sources->self_similarity, sources->n_sources);
-    MW_TRY(make_dissimilarities(run, given.kind, sources));
-    MW_TRY(rescale(run, data, sources));
+    MW_TRY(make_dissimilarities(run, data, given.kind, sources));
     if (given.n_missing > 0)
         MW_TRY(stand_in_for_missing(run, data, given.n_missing / 2, sources));
     return options->normalise ? normalise(run, sources) : MW_OK;
