@@ -1,4 +1,4 @@
-"""`python3 -m tools.generate python|r|shell COMMAND FOLDER`, where COMMAND is a built manyway."""
+"""`python3 -m tools.generate python|r|reference|shell COMMAND FOLDER`, for a built manyway."""
 
 import sys
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 from .descriptors import read_registry
 from .python_functions import write_module, write_stub
 from .r_functions import write_package_files
+from .reference import write_reference
 from .shell_help import write_completion, write_manual
 
 
@@ -16,6 +17,8 @@ def main(front: str, command: str, folder: Path) -> None:
         (folder / "methods.pyi").write_text(write_stub(registry), encoding="utf-8")
     elif front == "r":
         write_package_files(registry, folder)
+    elif front == "reference":
+        write_reference(registry, folder)
     else:
         write_manual(registry, folder)
         (folder / "manyway").write_text(write_completion(registry), encoding="utf-8")

@@ -37,6 +37,7 @@ class Method:
     options: list[Option]
     tables: dict[str, str]
     predict_options: list[Option] | None
+    predict_tables: dict[str, str]
 
     @property
     def needs_input(self) -> bool:
@@ -60,7 +61,8 @@ def to_method(entry: dict[str, Any]) -> Method:
     fit, predict = entry.pop("fit"), entry.pop("predict")
     fit["options"] = to_options(fit["options"])
     fit["handles_missing"] &= not predict or predict["handles_missing"]
-    return Method(**entry, **fit, predict_options=predict and to_options(predict["options"]))
+    options, tables = (to_options(predict["options"]), predict["tables"]) if predict else (None, {})
+    return Method(**entry, **fit, predict_options=options, predict_tables=tables)
 
 
 def read_registry(command: str) -> Registry:
