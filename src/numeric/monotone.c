@@ -7,7 +7,7 @@
 
 enum { CHUNK = 16384, COARSE_STEP = 16 };
 
-typedef struct pool {
+typedef struct mw_monotone_pool {
     double sum, weight;
     size_t end;
 } pool;
@@ -102,15 +102,18 @@ static mw_status spread_means(mw_run *run, void *argument, size_t begin, size_t 
     return MW_OK;
 }
 
-mw_status mw_fit_monotone(mw_run *run, const double *values, const double *weights, size_t count,
-                          double *fitted)
+mw_status mw_allocate_monotone(mw_run *run, size_t count, mw_monotone_room **room)
 {
-    regression r = {.values = values, .weights = weights};
+    MW_NEW_UNSET(run, *room, count);
+    return MW_OK;
+}
+
+mw_status mw_fit_monotone(mw_run *run, const double *values, const double *weights, size_t count,
+                          mw_monotone_room *room, double *fitted)
+{
+    regression r = {.values = values, .weights = weights, .pools = room};
     r.fitted = fitted;
-    MW_NEW_UNSET(run, r.pools, count);
     MW_TRY(mw_parallel_for(run, count, CHUNK, pool_chunk, &r));
     join_chunks(&r, count);
-    MW_TRY(mw_parallel_for(run, count, CHUNK, spread_means, &r));
-    mw_release(run, r.pools);
-    return MW_OK;
+    return mw_parallel_for(run, count, CHUNK, spread_means, &r);
 }

@@ -40,9 +40,11 @@ static mw_status fit_noisy_slopes(mw_run *run, void *unused)
                         (1 + fabs(slope));
             weights[i] = mw_random_uniform(&random);
         }
-        MW_TRY(mw_fit_monotone(run, values, NULL, count, fitted));
+        mw_monotone_room *room;
+        MW_TRY(mw_allocate_monotone(run, count, &room));
+        MW_TRY(mw_fit_monotone(run, values, NULL, count, room, fitted));
         assert_optimal(values, NULL, count, fitted);
-        MW_TRY(mw_fit_monotone(run, values, weights, count, fitted));
+        MW_TRY(mw_fit_monotone(run, values, weights, count, room, fitted));
         assert_optimal(values, weights, count, fitted);
     }
     return MW_OK;

@@ -58,17 +58,18 @@ static mw_status standardise_columns(mw_run *run, mw_cases *cases)
 }
 
 /* Of two columns, one always has the larger half. */
-static mw_status warn_of_dominance(mw_run *run, const mw_cases *cases)
+mw_status mw_warn_of_dominance(mw_run *run, mw_labels variables, const double *variances,
+                               double total)
 {
-    const size_t p = cases->variables.count;
+    const size_t p = variables.count;
     for (size_t j = 0; j < p && p > 1; j++) {
-        const double share = cases->all.column_loss[j] / cases->all.loss;
+        const double share = variances[j] / total;
         if (share > (p == 2 ? 0.75 : 0.5))
             MW_TRY(mw_warn(run,
                            "The column \"%.100s\" carries %.0f%% of the variance, so the "
                            "distances mostly follow it. If the columns have different units, use "
                            "--standardise.",
-                           cases->variables.text[j], 100 * share));
+                           variables.text[j], 100 * share));
     }
     return mw_add_procedure(run, "The variables were used as given, without standardising.");
 }
@@ -87,7 +88,9 @@ mw_status mw_take_cases(mw_run *run, const mw_frame *frame, bool standardise, mw
     for (size_t j = 0; j < frame->n_variables; j++)
         cases->scale[j] = 1;
     MW_TRY(mw_finish_cases(run, cases));
-    return standardise ? standardise_columns(run, cases) : warn_of_dominance(run, cases);
+    return standardise ? standardise_columns(run, cases)
+                       : mw_warn_of_dominance(run, cases->variables, cases->all.column_loss,
+                                              cases->all.loss);
 }
 
 mw_status mw_refuse_negative_cells(mw_run *run, const mw_frame *frame, const char *what)

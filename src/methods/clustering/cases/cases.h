@@ -37,6 +37,10 @@ static inline bool mw_are_profiles(const mw_cases *cases)
 /* The frame's variables as coordinates. It warns if one carries most of the variance. */
 mw_status mw_take_cases(mw_run *run, const mw_frame *frame, bool standardise, mw_cases *cases);
 
+/* For variables that are used as given: warns if one carries most of the total variance. */
+mw_status mw_warn_of_dominance(mw_run *run, mw_labels variables, const double *variances,
+                               double total);
+
 /* For cases that were made another way. Fails unless two of them differ. */
 mw_status mw_finish_cases(mw_run *run, mw_cases *cases);
 

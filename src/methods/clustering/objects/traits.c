@@ -85,7 +85,7 @@ static mw_status check_coverage(mw_run *run, const mw_data *info, const mw_colum
             continue;
         if (is_listed[object_of_row[row]])
             return mw_fail_at_cell(run, info, key, row,
-                                   "is listed twice. Give --info one row for each object");
+                                   "is listed twice. Keep one row for each object");
         is_listed[object_of_row[row]] = true;
         n_listed++;
     }
@@ -95,8 +95,8 @@ static mw_status check_coverage(mw_run *run, const mw_data *info, const mw_colum
                        mw_source_name(info));
     if (n_listed == n_objects)
         return MW_OK;
-    return mw_warn(run, "The profiles on --info cover only %zu of the %zu objects.", n_listed,
-                   n_objects);
+    return mw_warn(run, "The rows of %s cover only %zu of the %zu objects.", mw_source_name(info),
+                   n_listed, n_objects);
 }
 
 mw_status mw_read_info(mw_run *run, const mw_data *info, mw_labels objects, mw_traits *traits)

@@ -1,6 +1,5 @@
 #include "core/dictionary.h"
 #include "core/long_form.h"
-#include "core/memory.h"
 #include "core/proximity_forms.h"
 #include "core/text.h"
 #include "core/totals.h"
@@ -119,7 +118,11 @@ static mw_status merge_repeats(mw_run *run, const mw_data *data, bool adds, mw_t
 {
     mw_triad *cells = triads->cells;
     size_t n_kept = 0;
-    qsort(cells, triads->n_cells, sizeof *cells, mw_compare_triads);
+    bool is_sorted = true;
+    for (size_t at = 1; at < triads->n_cells && is_sorted; at++)
+        is_sorted = mw_compare_triads(&cells[at - 1], &cells[at]) <= 0;
+    if (!is_sorted)
+        qsort(cells, triads->n_cells, sizeof *cells, mw_compare_triads);
     for (size_t at = 0; at < triads->n_cells; at++) {
         const char *const *names = triads->objects.labels.text;
         if (n_kept == 0 || mw_compare_triads(&cells[n_kept - 1], &cells[at]) != 0)
@@ -151,21 +154,4 @@ mw_status mw_read_triads(mw_run *run, const mw_data *data, const mw_triad_rules 
                        mw_source_name(data),
                        triads->n_cells == 0 ? "no complete row" : "only one object");
     return merge_repeats(run, data, rules->counts || triads->is_tally, triads);
-}
-
-mw_status mw_fill_triads(mw_run *run, const mw_data *data, const mw_triads *triads, double **cube)
-{
-    const size_t n = triads->n_objects, n_cells = mw_times(n, mw_times(n, n));
-    const double absent = triads->is_tally || run->common->absent == MW_ABSENT_ZERO ? 0.0 : NAN;
-    MW_TRY(mw_check_memory(run, sizeof(double) * (double)n_cells, "%s, with %zu objects,",
-                           mw_source_name(data), n));
-    MW_NEW_UNSET(run, *cube, n_cells);
-    for (size_t at = 0; at < n_cells; at++)
-        (*cube)[at] = absent;
-    for (size_t at = 0; at < triads->n_cells; at++) {
-        const int32_t *object = triads->cells[at].object;
-        (*cube)[((size_t)object[0] * n + (size_t)object[1]) * n + (size_t)object[2]] =
-            triads->cells[at].value;
-    }
-    return MW_OK;
 }

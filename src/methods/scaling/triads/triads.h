@@ -32,9 +32,5 @@ typedef struct mw_triads {
 mw_status mw_read_triads(mw_run *run, const mw_data *data, const mw_triad_rules *rules,
                          mw_triads *triads);
 
-/* Of three ways: the whole table as [first][second][third]. Cells that were not listed are 0 in a
- * tally or under --absent zero, and otherwise NaN, which the caller must judge. */
-mw_status mw_fill_triads(mw_run *run, const mw_data *data, const mw_triads *triads, double **cube);
-
 /* For qsort: row-major order. */
 int mw_compare_triads(const void *a, const void *b);

@@ -1,0 +1,173 @@
+#include "methods/scaling/stress/scaling.h"
+
+#include "core/memory.h"
+#include "numeric/order.h"
+
+#include <string.h>
+
+static const double ROUNDING = 1e-12;
+
+/* The cell itself, and either its sorting or one start's distances and disparities. */
+enum { BYTES_OF_CELL = 80 };
+
+mw_status mw_check_object_count(mw_run *run, const char *source, size_t n)
+{
+    if (n < 3)
+        return mw_fail(run, MW_BAD_DATA, "%s has only %zu object%s to map. Give 3 or more", source,
+                       n, mw_plural(n));
+    if (n > MW_MOST_SCALED_OBJECTS)
+        return mw_fail(run, MW_BAD_DATA,
+                       "%s has %zu objects, and a map takes %d at most. Use a sample of them",
+                       source, n, MW_MOST_SCALED_OBJECTS);
+    return MW_OK;
+}
+
+mw_status mw_begin_cells(mw_run *run, mw_scaling *s, size_t most_cells)
+{
+    const size_t n = mw_count_objects(s);
+    MW_TRY(mw_check_object_count(run, s->source, n));
+    MW_TRY(mw_check_memory(run, BYTES_OF_CELL * (double)most_cells, "%s, with %zu objects,",
+                           s->source, n));
+    s->n_cells = 0;
+    s->weights = NULL;
+    MW_NEW_UNSET(run, s->members, most_cells * s->arity);
+    MW_NEW_UNSET(run, s->proximities, most_cells);
+    if (s->is_weighted)
+        MW_NEW_UNSET(run, s->weights, most_cells);
+    return MW_OK;
+}
+
+static size_t find_root(size_t *parent, size_t object)
+{
+    while (parent[object] != object)
+        object = parent[object] = parent[parent[object]];
+    return object;
+}
+
+static mw_status refuse_parts(mw_run *run, const mw_scaling *s, size_t *parent, size_t n_parts)
+{
+    const size_t n = mw_count_objects(s);
+    size_t *size, smallest = find_root(parent, 0), n_named = 0;
+    const char **names, *list;
+    MW_NEW(run, size, n);
+    MW_NEW(run, names, n);
+    for (size_t i = 0; i < n; i++)
+        size[find_root(parent, i)]++;
+    for (size_t i = 0; i < n; i++)
+        if (size[i] > 0 && size[i] < size[smallest])
+            smallest = i;
+    for (size_t i = 0; i < n; i++)
+        if (find_root(parent, i) == smallest)
+            names[n_named++] = s->objects.labels.text[i];
+    MW_TRY(mw_list_in_words(run, (mw_labels){n_named, names}, 5, &list));
+    return mw_fail(run, MW_BAD_DATA,
+                   "%s: the missing %s leave the objects in %zu disconnected parts, which cannot "
+                   "be placed on one map: nothing links %.400s to the others. Add proximities "
+                   "between the parts, or scale each by itself",
+                   s->source, mw_cell_noun(s), n_parts, list);
+}
+
+static mw_status require_connection(mw_run *run, const mw_scaling *s)
+{
+    size_t *parent, n_parts = mw_count_objects(s);
+    MW_NEW_UNSET(run, parent, n_parts);
+    for (size_t i = 0; i < n_parts; i++)
+        parent[i] = i;
+    for (size_t cell = 0; cell < s->n_cells && n_parts > 1; cell++) {
+        const uint16_t *members = s->members + cell * s->arity;
+        for (size_t m = 1; m < s->arity; m++) {
+            const size_t a = find_root(parent, members[0]), b = find_root(parent, members[m]);
+            parent[a] = b;
+            n_parts -= a != b;
+        }
+    }
+    return n_parts > 1 ? refuse_parts(run, s, parent, n_parts) : MW_OK;
+}
+
+static mw_status sort_cells(mw_run *run, mw_scaling *s)
+{
+    const size_t mark = mw_mark(run), count = s->n_cells;
+    const double sign = s->kind == MW_SIMILARITY ? -1 : 1;
+    mw_keyed *order, *spare;
+    MW_NEW_UNSET(run, order, count);
+    MW_NEW_UNSET(run, spare, count);
+    for (size_t cell = 0; cell < count; cell++)
+        order[cell] = (mw_keyed){sign * s->proximities[cell], cell};
+    mw_sort_keyed(order, count, spare);
+    MW_TRY(mw_poll(run));
+
+    const uint16_t *members = memcpy(spare, s->members, count * s->arity * sizeof *members);
+    for (size_t cell = 0; cell < count; cell++) {
+        s->proximities[cell] = sign * order[cell].key;
+        for (size_t m = 0; m < s->arity; m++)
+            s->members[cell * s->arity + m] = members[order[cell].index * s->arity + m];
+    }
+    if (s->weights) {
+        const double *weights = memcpy(spare, s->weights, count * sizeof *weights);
+        double largest = 0;
+        for (size_t cell = 0; cell < count; cell++)
+            largest = MW_MAX(largest, weights[cell]);
+        for (size_t cell = 0; cell < count; cell++)
+            s->weights[cell] = MW_MAX(weights[order[cell].index] / largest, 1e-100);
+    }
+    mw_rewind(run, mark);
+    return MW_OK;
+}
+
+static mw_status find_ties(mw_run *run, mw_scaling *s)
+{
+    const double *proximities = s->proximities, slack = s->is_computed ? ROUNDING : 0;
+    MW_NEW_UNSET(run, s->ties, s->n_cells / 2);
+    s->n_ties = 0;
+    for (size_t begin = 0, end = 1; begin < s->n_cells; begin = end++) {
+        while (end < s->n_cells &&
+               fabs(proximities[end] - proximities[begin]) <= slack * fabs(proximities[begin]))
+            end++;
+        if (end - begin > 1)
+            s->ties[s->n_ties++] = (mw_tie){begin, end};
+    }
+    return MW_OK;
+}
+
+mw_status mw_rank_cells(mw_run *run, mw_scaling *s)
+{
+    MW_TRY(require_connection(run, s));
+    MW_TRY(sort_cells(run, s));
+    MW_TRY(find_ties(run, s));
+    const double first = s->proximities[0], last = s->proximities[s->n_cells - 1];
+    if (s->level != MW_RATIO)
+        s->origin = first;
+    s->span = last - s->origin;
+    const bool are_equal = s->n_cells == 1 || mw_tie_at(s, 0, &(size_t){0}).end == s->n_cells;
+    if (s->level == MW_RATIO ? s->span == 0 : are_equal)
+        return mw_fail(run, MW_BAD_DATA,
+                       "%s: all %s have the same proximity, %g, so there is nothing to map. Check "
+                       "that the right columns were read",
+                       s->source, mw_cell_noun(s), first);
+    if (!isfinite(s->span))
+        return mw_fail(run, MW_BAD_DATA,
+                       "%s: the proximities leave the range of numbers. Rescale them", s->source);
+    return MW_OK;
+}
+
+mw_status mw_rank_pairs(mw_run *run, mw_scaling *s, const double *proximities,
+                        const double *weights)
+{
+    const size_t n = mw_count_objects(s);
+    s->arity = 2;
+    s->is_weighted = weights != NULL;
+    MW_TRY(mw_begin_cells(run, s, n * (n - 1) / 2));
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; j < i; j++)
+            mw_add_cell(s, (size_t[3]){j, i}, proximities[i * n + j],
+                        weights ? weights[i * n + j] : 1);
+    return mw_rank_cells(run, s);
+}
+
+mw_tie mw_tie_at(const mw_scaling *s, size_t cell, size_t *next_tie)
+{
+    while (*next_tie < s->n_ties && s->ties[*next_tie].end <= cell)
+        ++*next_tie;
+    const bool is_tied = *next_tie < s->n_ties && s->ties[*next_tie].begin <= cell;
+    return is_tied ? s->ties[*next_tie] : (mw_tie){cell, cell + 1};
+}
