@@ -9,11 +9,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
+
 from bench.peers import Peer
 from bench.process import BUILD, ROOT, Measured, SkipError, execute, fastest
 from bench.scoreboard import Scoreboard
 
 TWO_THREAD_SPEEDUP = 1.6
+REFITS = 300
 
 
 class Bench(Scoreboard):
@@ -56,6 +60,13 @@ class Bench(Scoreboard):
 
         return fastest(measure, repeats or self.repeats)
 
+    def refit(self, method: str, path: object, *options: str) -> Measured:
+        """The best of many fits in one process, on one thread. Options read NAME=VALUE."""
+        execute(["ninja", "-C", BUILD, "time-call"])
+        words = [method, "fit", REFITS, *[path] * REFITS, *options, "threads=1"]
+        output, peak_bytes = execute([BUILD / "time-call", *words])
+        return Measured(min(float(line.split()[1]) for line in output.splitlines()), peak_bytes, {})
+
     def peer(self, peer: Peer, script: Path, *arguments: object, repeats: int = 0) -> Measured:
         """Runs a .py, .R or .c script, whose last line of output is JSON with its `seconds`."""
         command, environment = peer.prepare(script)
@@ -66,6 +77,19 @@ class Bench(Scoreboard):
             return Measured(figures["seconds"], peak_bytes, figures)
 
         return fastest(measure, repeats or self.repeats)
+
+    def shuffled_labels(self, method: str, path: Path, target: str) -> None:
+        """Mean accuracy over 20 shuffles, against the majority's share plus two standard errors."""
+        table, shuffled = pd.read_csv(path), self.scratch / "shuffled.csv"
+        accuracies = []
+        for seed in range(20):
+            table[target] = np.random.default_rng(seed).permutation(table[target])
+            table.to_csv(shuffled, index=False)
+            result = self.manyway(method, shuffled, "--target", target, "--cv", 10, repeats=1)
+            accuracies.append(result["cv_accuracy"])
+        majority = table[target].value_counts(normalize=True).max()
+        limit = majority + 2 * np.std(accuracies, ddof=1) / np.sqrt(len(accuracies)) + 1e-12
+        self.check(f"{path.name}, shuffled", float(np.mean(accuracies)), majority, at_most=limit)
 
     def two_threads(self, case: str, *arguments: object) -> None:
         """Races the command on two threads against itself on one."""
