@@ -1,0 +1,158 @@
+#include "methods/prediction/choquet/grades.h"
+
+#include "numeric/linalg.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Rows of one class are pooled within narrow bands of utility, so that a step's cost is fixed. */
+enum { N_BANDS = 256, MOST_STEPS = 100, MOST_HALVINGS = 30 };
+static const double PRIOR_ROWS = 0.05;    /* in each class, so that none is impossible */
+static const double SLOPE_PENALTY = 1e-4; /* keeps it finite when the classes lie apart */
+static const double CONVERGED = 1e-6;     /* the gain in log likelihood that is still to be had */
+
+typedef struct pool {
+    double n_rows, utility;
+    size_t rank;
+} pool;
+
+typedef struct likelihood {
+    const pool *pools;
+    size_t n_pools, n_classes;
+    double *gradient;
+    mw_matrix information; /* its lower triangle */
+} likelihood;
+
+/* The chance of lying below `rank`. */
+static double chance_below(size_t n_classes, const double *parameters, size_t rank, double utility)
+{
+    if (rank == 0 || rank == n_classes)
+        return rank > 0;
+    return 1 / (1 + exp(parameters[n_classes - 1] * utility - parameters[rank - 1]));
+}
+
+/* Also sets the derivatives. It is not finite if the thresholds are out of order. */
+static double log_likelihood(const likelihood *problem, const double *parameters)
+{
+    const size_t n = problem->n_classes, slope = n - 1;
+    double *gradient = problem->gradient, *by_slope = mw_row(problem->information, slope);
+    memset(gradient, 0, n * sizeof *gradient);
+    memset(problem->information.values, 0, n * n * sizeof *gradient);
+    double sum = -SLOPE_PENALTY * parameters[slope] * parameters[slope] / 2;
+    gradient[slope] = -SLOPE_PENALTY * parameters[slope];
+    by_slope[slope] = SLOPE_PENALTY;
+    for (const pool *p = problem->pools; p < problem->pools + problem->n_pools; p++) {
+        const double low = chance_below(n, parameters, p->rank, p->utility);
+        const double high = chance_below(n, parameters, p->rank + 1, p->utility);
+        const double low_density = low * (1 - low), high_density = high * (1 - high);
+        const double down = low_density / (high - low), up = high_density / (high - low);
+        sum += p->n_rows * log(high - low);
+        gradient[slope] += p->n_rows * p->utility * (down - up);
+        by_slope[slope] += p->n_rows * p->utility * p->utility * (low_density + high_density);
+        if (p->rank > 0) {
+            const size_t t = p->rank - 1;
+            gradient[t] -= p->n_rows * down;
+            mw_row(problem->information, t)[t] += p->n_rows * (low_density + up * down);
+            by_slope[t] -= p->n_rows * p->utility * low_density;
+        }
+        if (p->rank < slope) {
+            const size_t t = p->rank;
+            gradient[t] += p->n_rows * up;
+            mw_row(problem->information, t)[t] += p->n_rows * (high_density + up * down);
+            by_slope[t] -= p->n_rows * p->utility * high_density;
+            if (t > 0)
+                mw_row(problem->information, t)[t - 1] -= p->n_rows * up * down;
+        }
+    }
+    return sum;
+}
+
+/* Newton's method, with its steps halved until they gain. */
+static mw_status maximise(mw_run *run, likelihood *problem, double *parameters)
+{
+    const size_t n = problem->n_classes;
+    double *step, *trial;
+    MW_NEW(run, problem->gradient, n);
+    MW_NEW(run, step, n);
+    MW_NEW(run, trial, n);
+    MW_TRY(mw_scratch_matrix(run, n, n, &problem->information));
+    double best = log_likelihood(problem, parameters);
+    for (int count = 0; count < MOST_STEPS && mw_cholesky(problem->information); count++) {
+        memcpy(step, problem->gradient, n * sizeof *step);
+        mw_cholesky_solve(problem->information, mw_matrix_view(step, 1, n));
+        if (mw_dot(step, problem->gradient, n) < CONVERGED)
+            break;
+        double reached = NAN;
+        for (int halvings = 0; !(reached > best); halvings++) {
+            if (halvings == MOST_HALVINGS)
+                return MW_OK;
+            for (size_t t = 0; t < n; t++)
+                trial[t] = parameters[t] + ldexp(step[t], -halvings);
+            reached = log_likelihood(problem, trial);
+        }
+        best = reached;
+        memcpy(parameters, trial, n * sizeof *trial);
+    }
+    return MW_OK;
+}
+
+/* A class's prior rows lie at its mean utility. */
+static size_t close_pools(size_t n_classes, pool *pools)
+{
+    size_t count = 0;
+    for (size_t rank = 0; rank < n_classes; rank++) {
+        double n_rows = PRIOR_ROWS;
+        double sum = PRIOR_ROWS * (double)rank / (double)(n_classes - 1);
+        for (size_t band = 0; band < N_BANDS; band++) {
+            const pool open = pools[rank * (N_BANDS + 1) + band];
+            n_rows += open.n_rows;
+            sum += open.utility;
+            if (open.n_rows > 0)
+                pools[count++] = (pool){open.n_rows, open.utility / open.n_rows, rank};
+        }
+        pools[count++] = (pool){PRIOR_ROWS, sum / n_rows, rank};
+    }
+    return count;
+}
+
+mw_status mw_fit_grading(mw_run *run, size_t n_rows, const double *utilities,
+                         const int32_t *classes, mw_grading *grading)
+{
+    const size_t n = grading->n_classes;
+    pool *pools;
+    double *sizes;
+    MW_NEW(run, pools, n * (N_BANDS + 1));
+    MW_NEW(run, sizes, n);
+    MW_NEW(run, grading->parameters, n);
+    for (size_t i = 0; i < n_rows; i++) {
+        const size_t rank = (size_t)grading->rank[classes[i]];
+        pool *open = &pools[rank * (N_BANDS + 1) + (size_t)(utilities[i] * (N_BANDS - 1) + 0.5)];
+        open->n_rows++;
+        open->utility += utilities[i];
+        sizes[rank]++;
+    }
+    double below = 0;
+    for (size_t rank = 0; rank + 1 < n; rank++) {
+        below += sizes[rank] + PRIOR_ROWS;
+        grading->parameters[rank] = log(below / ((double)n_rows + PRIOR_ROWS * (double)n - below));
+    }
+    return maximise(run, &(likelihood){pools, close_pools(n, pools), n}, grading->parameters);
+}
+
+int32_t mw_grade(const mw_grading *grading, double utility, double *probabilities)
+{
+    const size_t n = grading->n_classes;
+    size_t best = 0, last_rank = 0;
+    double below = 0;
+    for (size_t k = 0; k < n; k++) {
+        const size_t rank = (size_t)grading->rank[k];
+        if (rank != last_rank)
+            below = chance_below(n, grading->parameters, rank, utility);
+        const double through = chance_below(n, grading->parameters, rank + 1, utility);
+        probabilities[k] = MW_MAX(through - below, 0);
+        best = probabilities[k] > probabilities[best] ? k : best;
+        below = through;
+        last_rank = rank + 1;
+    }
+    return (int32_t)best;
+}
