@@ -8,10 +8,13 @@
 
 enum { CHUNK_SIZE = 1 << 18, GRAIN = 16 };
 
+/* Unclosed formatting is copied into every later paragraph, which can square a tree's size. */
+enum { MOST_GROWTH = 200, SMALL_TREE = 32 << 20 };
+
 typedef struct parsing {
     mw_run *run;
     char *spare;
-    size_t n_spare;
+    size_t n_spare, n_allowed;
     mw_status status;
     jmp_buf escape;
 } parsing;
@@ -28,6 +31,9 @@ void abandon_page(void)
 
 static mw_status add_chunk(parsing *job, size_t size)
 {
+    if (size > job->n_allowed)
+        abandon_page();
+    job->n_allowed -= size;
     MW_TRY(mw_poll(job->run));
     MW_NEW_UNSET(job->run, job->spare, size);
     job->n_spare = size;
@@ -63,7 +69,7 @@ static const GumboNode *parse(parsing *job, const char *html, size_t length)
 
 mw_status mw_parse_html(mw_run *run, const char *html, size_t length, const GumboNode **root)
 {
-    parsing job = {.run = run};
+    parsing job = {.run = run, .n_allowed = SMALL_TREE + MOST_GROWTH * length};
     current = &job;
     *root = parse(&job, html, length);
     current = NULL;

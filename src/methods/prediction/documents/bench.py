@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
-from bench import Bench, Conda, race
+from bench import Bench, Conda, Measured, race
 from src.methods.prediction.documents.releases import (
     ENGLISH,
     JAPANESE,
@@ -45,16 +45,29 @@ def defaults(bench: Bench) -> None:
     test = bench.manyway("predict", fit.folder, news, "--where", "split=test")
     bench.note("wikinews_ja, with C chosen", fit)
     bench.check("test rows right", round(172 * test["accuracy"]), at_least=163)
-    bench.two_threads("10 folds", "documents", news, "--target", "label", "--cv", 10, "--cost", 1)
+    table = bench.generated("english.csv", write_english, 20_000)
+    bench.two_threads("20,000 English releases", "documents", table, *TARGET)
+
+
+@race()
+def grid(bench: Bench) -> None:
+    news = bench.data("documents/wikinews_ja.csv")
+    options = "--target", "label", "--where", "split=train", "--grid"
+    bench.note("the paper's grid", bench.manyway("documents", news, *options, repeats=1))
+
+
+def rank_pages(bench: Bench, count: int, threads: int) -> Measured:
+    """With the time to read and to save."""
+    folder = bench.generated("pages", write_crawl, count)
+    ours = bench.manyway("documents", folder, *TARGET, "--cost", 1, threads=threads, repeats=1)
+    summary = json.loads(Path(f"{ours.folder}/summary.json").read_text())
+    return replace(ours, seconds=sum(summary["seconds"].values()))
 
 
 @race()
 def pages(bench: Bench) -> None:
-    seconds = []
-    for count in 10_000, 100_000:
-        folder = bench.generated("pages", write_crawl, count)
-        ours = bench.manyway("documents", folder, *TARGET, "--cost", 1, repeats=1)
-        summary = json.loads(Path(f"{ours.folder}/summary.json").read_text())
-        seconds.append(sum(summary["seconds"].values()))
-        bench.note(f"{count:,} pages, read, ranked and saved", replace(ours, seconds=seconds[-1]))
-    bench.check("time for ten times the pages", seconds[1] / seconds[0], at_most=12)
+    few, many = (rank_pages(bench, count, 1) for count in (10_000, 100_000))
+    bench.note("10,000 pages", few)
+    bench.note("100,000 pages", many)
+    bench.check("time for ten times the pages", many.seconds / few.seconds, at_most=12)
+    bench.compare("2 threads against 1", rank_pages(bench, 100_000, 2), many, speedup=1.6)

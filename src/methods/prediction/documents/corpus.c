@@ -18,7 +18,15 @@ static const char *text_at(const mw_column *column, size_t row)
     return column->codes[row] == MW_MISSING_CODE ? NULL : column->levels.text[column->codes[row]];
 }
 
-/* The text column that holds the most, unless one is named `text`. */
+/* Names of files and other labels are single words of ASCII. */
+static bool is_prose(const char *text)
+{
+    while (*text && *text != ' ' && (unsigned char)*text < 0x80)
+        text++;
+    return *text != '\0';
+}
+
+/* The column that holds the most prose, unless one is named `text`. */
 static mw_status guess_text_column(mw_run *run, const mw_data *data, const mw_column **best)
 {
     const char *target = run->common->target;
@@ -32,14 +40,15 @@ static mw_status guess_text_column(mw_run *run, const mw_data *data, const mw_co
             continue;
         double n_bytes = 0;
         for (size_t level = 0; level < column->levels.count; level++)
-            n_bytes += (double)strlen(column->levels.text[level]);
+            if (is_prose(column->levels.text[level]))
+                n_bytes += (double)strlen(column->levels.text[level]);
         if (n_bytes > most_bytes)
             *best = column, most_bytes = n_bytes;
     }
     return *best ? MW_OK
                  : mw_fail(run, MW_BAD_DATA,
-                           "%s has no column of text. Give a table that has one, or a folder of "
-                           "saved pages",
+                           "%s has no column of text. Name it with --text or, if this table labels "
+                           "saved pages, give their folder as the input and the table as --labels",
                            mw_source_name(data));
 }
 

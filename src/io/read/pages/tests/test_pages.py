@@ -65,6 +65,7 @@ def test_unreadable_pages_are_listed_and_skipped(read):
         "binary.html": b"\x89PNG\0\0",
         "menu.html": "<ul><li>Home<li>News</ul>",
         "deep.html": "<div>" * 20000,
+        "swelling.html": "".join(f"<p><b id={i}>A whole sentence." for i in range(3000)),
         "empty.txt": "",
     }
     result, _ = read({**pages, "style.css": "p {}", ".hidden": "No page."})

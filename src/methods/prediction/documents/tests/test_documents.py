@@ -101,6 +101,10 @@ def test_several_classes_columns_and_empty_texts(manyway, tmp_path):
     assert predicted.isna()[10] and list(fit.table("skipped").label) == ["11"]
 
 
+def test_file_names_are_not_taken_for_texts(manyway):
+    assert "--labels" in manyway.error("documents", "examples/pages/labels.csv", *TARGET)
+
+
 def test_a_damaged_model_is_refused(manyway):
     fit = manyway("documents", ENGLISH, *TARGET, "--kernel", "rbf", "--cost", 1)
     path = fit.folder / "model/support-vectors.npy"
