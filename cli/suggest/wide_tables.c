@@ -30,7 +30,8 @@ static bool can_be_class(const table_sketch *table, const sketch *column)
            column->n_values <= MOST_CLASSES && 3 * column->n_values <= table->n_rows;
 }
 
-/* A column with such a name; else one of text that stands last or alone. */
+/* A column with such a name; else one of text that stands last or alone, or a yes or no beside
+ * prose. */
 static const sketch *guess_class(const cases *table)
 {
     const table_sketch *all = table->all;
@@ -40,6 +41,8 @@ static const sketch *guess_class(const cases *table)
             return &all->columns[j];
     if (table->categories.count == 1 && table->group && table->group->n_values <= 5)
         return table->group;
+    if (table->prose && table->numbers.count == 1 && table->numbers.item[0]->is_binary)
+        return table->numbers.item[0];
     const bool stands_out = !last->column->numbers || (last->is_binary && !last[-1].is_binary);
     return can_be_class(all, last) && stands_out ? last : NULL;
 }

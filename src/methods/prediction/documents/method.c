@@ -83,6 +83,7 @@ const mw_method mw_documents_method = {
     .question = "Which of these texts or saved web pages are relevant, and what says so?",
     .example = "examples/releases_en.csv --target collaboration",
     .citations = citations,
+    MW_USES({MW_HOLDS_TEXTS, "--target {target} --text {text}"}),
     .fit = {.work = mw_fit_documents,
             .forms = MW_TAKES_TABLE | MW_TAKES_DOCUMENTS,
             .abilities = MW_IS_RANDOM | MW_HAS_CV | MW_HAS_TARGET,
