@@ -1,8 +1,10 @@
 #include "methods/clustering/series/basis.h"
 
 #include "core/text.h"
+#include "numeric/splines.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Of a position between -1 and 1, which keeps the normal equations well conditioned. */
 static void powers(double share, double *row, size_t count)
@@ -19,14 +21,11 @@ static void fourier_terms(double cycles, double *row, size_t count)
     }
 }
 
-/* On equally spaced knots, all are shifts of one bell. */
 static void splines(double share, double *row, size_t count)
 {
-    for (size_t j = 0; j < count; j++) {
-        const double distance = fabs(share * (double)(count - 3) + 1 - (double)j);
-        const double outer = fmax(2 - distance, 0), inner = fmax(1 - distance, 0);
-        row[j] = (outer * outer * outer - 4 * inner * inner * inner) / 6;
-    }
+    double weights[4];
+    row[0] = 0;
+    memcpy(row + mw_spline_weights(count - 3, share, 0, weights), weights, sizeof weights);
 }
 
 /* From the coarsest to the finest. */

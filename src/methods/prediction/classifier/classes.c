@@ -111,28 +111,48 @@ static mw_status match_in_any_case(mw_run *run, mw_labels levels, mw_labels know
     return MW_OK;
 }
 
+mw_status mw_count_classes(mw_run *run, mw_labels labels, const int32_t *of_row, size_t n_rows,
+                           mw_classes *classes)
+{
+    int32_t *known;
+    size_t *sizes, n_known = 0;
+    MW_NEW_UNSET(run, known, n_rows);
+    MW_NEW(run, sizes, labels.count);
+    for (size_t i = 0; i < n_rows; i++)
+        if (of_row[i] != MW_MISSING_CODE) {
+            sizes[of_row[i]]++;
+            known[n_known++] = (int32_t)i;
+        }
+    *classes = (mw_classes){labels, n_rows, of_row, sizes, n_known, known};
+    return MW_OK;
+}
+
 mw_status mw_match_classes(mw_run *run, const mw_data *data, const mw_column *column,
                            mw_labels labels, mw_classes *classes)
 {
     const size_t n_rows = data->table.n_rows;
     mw_factor factor;
-    int32_t *of_level, *of_row, *known;
-    size_t *sizes, n_known = 0;
+    int32_t *of_level, *of_row;
     MW_TRY(read_levels(run, data, column, &factor));
     MW_TRY(match_in_any_case(run, factor.levels, labels, &of_level));
     MW_NEW_UNSET(run, of_row, n_rows);
-    MW_NEW_UNSET(run, known, n_rows);
-    MW_NEW(run, sizes, labels.count);
-    for (size_t i = 0; i < n_rows; i++) {
-        const int32_t level = factor.codes[i];
-        of_row[i] = level == MW_MISSING_CODE ? level : of_level[level];
-        if (of_row[i] != MW_MISSING_CODE) {
-            sizes[of_row[i]]++;
-            known[n_known++] = (int32_t)i;
-        }
-    }
+    for (size_t i = 0; i < n_rows; i++)
+        of_row[i] =
+            factor.codes[i] == MW_MISSING_CODE ? MW_MISSING_CODE : of_level[factor.codes[i]];
     mw_release(run, factor.codes);
-    *classes = (mw_classes){labels, n_rows, of_row, sizes, n_known, known};
+    return mw_count_classes(run, labels, of_row, n_rows, classes);
+}
+
+mw_status mw_find_class(mw_run *run, const char *option, const char *name, mw_labels labels,
+                        int32_t *class)
+{
+    char hint[MW_HINT_SIZE];
+    int32_t *position;
+    MW_TRY(match_in_any_case(run, (mw_labels){1, &name}, labels, &position));
+    *class = *position;
+    if (*class == MW_MISSING_CODE)
+        return mw_fail(run, MW_BAD_USAGE, "--%s: the target has no class \"%.100s\". %s", option,
+                       name, mw_suggest(name, labels, hint));
     return MW_OK;
 }
 
@@ -170,14 +190,11 @@ static mw_status put_last(mw_run *run, const char *option, mw_labels named, mw_l
     int32_t *positions;
     bool *is_named;
     const char **ordered;
-    MW_TRY(match_in_any_case(run, named, *labels, &positions));
+    MW_NEW(run, positions, named.count);
     MW_NEW(run, is_named, labels->count);
     MW_NEW(run, ordered, labels->count);
     for (size_t i = 0; i < named.count; i++) {
-        char hint[MW_HINT_SIZE];
-        if (positions[i] == MW_MISSING_CODE)
-            return mw_fail(run, MW_BAD_USAGE, "--%s: the target has no class \"%.100s\". %s",
-                           option, named.text[i], mw_suggest(named.text[i], *labels, hint));
+        MW_TRY(mw_find_class(run, option, named.text[i], *labels, &positions[i]));
         if (is_named[positions[i]])
             return mw_fail(run, MW_BAD_USAGE, "--%s names \"%.100s\" twice. Name it once", option,
                            named.text[i]);

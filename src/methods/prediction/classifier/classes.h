@@ -33,9 +33,17 @@ mw_status mw_match_by_value(mw_run *run, mw_labels levels, mw_labels known, int3
 mw_status mw_match_classes(mw_run *run, const mw_data *data, const mw_column *column,
                            mw_labels labels, mw_classes *classes);
 
-/* Both, for fitting. Fails without a column (no --target), with fewer than two classes, on a
- * column of measurements, and where the rules are broken. Warns of rows without a class, which the
- * method should leave out of its fit, and saves the labels in the model. */
+/* From each row's class, which `classes` borrows. */
+mw_status mw_count_classes(mw_run *run, mw_labels labels, const int32_t *of_row, size_t n_rows,
+                           mw_classes *classes);
+
+/* The class that `--option name` means. */
+mw_status mw_find_class(mw_run *run, const char *option, const char *name, mw_labels labels,
+                        int32_t *class);
+
+/* Lists and matches, for fitting. Fails without a column (no --target), with fewer than two
+ * classes, on a column of measurements, and where the rules are broken. Warns of rows without a
+ * class, which the method should leave out of its fit, and saves the labels in the model. */
 mw_status mw_read_classes(mw_run *run, const mw_data *data, const mw_column *column,
                           mw_class_rules rules, mw_classes *classes);
 

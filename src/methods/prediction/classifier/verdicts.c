@@ -14,12 +14,18 @@ mw_status mw_new_verdicts(mw_run *run, size_t n_repeats, size_t n_rows, size_t n
     return MW_OK;
 }
 
+size_t mw_likeliest_class(const double *values, size_t n_classes)
+{
+    size_t best = 0;
+    for (size_t k = 1; k < n_classes; k++)
+        best = values[k] > values[best] ? k : best;
+    return best;
+}
+
 void mw_settle_verdict(const mw_verdicts *verdicts, size_t row)
 {
     double *values = verdicts->probabilities + row * verdicts->n_classes, sum = 0;
-    size_t best = 0;
-    for (size_t k = 1; k < verdicts->n_classes; k++)
-        best = values[k] > values[best] ? k : best;
+    const size_t best = mw_likeliest_class(values, verdicts->n_classes);
     const double highest = values[best];
     for (size_t k = 0; k < verdicts->n_classes; k++)
         sum += values[k] = k == best ? 1 : exp(values[k] - highest);
@@ -92,15 +98,20 @@ mw_status mw_add_class_column(mw_run *run, const char *name, const int32_t *code
     return MW_OK;
 }
 
-mw_status mw_add_predictions(mw_run *run, mw_labels rows, mw_labels classes,
-                             const mw_verdicts *verdicts)
+mw_status mw_add_verdict_columns(mw_run *run, mw_labels classes, const mw_verdicts *verdicts)
 {
-    MW_TRY(mw_begin_labelled_table(run, "predictions", rows));
-    MW_TRY(mw_add_class_column(run, "prediction", verdicts->predicted, rows.count, classes));
+    MW_TRY(mw_add_class_column(run, "prediction", verdicts->predicted, verdicts->n_rows, classes));
     for (size_t k = 0; k < classes.count; k++) {
         const char *name;
         MW_TRY(mw_format(run, &name, "probability_%s", classes.text[k]));
         MW_TRY(mw_add_column(run, name, verdicts->probabilities + k, (ptrdiff_t)classes.count));
     }
     return MW_OK;
+}
+
+mw_status mw_add_predictions(mw_run *run, mw_labels rows, mw_labels classes,
+                             const mw_verdicts *verdicts)
+{
+    MW_TRY(mw_begin_labelled_table(run, "predictions", rows));
+    return mw_add_verdict_columns(run, classes, verdicts);
 }

@@ -15,6 +15,9 @@ typedef struct mw_verdicts {
 mw_status mw_new_verdicts(mw_run *run, size_t n_repeats, size_t n_rows, size_t n_classes,
                           mw_verdicts *verdicts);
 
+/* The first of those with the highest value. */
+size_t mw_likeliest_class(const double *values, size_t n_classes);
+
 /* Turns a row's log likelihoods, held in place of its probabilities, into those, and predicts the
  * first of the likeliest classes. At least one must be finite. */
 void mw_settle_verdict(const mw_verdicts *verdicts, size_t row);
@@ -36,6 +39,9 @@ mw_status mw_cross_classify(mw_run *run, const mw_folds *folds, mw_contest conte
 /* Adds a column of classes to the current table. Classes that are numbers are written as such. */
 mw_status mw_add_class_column(mw_run *run, const char *name, const int32_t *codes, size_t n_rows,
                               mw_labels classes);
+
+/* Adds prediction and probability_CLASS to the current table. */
+mw_status mw_add_verdict_columns(mw_run *run, mw_labels classes, const mw_verdicts *verdicts);
 
 /* Begins `predictions` with label, prediction and probability_CLASS. More columns may follow. */
 mw_status mw_add_predictions(mw_run *run, mw_labels rows, mw_labels classes,

@@ -58,6 +58,7 @@ const mw_method mw_fold_change_method = {
     .example = "examples/expression.csv --target tissue --threshold search --cv 10",
     .citations = citations,
     .purposes = MW_CLASSIFIES | MW_TWO_CLASSES,
+    MW_USES({MW_HOLDS_WIDE_CLASSES, "--target {target} --cv 10"}),
     .fit = {.work = mw_fc_fit,
             .forms = MW_TAKES_TABLE,
             .abilities = MW_IS_RANDOM | MW_HAS_TARGET | MW_HAS_CV,

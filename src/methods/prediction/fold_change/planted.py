@@ -19,4 +19,4 @@ def profiles(n_cases: int, n_genes: int, seed: int, fold_change: float = 2.2) ->
 
 
 if __name__ == "__main__":
-    profiles(80, 40, seed=1).to_csv("examples/expression.csv", index=False)
+    profiles(80, 100, seed=1).to_csv("examples/expression.csv", index=False)

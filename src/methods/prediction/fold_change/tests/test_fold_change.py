@@ -47,7 +47,9 @@ def test_the_planted_pair_is_found_and_predicts(fit, manyway, table, tmp_path):
 
 
 def test_majority_and_its_assessment_follow_from_the_rules(fit, table):
-    result = fit(table, "--size", 30, "--rules", "both", "--threshold", 0.7)
+    result = fit(
+        table, "--size", 12, "--columns", "gene1:gene9", "--rules", "both", "--threshold", 0.7
+    )
     rules, actual = result.table("rules"), (table.tissue == "tumour").to_numpy()
     cast = np.array(list(votes(rules, table)))
     assert rules.denominator.isna().any() and rules.score.is_monotonic_decreasing
@@ -87,7 +89,7 @@ def test_logged_data_give_the_same_rules(fit, table, threshold):
 
 def test_the_bound_inverts_the_binomial_tail(fit, table):
     figures = fit(table, "--threshold", "search", "--delta", 0.1).statistics
-    prior = 6 / (80 * 2 * np.pi**2 * 4 * 780)
+    prior = 6 / (80 * 2 * np.pi**2 * 4 * 4950)
     tail = stats.binom.cdf(figures["compression_errors"], 79, figures["compression_bound"])
     assert tail == pytest.approx(0.1 * prior)
 
