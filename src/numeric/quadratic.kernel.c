@@ -143,7 +143,8 @@ mw_status MW_KERNEL(mw_solve_quadratic)(mw_run *run, const mw_quadratic_programm
     const size_t n = programme->whitener.n_rows, mark = mw_mark(run);
     active_set set = {.n = n, .j = programme->whitener};
     mw_inequality broken = {0};
-    MW_TRY(mw_scratch_matrix(run, n, n, &set.r));
+    /* Rotations run down R, whose rows must not all fall in one set of the cache. */
+    MW_TRY(mw_scratch_matrix(run, n, n | 8, &set.r));
     MW_NEW_UNSET(run, set.multipliers, n);
     MW_NEW_UNSET(run, set.d, n);
     MW_NEW_UNSET(run, set.primal, n);
