@@ -6,6 +6,7 @@
 
 #include <cmocka.h>
 
+#include "numeric/normals.h"
 #include "numeric/sampling.h"
 
 enum { N_DRAWS = 20000, N_BINS = 20 };
@@ -77,11 +78,29 @@ static void many_normals_are_single_normals_in_turn(void **state)
         assert_true(values[i] == mw_random_normal(&singly));
 }
 
+/* The sum is normal only if the values are also independent. */
+static double sum_of_bulk_normals(mw_random *random, double count)
+{
+    double values[20] = {0}, sum = 0;
+    mw_fill_with_normals_portable(random, values, (size_t)count);
+    for (size_t i = 0; i < MW_COUNT(values); i++)
+        sum += values[i];
+    return erfc(sum / sqrt(2 * count)) / 2;
+}
+
+static void bulk_normals_are_independent_normals(void **state)
+{
+    (void)state;
+    for (int count = 1; count < 20; count += 3)
+        assert_uniform(sum_of_bulk_normals, count);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(normals_follow_their_distribution_above_any_bound),
         cmocka_unit_test(gammas_and_betas_follow_their_distributions),
+        cmocka_unit_test(bulk_normals_are_independent_normals),
         cmocka_unit_test(many_normals_are_single_normals_in_turn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -8,6 +8,7 @@
 #include <math.h>
 
 enum { LONGEST_TEAM = 48, FEWEST_TEAMS = 6, TRIAL_SWEEPS_DIVISOR = 5, TRIAL_SAVED_DRAWS = 40 };
+enum { FEWEST_MEMBERS = 3 };
 
 static size_t count_ratings(const mw_conjoint_study *study, size_t respondent)
 {
@@ -102,6 +103,12 @@ mw_status mw_report_holdout(mw_run *run, mw_holdout_score score, double rating_s
                          "%.0f%%)",
                          100 * score.hit_rate, 100 * score.chance_rate));
     }
+    if (score.rmse >= 1)
+        MW_TRY(mw_warn(
+            run,
+            "The part-worths predict held-out ratings no better than the mean of all ratings does "
+            "(RMSE %.3g against %.3g), so these attributes may not be what drives the ratings.",
+            score.rmse * rating_scale, rating_scale));
     return mw_add_finding(run,
                           "The ratings of held-out profiles are predicted with an RMSE of %.3g%s.",
                           score.rmse * rating_scale, choices);
@@ -127,7 +134,7 @@ static double log_density_of(mw_matrix of_all, mw_matrix of_rest, size_t respond
     return highest + log(sum / (double)of_all.n_rows);
 }
 
-/* Gives each rating's prediction, and then each respondent's log density. */
+/* Gives each rating's prediction, each respondent's log density, and the smallest class's size. */
 static mw_status try_fold(mw_run *run, const void *problem, size_t number, mw_bytes *output)
 {
     const trying *job = problem;
@@ -142,12 +149,16 @@ static mw_status try_fold(mw_run *run, const void *problem, size_t number, mw_by
     MW_TRY(mw_infer_individuals(run, &rest, posterior.saved, true, &of_rest));
     MW_TRY(mw_infer_individuals(run, &job->whole, posterior.saved, true, &of_all));
     double *values;
-    MW_NEW(run, values, study->n_ratings + rest.count);
+    const size_t count = study->n_ratings + rest.count + 1;
+    MW_NEW(run, values, count);
+    values[count - 1] =
+        (double)rest.count *
+        gsl_stats_mean(mw_row(of_rest.memberships, plan.n_classes - 1), 1, rest.count);
     mw_predict_ratings(study, of_rest.coefficients, values);
     for (size_t i = 0; i < rest.count; i++)
         values[study->n_ratings + i] =
             log_density_of(of_all.log_likelihoods, of_rest.log_likelihoods, i);
-    *output = (mw_bytes){values, (study->n_ratings + rest.count) * sizeof *values};
+    *output = (mw_bytes){values, count * sizeof *values};
     return MW_OK;
 }
 
@@ -156,13 +167,21 @@ static mw_status gather_fold(mw_run *run, void *state, size_t number, mw_bytes o
     (void)run;
     *enough = false;
     const trying *job = state;
-    const mw_size_trial *trial = &job->trials[number / job->folds.count];
+    mw_size_trial *trial = &job->trials[number / job->folds.count];
     const double *values = output.data;
+    trial->smallest_class +=
+        values[job->study->n_ratings + job->whole.count] / (double)job->folds.count;
     for (size_t k = 0; k < job->study->n_ratings; k++)
         if (job->folds.of_rating[k] == (int32_t)(number % job->folds.count))
             trial->predicted[k] = values[k];
     mw_add_multiple(1, values + job->study->n_ratings, trial->log_densities, job->whole.count);
     return MW_OK;
+}
+
+/* An empty class still predicts a little better, as a home for outliers. */
+static bool competes(const mw_size_trial *trial)
+{
+    return trial->smallest_class >= FEWEST_MEMBERS;
 }
 
 static mw_status choose_size(mw_run *run, size_t n_respondents, mw_size_trial *trials,
@@ -174,7 +193,7 @@ static mw_status choose_size(mw_run *run, size_t n_respondents, mw_size_trial *t
     MW_NEW(run, gaps, n_respondents);
     for (mw_size_trial *trial = trials; trial < trials + n_trials; trial++) {
         trial->log_density = n * gsl_stats_mean(trial->log_densities, 1, n_respondents);
-        best = trial->log_density > best->log_density ? trial : best;
+        best = competes(trial) && trial->log_density > best->log_density ? trial : best;
     }
     *chosen = (size_t)(best - trials);
     for (size_t size = n_trials; size-- > 0;) {
@@ -184,7 +203,9 @@ static mw_status choose_size(mw_run *run, size_t n_respondents, mw_size_trial *t
         trial->shortfall = best->log_density - trial->log_density;
         trial->shortfall_error =
             sqrt(n) * gsl_stats_sd_with_fixed_mean(gaps, 1, n_respondents, trial->shortfall / n);
-        *chosen = trial->shortfall <= 2 * trial->shortfall_error ? size : *chosen;
+        if (size < *chosen && (size == 0 || competes(trial)) &&
+            trial->shortfall <= 2 * trial->shortfall_error)
+            *chosen = size;
     }
     return MW_OK;
 }

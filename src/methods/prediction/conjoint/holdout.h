@@ -23,11 +23,13 @@ typedef struct mw_size_trial {
     size_t n_classes;
     double *predicted;     /* of each rating, when it was held out */
     double *log_densities; /* of each respondent's held-out ratings */
+    double smallest_class; /* its expected members, averaged over the folds */
     mw_holdout_score score;
     double log_density, shortfall, shortfall_error; /* in all, and below that of the best size */
 } mw_size_trial;
 
 /* Fits a short chain to each fold, for each trial's number of classes, which rise. Chooses the
- * fewest classes whose log density is within two standard errors of the best. */
+ * fewest classes whose log density is within two standard errors of the best. Sizes that leave a
+ * class all but empty do not compete. */
 mw_status mw_try_sizes(mw_run *run, const mw_conjoint_study *study, mw_rating_folds folds,
                        mw_chain_plan plan, mw_size_trial *trials, size_t n_trials, size_t *chosen);

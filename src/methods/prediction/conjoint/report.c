@@ -5,14 +5,10 @@
 
 static mw_status report_selection(mw_run *run, const mw_conjoint_solution *solution)
 {
-    enum { K, RMSE, HIT_RATE, LOG_DENSITY, SHORTFALL, ERROR, CHOSEN, N_COLUMNS };
-    static const char *const names[] = {"k",
-                                        "holdout_rmse",
-                                        "holdout_hit_rate",
-                                        "holdout_log_density",
-                                        "shortfall",
-                                        "shortfall_se",
-                                        "chosen"};
+    enum { K, RMSE, HIT_RATE, LOG_DENSITY, SHORTFALL, ERROR, SMALLEST, CHOSEN, N_COLUMNS };
+    static const char *const names[] = {
+        "k",         "holdout_rmse", "holdout_hit_rate", "holdout_log_density",
+        "shortfall", "shortfall_se", "smallest_class",   "chosen"};
     const double scale = solution->coding.rating.scale;
     double columns[N_COLUMNS][MW_CONJOINT_MOST_CLASSES];
     for (size_t size = 0; size < solution->n_trials; size++) {
@@ -24,14 +20,15 @@ static mw_status report_selection(mw_run *run, const mw_conjoint_solution *solut
             trial->log_density - (double)trial->score.n_ratings * log(scale);
         columns[SHORTFALL][size] = trial->shortfall;
         columns[ERROR][size] = trial->shortfall_error;
+        columns[SMALLEST][size] = trial->smallest_class;
         columns[CHOSEN][size] = size == solution->chosen;
     }
     MW_TRY(mw_begin_table(run, "selection", solution->n_trials));
     for (size_t column = 0; column < N_COLUMNS; column++)
         MW_TRY(mw_add_column_with_gaps(run, names[column], columns[column], 1));
-    MW_TRY(mw_add_procedure(run,
-                            "The number of classes was the least whose log predictive density "
-                            "for held-out ratings came within two standard errors of the best."));
+    MW_TRY(mw_add_procedure(run, "The number of classes was the least whose log predictive density "
+                                 "for held-out ratings came within two standard errors of the "
+                                 "best, among those that left no class empty."));
     MW_TRY(mw_add_finding(run, "Of %zu to %zu classes, held-out ratings support %zu.",
                           solution->trials[0].n_classes,
                           solution->trials[solution->n_trials - 1].n_classes,
@@ -40,7 +37,8 @@ static mw_status report_selection(mw_run *run, const mw_conjoint_solution *solut
         run, &(mw_view){.kind = "selection",
                         .title = "How many classes?",
                         .caption = "A higher log density and a lower RMSE are better. The fewest "
-                                   "classes whose density is not clearly below the best are kept.",
+                                   "classes whose density is not clearly below the best are kept, "
+                                   "unless one of them is empty.",
                         .tables = MW_LABELS_OF("selection"),
                         .settings = MW_SETTINGS({"y", .text = "holdout_log_density,holdout_rmse"},
                                                 {"x-title", .text = "Classes"})});

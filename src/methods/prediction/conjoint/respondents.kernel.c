@@ -2,7 +2,7 @@
  * designs stay the same. Of square matrices, only the lower triangles are used. */
 #include "methods/prediction/conjoint/respondents.h"
 
-#include "numeric/sampling.h"
+#include "numeric/normals.h"
 #include "numeric/vector_math.h"
 
 enum { LANES = MW_DOUBLE_LANES };
@@ -297,7 +297,7 @@ double MW_KERNEL(mw_draw_partworths)(const mw_pass *pass)
     for (size_t place = 0; place < l.panel->count; place += LANES) {
         const mw_doubles classes = load(pass->classes + place);
         whiten(&l, place);
-        mw_random_normals(pass->random, (double *)l.vector, l.p * LANES);
+        MW_KERNEL(mw_fill_with_normals)(pass->random, (double *)l.vector, l.p * LANES);
         for (size_t t = 0; t < l.n_classes; t++) {
             l.of[t].weight = indicate(classes, t);
             for (size_t a = 0; a < l.p; a++)

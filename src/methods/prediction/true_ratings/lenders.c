@@ -5,28 +5,30 @@
 #include "core/text.h"
 #include "methods/prediction/true_ratings/analysis.h"
 
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <stdlib.h>
 
 enum { ITEMS_PER_BLOCK = 1024 };
 
-/* The true ratings at both ends of the scale, which put a and b in the same units. */
-typedef struct line_ends {
-    double bottom, top, n;
+/* An item as a point: its true ratings at both ends of the scale, which are in the same units. */
+typedef struct point {
+    double at[2];
     int32_t item;
-} line_ends;
+    double low[2], high[2]; /* bounds of the branch of which it is the middle */
+} point;
 
 typedef struct lending {
     const mw_ratings_analysis *analysis;
-    line_ends *lenders; /* by `bottom` */
+    point *lenders; /* a k-d tree: the middle of each stretch divides it */
     size_t count;
 } lending;
 
-static line_ends ends_of(const mw_ratings_analysis *analysis, size_t item)
+static point point_of(const mw_ratings_analysis *analysis, size_t item)
 {
     const mw_item_fit *fit = &analysis->fits[item];
     const double rise = fit->line.b * (double)analysis->reviews.scale.top;
-    return (line_ends){fit->line.a, fit->line.a + rise, fit->n, (int32_t)item};
+    return (point){{fit->line.a, fit->line.a + rise}, (int32_t)item};
 }
 
 static bool can_lend(const mw_reviews *reviews, size_t item)
@@ -37,56 +39,68 @@ static bool can_lend(const mw_reviews *reviews, size_t item)
     return reviews->answered.n_rows > 0;
 }
 
-/* Of equal lines, that of more reviews comes first. */
-static int compare_ends(const void *first, const void *second)
+static int compare_on_axis(const void *first, const void *second, void *axis)
 {
-    const line_ends *a = first, *b = second;
-    if (a->bottom != b->bottom)
-        return a->bottom < b->bottom ? -1 : 1;
-    if (a->top != b->top)
-        return a->top < b->top ? -1 : 1;
-    return a->n != b->n ? (a->n > b->n ? -1 : 1) : a->item - b->item;
+    const point *a = first, *b = second;
+    const double gap = a->at[*(int *)axis] - b->at[*(int *)axis];
+    return gap < 0 ? -1 : gap > 0 ? 1 : a->item - b->item;
 }
 
-static size_t count_below(const lending *job, double bottom)
+static void grow_tree(point *points, size_t count, int axis)
 {
-    size_t low = 0, high = job->count;
-    while (low < high) {
-        const size_t middle = (low + high) / 2;
-        if (job->lenders[middle].bottom < bottom)
-            low = middle + 1;
-        else
-            high = middle;
+    if (count == 0)
+        return;
+    qsort_r(points, count, sizeof *points, compare_on_axis, &axis);
+    point *middle = points + count / 2;
+    for (int side = 0; side < 2; side++)
+        gsl_stats_minmax(&middle->low[side], &middle->high[side], &points->at[side],
+                         sizeof *points / sizeof(double), count);
+    grow_tree(points, count / 2, 1 - axis);
+    grow_tree(middle + 1, (count - 1) / 2, 1 - axis);
+}
+
+static double distance_to_box(const double at[2], const double low[2], const double high[2])
+{
+    double squares = 0;
+    for (int side = 0; side < 2; side++) {
+        const double gap = at[side] - MW_MIN(MW_MAX(at[side], low[side]), high[side]);
+        squares += gap * gap;
     }
-    return low;
+    return squares;
 }
 
-/* Walks up and then down the list, for as long as `bottom` alone leaves room for a nearer one. */
-static int32_t nearest_lender(const lending *job, line_ends own)
+typedef struct search {
+    point own;
+    double least;
+    int32_t nearest;
+} search;
+
+static void search_tree(const point *points, size_t count, int axis, search *s)
 {
-    const ptrdiff_t start = (ptrdiff_t)count_below(job, own.bottom);
-    int32_t nearest = MW_MISSING_CODE;
-    double least = INFINITY;
-    for (ptrdiff_t step = 1; step >= -1; step -= 2)
-        for (ptrdiff_t at = start - (step < 0); at >= 0 && at < (ptrdiff_t)job->count; at += step) {
-            const line_ends *other = &job->lenders[at];
-            const double gap = other->bottom - own.bottom, top_gap = other->top - own.top;
-            if (gap * gap >= least)
-                break;
-            if (other->item != own.item && gap * gap + top_gap * top_gap < least) {
-                least = gap * gap + top_gap * top_gap;
-                nearest = other->item;
-            }
-        }
-    return nearest;
+    const point *middle = points + count / 2;
+    if (count == 0 || distance_to_box(s->own.at, middle->low, middle->high) >= s->least)
+        return;
+    const double distance = distance_to_box(s->own.at, middle->at, middle->at);
+    if (middle->item != s->own.item && distance < s->least) {
+        s->least = distance;
+        s->nearest = middle->item;
+    }
+    const point *const halves[] = {points, middle + 1};
+    const size_t sizes[] = {count / 2, (count - 1) / 2};
+    const int nearer = s->own.at[axis] > middle->at[axis];
+    search_tree(halves[nearer], sizes[nearer], 1 - axis, s);
+    search_tree(halves[1 - nearer], sizes[1 - nearer], 1 - axis, s);
 }
 
 static mw_status match_items(mw_run *run, void *argument, size_t begin, size_t end)
 {
     (void)run;
     const lending *job = argument;
-    for (size_t item = begin; item < end; item++)
-        job->analysis->lenders[item] = nearest_lender(job, ends_of(job->analysis, item));
+    for (size_t item = begin; item < end; item++) {
+        search s = {point_of(job->analysis, item), INFINITY, MW_MISSING_CODE};
+        search_tree(job->lenders, job->count, 0, &s);
+        job->analysis->lenders[item] = s.nearest;
+    }
     return MW_OK;
 }
 
@@ -120,10 +134,10 @@ mw_status mw_find_lenders(mw_run *run, mw_ratings_analysis *analysis)
     MW_NEW_UNSET(run, job.lenders, end - first);
     for (size_t item = first; item < end; item++)
         if (can_lend(reviews, item))
-            job.lenders[job.count++] = ends_of(analysis, item);
+            job.lenders[job.count++] = point_of(analysis, item);
     if (job.count == 0 || reviews->items.count == 1)
         return MW_OK;
-    qsort(job.lenders, job.count, sizeof *job.lenders, compare_ends);
+    grow_tree(job.lenders, job.count, 0);
     MW_NEW_UNSET(run, analysis->lenders, reviews->items.count);
     return mw_parallel_for(run, reviews->items.count, ITEMS_PER_BLOCK, match_items, &job);
 }
