@@ -209,9 +209,13 @@ static mw_status doubt_codes(mw_draft_table *table, const scale *scales)
     const bool is_battery = 2 * n_short > n_whole;
     const size_t n_long = n_whole - n_short, n_reaching_nine = n_past_seven - n_long;
     const bool nine_is_usual = 4 * n_reaching_nine > n_short || (n_long > 5 && !is_battery);
+    const mw_column *weights = NULL; /* which are no answers */
+    if (table->reader->common->weights)
+        MW_TRY(mw_look_up_column(table->reader->run, table->data, table->reader->common->weights,
+                                 &weights));
     for (size_t c = 0; c < n_columns; c++) {
         const scale *s = &scales[c];
-        if (!s->is_short || table->drafts[c].is_label ||
+        if (!s->is_short || table->drafts[c].is_label || &table->columns[c] == weights ||
             !(is_battery || (s->is_well_used && !s->has_thin_top)))
             continue;
         if (s->code_row > 0)

@@ -62,7 +62,9 @@ def recovery(bench: Bench) -> None:
             study = paper_study(10 * k + seed, k=k, spread=spread, noise=noise)
             run = fit(bench, study, "--k", max(k, 2), "--draws", 200, "--cv", 0, repeats=1)
             found = run.table("partworths").filter(regex="^x").to_numpy()
-            correlations += [np.corrcoef(a, b)[0, 1] for a, b in zip(found, study.slopes, strict=True)]
+            correlations += [
+                np.corrcoef(a, b)[0, 1] for a, b in zip(found, study.slopes, strict=True)
+            ]
         mean = float(np.mean(correlations))
         bench.check(f"{k} segments: corr(beta)", mean, reference, at_least=reference - 0.03)
 
@@ -71,4 +73,6 @@ def recovery(bench: Bench) -> None:
 def large(bench: Bench) -> None:
     for n in (300, 3000):
         bench.note(f"{n:,} x 16 x 9, 3 classes", fit(bench, paper_study(2, n), "--k", 3))
-    bench.two_threads("3,000 respondents", "conjoint", bench.scratch / "study.csv", *ROLES, "--k", 3)
+    bench.two_threads(
+        "3,000 respondents", "conjoint", bench.scratch / "study.csv", *ROLES, "--k", 3
+    )

@@ -101,7 +101,7 @@ mw_status mw_fit_conjoint(mw_run *run, const mw_data *data, const void *options)
     MW_TRY(mw_add_individual_tables(run, &solution.coding, solution.study.respondents,
                                     &solution.individuals, &solution.classes));
     MW_TRY(mw_report_respondents(run, &solution));
-    MW_TRY(mw_report_population(run, &solution));
     MW_TRY(mw_report_conjoint(run, &solution));
+    MW_TRY(mw_report_population(run, &solution));
     return save_model(run, &solution);
 }

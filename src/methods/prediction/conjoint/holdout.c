@@ -204,7 +204,7 @@ static mw_status choose_size(mw_run *run, size_t n_respondents, mw_size_trial *t
         trial->shortfall_error =
             sqrt(n) * gsl_stats_sd_with_fixed_mean(gaps, 1, n_respondents, trial->shortfall / n);
         if (size < *chosen && (size == 0 || competes(trial)) &&
-            trial->shortfall <= 2 * trial->shortfall_error)
+            trial->shortfall <= trial->shortfall_error)
             *chosen = size;
     }
     return MW_OK;

@@ -29,7 +29,7 @@ typedef struct mw_size_trial {
 } mw_size_trial;
 
 /* Fits a short chain to each fold, for each trial's number of classes, which rise. Chooses the
- * fewest classes whose log density is within two standard errors of the best. Sizes that leave a
+ * fewest classes whose log density is within one standard error of the best. Sizes that leave a
  * class all but empty do not compete. */
 mw_status mw_try_sizes(mw_run *run, const mw_conjoint_study *study, mw_rating_folds folds,
                        mw_chain_plan plan, mw_size_trial *trials, size_t n_trials, size_t *chosen);

@@ -50,7 +50,7 @@ def coffee_machines() -> pd.DataFrame:
     profiles = np.array(list(itertools.product(*(range(len(v)) for v in levels.values()))))
     rows = []
     for respondent, taste in enumerate(rng.choice(3, 120, p=SHARES[3]), 1):
-        worths = [rng.normal(means, 0.35) for means in tastes[taste]]
+        worths = [rng.normal(np.array(means), 0.35, len(means)) for means in tastes[taste]]
         base = rng.normal(5, 0.5)
         for profile in rng.permutation(profiles)[:12]:
             rating = rng.normal(base + sum(w[i] for w, i in zip(worths, profile, strict=True)), 0.8)

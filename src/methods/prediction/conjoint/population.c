@@ -179,18 +179,19 @@ static mw_status describe_classes(mw_run *run, const mw_conjoint_solution *solut
 {
     const mw_classes *classes = &solution->classes;
     const char *favourites[MW_CONJOINT_MOST_CLASSES];
+    size_t n_empty = 0;
     for (size_t t = 0; t < classes->names.count; t++) {
         const summary *own = m->summaries + row_of_partworths(m, t);
         const size_t best = best_level(own, m->levels.count);
         favourites[t] = m->levels.text[best];
-        if (classes->names.count == 1)
-            continue;
-        if (classes->size[t] == 0)
-            MW_TRY(mw_warn(run, "No respondent belongs mainly to class %zu. Lower --k.", t + 1));
-        else
+        n_empty += classes->size[t] == 0;
+        if (classes->size[t] > 0 && (size_t)classes->size[t] < classes->memberships.n_columns)
             MW_TRY(mw_add_finding(run, "Class %zu (%.0f%%) values %.200s most, at %+.2g points.",
                                   t + 1, 100 * classes->share[t], favourites[t], own[best].mean));
     }
+    if (n_empty > 0)
+        MW_TRY(mw_warn(run, "The ratings fill only %zu of the %zu classes. Lower --k.",
+                       classes->names.count - n_empty, classes->names.count));
     MW_TRY(mw_begin_classes_table(run, classes));
     return mw_add_text_column(run, "favourite", NULL,
                               (mw_labels){classes->names.count, favourites});

@@ -27,7 +27,7 @@ static mw_status report_selection(mw_run *run, const mw_conjoint_solution *solut
     for (size_t column = 0; column < N_COLUMNS; column++)
         MW_TRY(mw_add_column_with_gaps(run, names[column], columns[column], 1));
     MW_TRY(mw_add_procedure(run, "The number of classes was the least whose log predictive density "
-                                 "for held-out ratings came within two standard errors of the "
+                                 "for held-out ratings came within one standard error of the "
                                  "best, among those that left no class empty."));
     MW_TRY(mw_add_finding(run, "Of %zu to %zu classes, held-out ratings support %zu.",
                           solution->trials[0].n_classes,

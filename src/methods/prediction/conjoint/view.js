@@ -38,12 +38,12 @@ function readAttributes(levels, partworths) {
 }
 
 /**
- * The product of each attribute's best, second best, ... level.
+ * A product to start from, which mixes better and worse levels.
  * @param {Attribute[]} attributes
  * @param {number} rank
  */
 function rankedProduct(attributes, rank) {
-    return attributes.map(({ levels }, a) => [...levels].sort((x, y) => y.mean - x.mean)[(rank && rank + a) % levels.length]);
+    return attributes.map(({ levels }, a) => [...levels].sort((x, y) => y.mean - x.mean)[(rank + a) % levels.length]);
 }
 
 /**
@@ -107,7 +107,7 @@ registerView("market", async (view, element) => {
 
     function showShares() {
         const shares = simulate(products, respondents, sharpness).map((share) => 100 * share);
-        const labels = shares.map((share, j) => `Product ${j + 1}: ${share.toFixed(1)}%`);
+        const labels = shares.map((_, j) => `Product ${j + 1}`);
         outcome.replaceChildren();
         addNote(outcome, `Shares among ${formatCount(respondents.length)} respondents`);
         const tables = [makeTable("shares", [["label", labels], ["share", shares]])];

@@ -31,7 +31,7 @@ static const mw_option fit_options[] = {
 static const mw_output fit_outputs[] = {
     {"items", "each item's parameters, fit test and flag; betas are empty where infinite"},
     {"ratings", "for each item and posted rating: the true rating, counts and recommendations"},
-    {"most-reviewed", "the same for the ten items with the most reviews, which the report draws"},
+    {"most-reviewed", "the same, and as shares, for the ten items with the most reviews"},
     {0},
 };
 

@@ -143,27 +143,29 @@ static mw_status add_views(mw_run *run, const mw_ratings_analysis *analysis, con
                                                     {"y-title", .text = "Slope b"})}));
     if (t->n_answering > 0)
         MW_TRY(mw_add_view(
-            run,
-            &(mw_view){.kind = "scatter",
-                       .title = "Predicted and observed recommendations",
-                       .caption = "Each point is an item. The prediction uses the ratings alone; "
-                                  "on the line it is exact.",
-                       .tables = MW_LABELS_OF("items"),
-                       .settings = MW_SETTINGS({"x", .text = "predicted_recommendations"},
-                                               {"y", .text = "observed_recommendations"},
-                                               {"slope", .text = "1"}, {"labels", .text = "12"},
-                                               {"x-title", .text = "Predicted recommendations"},
-                                               {"y-title", .text = "Observed recommendations"})}));
+            run, &(mw_view){.kind = "lines",
+                            .title = "Predicted and observed recommendations",
+                            .caption =
+                                "For the most reviewed items, a point for each posted rating. The "
+                                "prediction uses the ratings alone, and is exact on the diagonal.",
+                            .tables = MW_LABELS_OF("most-reviewed"),
+                            .settings = MW_SETTINGS(
+                                {"x", .text = "true_rating"}, {"y", .text = "recommendation_rate"},
+                                {"series", .text = "label"}, {"points", .text = "true"},
+                                {"slope", .text = "1"}, {"color-title", .text = "Item"},
+                                {"x-title", .text = "Predicted share who recommend"},
+                                {"y-title", .text = "Observed share"})}));
     return mw_add_view(
         run, &(mw_view){.kind = "lines",
-                        .title = "Posted and expected counts",
+                        .title = "Posted and expected ratings",
                         .caption = "For up to ten items, those with the most reviews. Where the "
                                    "model fits, the two lines agree.",
                         .tables = MW_LABELS_OF("most-reviewed"),
                         .settings = MW_SETTINGS(
-                            {"x", .text = "rating"}, {"y", .text = "count,expected"},
+                            {"x", .text = "rating"}, {"y", .text = "posted_share,expected_share"},
                             {"facet", .text = "label"}, {"points", .text = "true"},
-                            {"x-title", .text = "Posted rating"}, {"y-title", .text = "Reviews"})});
+                            {"x-title", .text = "Posted rating"},
+                            {"y-title", .text = "Share of reviews"})});
 }
 
 mw_status mw_report_true_ratings(mw_run *run, const mw_ratings_analysis *analysis)

@@ -77,6 +77,10 @@ typedef enum rating_column {
     ANSWERED,
     OBSERVED,
     BORROWED,
+    /* For the charts alone. */
+    SHARE,
+    EXPECTED_SHARE,
+    RATE,
     N_RATING_COLUMNS,
 } rating_column;
 
@@ -90,7 +94,10 @@ static const char *const rating_column_names[] = {"rating",
                                                   "true_rating_high",
                                                   "answered",
                                                   "observed_recommendations",
-                                                  "borrowed_recommendations"};
+                                                  "borrowed_recommendations",
+                                                  "posted_share",
+                                                  "expected_share",
+                                                  "recommendation_rate"};
 
 static bool has_column(const mw_ratings_analysis *analysis, rating_column column)
 {
@@ -98,15 +105,16 @@ static bool has_column(const mw_ratings_analysis *analysis, rating_column column
         return analysis->intervals.line[0];
     if (column == BORROWED)
         return analysis->lenders;
-    return column < LOW || analysis->reviews.answered.n_rows > 0;
+    return (column != ANSWERED && column != OBSERVED && column != RATE) ||
+           analysis->reviews.answered.n_rows > 0;
 }
 
-static double borrowed_rate(const mw_ratings_analysis *analysis, size_t item, size_t r)
+/* NaN without answers, or without an item. */
+static double recommendation_rate(const mw_reviews *reviews, int32_t item, size_t r)
 {
-    const int32_t lender = analysis->lenders[item];
-    return lender == MW_MISSING_CODE ? NAN
-                                     : mw_row(analysis->reviews.recommended, (size_t)lender)[r] /
-                                           mw_row(analysis->reviews.answered, (size_t)lender)[r];
+    return item == MW_MISSING_CODE ? NAN
+                                   : mw_row(reviews->recommended, (size_t)item)[r] /
+                                         mw_row(reviews->answered, (size_t)item)[r];
 }
 
 static double cell(const mw_ratings_analysis *analysis, rating_column column, size_t item, size_t r)
@@ -134,8 +142,14 @@ static double cell(const mw_ratings_analysis *analysis, rating_column column, si
         return mw_row(reviews->answered, item)[r];
     case OBSERVED:
         return mw_row(reviews->answered, item)[r] > 0 ? mw_row(reviews->recommended, item)[r] : NAN;
+    case BORROWED:
+        return count * recommendation_rate(reviews, analysis->lenders[item], r);
+    case SHARE:
+        return count / analysis->fits[item].n;
+    case EXPECTED_SHARE:
+        return mw_row(analysis->expected, item)[r] / analysis->fits[item].n;
     default:
-        return count * borrowed_rate(analysis, item, r);
+        return recommendation_rate(reviews, (int32_t)item, r);
     }
 }
 
@@ -157,7 +171,7 @@ static mw_status add_ratings_table(mw_run *run, const mw_ratings_analysis *analy
     }
     MW_TRY(mw_begin_table(run, name, n_items * n_ratings));
     MW_TRY(mw_add_text_column(run, "label", codes, (mw_labels){n_items, labels}));
-    for (rating_column column = 0; column < N_RATING_COLUMNS; column++) {
+    for (rating_column column = 0; column < (chosen ? N_RATING_COLUMNS : SHARE); column++) {
         if (!has_column(analysis, column))
             continue;
         for (size_t k = 0; k < n_items; k++)

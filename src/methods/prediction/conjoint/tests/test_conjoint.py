@@ -1,4 +1,3 @@
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -108,7 +107,9 @@ def test_tables_add_up(manyway, tmp_path, coffee, linear):
     if linear:
         ranges[3] = 200 * partworths["price"].abs()
     shares = ranges / ranges.sum(axis=0)
-    assert result.table("importances")["importance"].to_numpy() == pytest.approx(shares.mean(axis=1))
+    assert result.table("importances")["importance"].to_numpy() == pytest.approx(
+        shares.mean(axis=1)
+    )
 
 
 def test_holdout_column_and_predict_agree(manyway, tmp_path, coffee):

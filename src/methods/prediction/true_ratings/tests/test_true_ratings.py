@@ -30,7 +30,9 @@ def save(tmp_path, table):
 
 def long_form(counts):
     items, ratings = np.indices(np.shape(counts))
-    return pd.DataFrame({"item": items.ravel(), "rating": ratings.ravel(), "count": np.ravel(counts)})
+    return pd.DataFrame(
+        {"item": items.ravel(), "rating": ratings.ravel(), "count": np.ravel(counts)}
+    )
 
 
 def fit(manyway, tmp_path, counts, *options):
