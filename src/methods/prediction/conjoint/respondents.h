@@ -35,7 +35,7 @@ typedef struct mw_pass {
 
 static inline size_t mw_pass_workspace(size_t n_terms, size_t n_classes)
 {
-    return MW_PANEL_LANES * (2 * n_classes + 1) * (n_terms + 2) * (n_terms + 2);
+    return MW_PANEL_LANES * 2 * (n_classes + 1) * (n_terms + 2) * (n_terms + 2);
 }
 
 /* Step 1, with the part-worths integrated out. Sums P^-1 X'y / sigma^2 and P^-1, for step 3.

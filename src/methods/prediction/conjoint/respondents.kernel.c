@@ -2,8 +2,8 @@
  * designs stay the same. Of square matrices, only the lower triangles are used. */
 #include "methods/prediction/conjoint/respondents.h"
 
+#include "methods/prediction/conjoint/roots.h"
 #include "numeric/normals.h"
-#include "numeric/vector_math.h"
 
 enum { LANES = MW_DOUBLE_LANES };
 
@@ -14,11 +14,13 @@ typedef struct lanes {
     double noise_precision;
     const int32_t *designs; /* that the factors belong to */
     mw_doubles *gram, *data /* X'y / sigma^2 */, *vector, *coefficients;
+    mw_doubles *own_root; /* of each lane's own class */
+    size_t n_pending_batches;
     struct {
-        mw_doubles *root; /* W, where W'W = P^-1 */
+        mw_doubles *root; /* of P */
         mw_doubles *pull; /* H^-1 mu */
         mw_doubles *whitened, *pending, *sum_vector, *sum_matrix;
-        mw_doubles constant, weight, n_pending, count;
+        mw_doubles constant, log_det, weight, n_pending, count;
     } of[MW_CONJOINT_MOST_CLASSES];
 } lanes;
 
@@ -44,11 +46,13 @@ static void begin_lanes(const mw_pass *pass, lanes *l)
     l->noise_precision = 1 / pass->population.values[MW_CLASS_VARIANCE];
     l->designs = NULL;
     l->gram = take(&room, p * p);
+    l->n_pending_batches = 0;
+    l->own_root = take(&room, p * p);
     l->data = take(&room, p);
     l->vector = take(&room, p);
     l->coefficients = take(&room, p);
     for (size_t t = 0; t < l->n_classes; t++) {
-        const double *mean = mw_row(l->population, t) + MW_CLASS_MEAN;
+        const double *row = mw_row(l->population, t), *mean = row + MW_CLASS_MEAN;
         l->of[t].root = take(&room, p * p);
         l->of[t].pull = take(&room, p);
         l->of[t].whitened = take(&room, p);
@@ -57,86 +61,73 @@ static void begin_lanes(const mw_pass *pass, lanes *l)
         l->of[t].sum_matrix = take(&room, p * p);
         l->of[t].n_pending = l->of[t].count = mw_spread(0);
         memset(l->of[t].pending, 0, (p + 2) * p * sizeof *room);
-        for (size_t a = 0; a < p; a++)
+        l->of[t].constant = mw_spread(log(row[MW_CLASS_SHARE]) + row[MW_CLASS_LOG_DET] / 2);
+        for (size_t a = 0; a < p; a++) {
             l->of[t].pull[a] = mw_spread(mw_dot(mean + p + a * p, mean, p));
+            l->of[t].constant -= l->of[t].pull[a] * (mean[a] / 2);
+        }
     }
 }
 
-/* Cholesky's factor of P, whose inverse then replaces it. Returns log det W. */
-static mw_doubles invert_root(const lanes *l, const double *precision, mw_doubles *restrict w)
+static bool has_designs(const lanes *l, const int32_t *designs, size_t place)
+{
+    return designs && place < l->panel->count &&
+           memcmp(designs, l->panel->design + place, LANES * sizeof *designs) == 0;
+}
+
+static void load_grams(lanes *l, size_t place)
 {
     const size_t p = l->p;
-    mw_doubles log_det = {0}, product = mw_spread(1);
-    for (size_t b = 0; b < p; b++) {
-        for (size_t a = b; a < p; a++) {
-            mw_doubles rest = l->gram[a * p + b] * l->noise_precision + precision[a * p + b];
-            for (size_t c = 0; c < b; c++)
-                rest -= w[a * p + c] * w[b * p + c];
-            w[a * p + b] = a == b ? 1 / mw_sqrt_lanes(rest) : rest * w[b * p + b];
-        }
-        product *= w[b * p + b];
-        if (b % 16 == 15 || b == p - 1) {
-            log_det += mw_log_lanes(product);
-            product = mw_spread(1);
-        }
+    for (size_t lane = 0; lane < LANES; lane++) {
+        const double *gram = l->panel->grams + (size_t)l->panel->design[place + lane] * p * p;
+        double *to = (double *)l->gram + lane;
+        for (size_t a = 0; a < p; a++)
+            for (size_t cell = a * p; cell <= a * p + a; cell++)
+                to[cell * LANES] = gram[cell];
     }
-    for (size_t a = 1; a < p; a++)
-        for (size_t b = 0; b < a; b++) {
-            mw_doubles sum = {0};
-            for (size_t c = b; c < a; c++)
-                sum -= w[a * p + c] * w[c * p + b];
-            w[a * p + b] = sum * w[a * p + a];
-        }
-    return log_det;
 }
 
-static bool designs_change(const lanes *l, size_t place)
+static void load_data(lanes *l, size_t place)
 {
-    return !l->designs ||
-           memcmp(l->designs, l->panel->design + place, LANES * sizeof *l->designs) != 0;
+    for (size_t a = 0; a < l->p; a++)
+        l->data[a] = load(mw_row(l->panel->products, a) + place) * l->noise_precision;
+}
+
+static const double *precision_of(const lanes *l, size_t t)
+{
+    return mw_row(l->population, t) + MW_CLASS_MEAN + l->p;
 }
 
 static void factorise(lanes *l, size_t place)
 {
     const size_t p = l->p;
+    const double noise_precision = l->noise_precision;
     l->designs = l->panel->design + place;
-    const double *grams[LANES];
-    for (size_t lane = 0; lane < LANES; lane++)
-        grams[lane] = l->panel->grams + (size_t)l->designs[lane] * p * p;
-    for (size_t a = 0; a < p; a++)
-        for (size_t cell = a * p; cell <= a * p + a; cell++)
-            for (size_t lane = 0; lane < LANES; lane++)
-                l->gram[cell][lane] = grams[lane][cell];
+    load_grams(l, place);
     for (size_t t = 0; t < l->n_classes; t++) {
-        const double *row = mw_row(l->population, t), *mean = row + MW_CLASS_MEAN;
-        l->of[t].constant = invert_root(l, mean + p, l->of[t].root) + log(row[MW_CLASS_SHARE]) +
-                            row[MW_CLASS_LOG_DET] / 2;
+        const double *precision = precision_of(l, t);
+        const mw_doubles *gram = l->gram;
+        mw_doubles *restrict root = l->of[t].root;
         for (size_t a = 0; a < p; a++)
-            l->of[t].constant -= l->of[t].pull[a] * (mean[a] / 2);
+            for (size_t cell = a * p; cell <= a * p + a; cell++)
+                root[cell] = gram[cell] * noise_precision + precision[cell];
+        mw_take_roots(root, p);
+        l->of[t].log_det = mw_log_det_of_inverse_roots(root, p);
     }
 }
 
-/* Sets each class's W (X'y / sigma^2 + H^-1 mu), and its weight to log(share x density) less the
+/* Sets each class's L^-1 (X'y / sigma^2 + H^-1 mu), and its weight to log(share x density) less the
  * terms that all classes have. */
 static void whiten(lanes *l, size_t place)
 {
-    const size_t p = l->p;
-    if (designs_change(l, place))
+    if (!has_designs(l, l->designs, place))
         factorise(l, place);
-    for (size_t a = 0; a < p; a++)
-        l->data[a] = load(mw_row(l->panel->products, a) + place) * l->noise_precision;
+    load_data(l, place);
     for (size_t t = 0; t < l->n_classes; t++) {
-        const mw_doubles *root = l->of[t].root, *pull = l->of[t].pull, *data = l->data;
-        mw_doubles *restrict sum = l->vector, *restrict whitened = l->of[t].whitened, squares = {0};
-        for (size_t a = 0; a < p; a++) {
-            sum[a] = data[a] + pull[a];
-            mw_doubles entry = {0};
-            for (size_t b = 0; b <= a; b++)
-                entry += root[a * p + b] * sum[b];
-            whitened[a] = entry;
-            squares += entry * entry;
-        }
-        l->of[t].weight = l->of[t].constant + squares / 2;
+        for (size_t a = 0; a < l->p; a++)
+            l->of[t].whitened[a] = l->data[a] + l->of[t].pull[a];
+        l->of[t].weight = l->of[t].constant + l->of[t].log_det +
+                          mw_solve_forward(l->of[t].root, l->p, l->of[t].whitened) / 2;
     }
 }
 
@@ -161,50 +152,86 @@ static double log_noise_of(const lanes *l)
     return log(2 * M_PI / l->noise_precision) / 2;
 }
 
-/* coefficients = the sum over the classes of weight W' whitened. */
-static void mix_coefficients(lanes *l)
+/* Sets each class's weight to 1 for its members, and to 0 for all others. */
+static void indicate(lanes *l, mw_doubles classes)
 {
-    const size_t p = l->p;
-    for (size_t b = 0; b < p; b++) {
-        mw_doubles mixed = {0};
-        for (size_t t = 0; t < l->n_classes; t++) {
-            const mw_doubles *root = l->of[t].root, *whitened = l->of[t].whitened;
-            mw_doubles entry = {0};
-            for (size_t a = b; a < p; a++)
-                entry += root[a * p + b] * whitened[a];
-            mixed += l->of[t].weight * entry;
-        }
-        l->coefficients[b] = mixed;
-    }
+    for (size_t t = 0; t < l->n_classes; t++)
+        l->of[t].weight =
+            mw_select_lanes((mw_words)(classes == (double)t), mw_spread(1), mw_spread(0));
 }
 
-static mw_doubles indicate(mw_doubles classes, size_t t)
-{
-    return mw_select_lanes((mw_words)(classes == (double)t), mw_spread(1), mw_spread(0));
-}
-
-/* Multiplies by P^-1 what has gathered under the present designs. */
-static void settle_pending(lanes *l)
+static void copy_root(const lanes *l, size_t t, mw_words into_lanes)
 {
     const size_t p = l->p;
-    for (size_t t = 0; l->designs && t < l->n_classes; t++) {
-        const mw_doubles *root = l->of[t].root, n_pending = l->of[t].n_pending;
-        mw_doubles *pending = l->of[t].pending, *restrict vector = l->of[t].sum_vector;
-        mw_doubles *restrict matrix = l->of[t].sum_matrix;
+    const mw_doubles *root = l->of[t].root;
+    mw_doubles *restrict own = l->own_root;
+    for (size_t a = 0; a < p; a++)
+        for (size_t cell = a * p; cell <= a * p + a; cell++)
+            own[cell] = mw_select_lanes(into_lanes, root[cell], own[cell]);
+}
+
+/* Lanes of padding get the first class's. */
+static void pick_own_roots(const lanes *l, mw_doubles classes)
+{
+    for (size_t t = 0; t < l->n_classes; t++)
+        copy_root(l, t, t ? (mw_words)(classes == (double)t) : ~(mw_words){0});
+}
+
+/* The same without the roots of the other classes. */
+static void take_own_roots(lanes *l, size_t place, mw_doubles classes)
+{
+    const size_t p = l->p;
+    const double noise_precision = l->noise_precision;
+    const mw_doubles *gram = l->gram;
+    mw_doubles *restrict own = l->own_root;
+    l->designs = NULL;
+    load_grams(l, place);
+    for (size_t t = 0; t < l->n_classes; t++) {
+        const mw_words is_own = t ? (mw_words)(classes == (double)t) : ~(mw_words){0};
+        const double *precision = precision_of(l, t);
         for (size_t a = 0; a < p; a++)
-            for (size_t b = 0; b <= a; b++) {
-                mw_doubles covariance = {0};
-                for (size_t c = a; c < p; c++)
-                    covariance += root[c * p + a] * root[c * p + b];
-                matrix[a * p + b] += n_pending * covariance;
-                vector[a] += covariance * pending[b];
-                if (b < a)
-                    vector[b] += covariance * pending[a];
-            }
-        memset(pending, 0, p * sizeof *pending);
-        l->of[t].count += n_pending;
-        l->of[t].n_pending = mw_spread(0);
+            for (size_t cell = a * p; cell <= a * p + a; cell++)
+                own[cell] = mw_select_lanes(is_own, gram[cell] * noise_precision + precision[cell],
+                                            own[cell]);
     }
+    mw_take_roots(own, p);
+}
+
+static void add_pending(lanes *l, size_t t, const mw_doubles *covariance)
+{
+    const size_t p = l->p;
+    const mw_doubles *pending = l->of[t].pending, n_pending = l->of[t].n_pending;
+    mw_doubles *restrict vector = l->of[t].sum_vector, *restrict matrix = l->of[t].sum_matrix;
+    for (size_t a = 0; a < p; a++) {
+        mw_doubles sum = covariance[a * p + a] * pending[a];
+        matrix[a * p + a] += n_pending * covariance[a * p + a];
+        for (size_t b = 0; b < a; b++) {
+            matrix[a * p + b] += n_pending * covariance[a * p + b];
+            sum += covariance[a * p + b] * pending[b];
+            vector[b] += covariance[a * p + b] * pending[a];
+        }
+        vector[a] += sum;
+    }
+    memset(l->of[t].pending, 0, p * sizeof *pending);
+    l->of[t].count += n_pending;
+    l->of[t].n_pending = mw_spread(0);
+}
+
+/* Multiplies by P^-1 what has gathered under the present designs, and spends their roots. One
+ * batch, whose `classes` these are, needs one inverse. */
+static void settle_pending(lanes *l, mw_doubles classes)
+{
+    const bool is_single = l->n_pending_batches == 1;
+    if (is_single) {
+        pick_own_roots(l, classes);
+        mw_invert_from_roots(l->own_root, l->p);
+    }
+    for (size_t t = 0; t < l->n_classes; t++) {
+        if (!is_single)
+            mw_invert_from_roots(l->of[t].root, l->p);
+        add_pending(l, t, is_single ? l->own_root : l->of[t].root);
+    }
+    l->n_pending_batches = 0;
 }
 
 static void store_sums(const lanes *l, mw_matrix sums)
@@ -244,20 +271,20 @@ double MW_KERNEL(mw_draw_classes)(const mw_pass *pass)
     double log_likelihood = 0;
     for (size_t place = 0; place < l.panel->count; place += LANES) {
         const size_t n_left = l.panel->count - place;
-        if (designs_change(&l, place))
-            settle_pending(&l);
         whiten(&l, place);
         log_likelihood += mw_sum_lanes(weigh_classes(&l, place, log_noise), n_left);
         const mw_doubles classes = pick_classes(&l, n_left, pass->random);
         *(mw_doubles *)(pass->classes + place) = classes;
+        indicate(&l, classes);
         for (size_t t = 0; t < l.n_classes; t++) {
-            const mw_doubles is_member = indicate(classes, t);
-            l.of[t].n_pending += is_member;
+            l.of[t].n_pending += l.of[t].weight;
             for (size_t a = 0; a < l.p; a++)
-                l.of[t].pending[a] += is_member * l.data[a];
+                l.of[t].pending[a] += l.of[t].weight * l.data[a];
         }
+        l.n_pending_batches++;
+        if (!has_designs(&l, l.designs, place + LANES))
+            settle_pending(&l, classes);
     }
-    settle_pending(&l);
     store_sums(&l, pass->sums);
     return log_likelihood;
 }
@@ -289,27 +316,42 @@ static mw_doubles residual_squares(const lanes *l, size_t place)
     return squares;
 }
 
+static void draw_coefficients(lanes *l, size_t place, mw_doubles classes, mw_random *random)
+{
+    const size_t p = l->p;
+    if (!has_designs(l, l->designs, place) &&
+        has_designs(l, l->panel->design + place, place + LANES))
+        factorise(l, place);
+    if (has_designs(l, l->designs, place))
+        pick_own_roots(l, classes);
+    else
+        take_own_roots(l, place, classes);
+    load_data(l, place);
+    for (size_t t = 0; t < l->n_classes; t++)
+        for (size_t a = 0; a < p; a++)
+            l->data[a] += l->of[t].weight * l->of[t].pull[a];
+    mw_solve_forward(l->own_root, p, l->data);
+    MW_KERNEL(mw_fill_with_normals)(random, (double *)l->coefficients, p * LANES);
+    for (size_t a = 0; a < p; a++)
+        l->coefficients[a] += l->data[a];
+    mw_solve_backward(l->own_root, p, l->coefficients);
+}
+
 double MW_KERNEL(mw_draw_partworths)(const mw_pass *pass)
 {
     lanes l;
     begin_lanes(pass, &l);
-    mw_doubles squares = {0};
+    double squares = 0;
     for (size_t place = 0; place < l.panel->count; place += LANES) {
         const mw_doubles classes = load(pass->classes + place);
-        whiten(&l, place);
-        MW_KERNEL(mw_fill_with_normals)(pass->random, (double *)l.vector, l.p * LANES);
-        for (size_t t = 0; t < l.n_classes; t++) {
-            l.of[t].weight = indicate(classes, t);
-            for (size_t a = 0; a < l.p; a++)
-                l.of[t].whitened[a] += l.vector[a];
-        }
-        mix_coefficients(&l);
+        indicate(&l, classes);
+        draw_coefficients(&l, place, classes, pass->random);
         for (size_t t = 0; t < l.n_classes; t++)
             add_scatter(&l, t);
-        squares += residual_squares(&l, place);
+        squares += mw_sum_lanes(residual_squares(&l, place), l.panel->count - place);
     }
     store_sums(&l, pass->sums);
-    return fmax(mw_sum_lanes(squares, LANES), 0);
+    return fmax(squares, 0);
 }
 
 void MW_KERNEL(mw_add_expectations)(const mw_pass *pass, size_t begin, size_t end,
@@ -321,10 +363,12 @@ void MW_KERNEL(mw_add_expectations)(const mw_pass *pass, size_t begin, size_t en
     for (size_t place = begin; place < end; place += LANES) {
         whiten(&l, place);
         *(mw_doubles *)(totals->log_likelihoods + place) = weigh_classes(&l, place, log_noise);
-        mix_coefficients(&l);
-        for (size_t t = 0; t < l.n_classes; t++)
+        for (size_t t = 0; t < l.n_classes; t++) {
             *(mw_doubles *)(mw_row(totals->memberships, t) + place) += l.of[t].weight;
-        for (size_t a = 0; a < l.p; a++)
-            *(mw_doubles *)(mw_row(totals->coefficients, a) + place) += l.coefficients[a];
+            mw_solve_backward(l.of[t].root, l.p, l.of[t].whitened);
+            for (size_t a = 0; a < l.p; a++)
+                *(mw_doubles *)(mw_row(totals->coefficients, a) + place) +=
+                    l.of[t].weight * l.of[t].whitened[a];
+        }
     }
 }

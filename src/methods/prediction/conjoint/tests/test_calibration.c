@@ -14,7 +14,7 @@
 #include "methods/prediction/conjoint/posterior.h"
 #include "numeric/sampling.h"
 
-enum { N = 11, M = 4, P = 2, K = 2, BURN_IN = 30, THINNING = 10, N_DRAWS = 7 };
+enum { N = 19, M = 4, P = 2, K = 2, BURN_IN = 30, THINNING = 10, N_DRAWS = 7 };
 enum { VARIANCE, MARKET, SPREAD = MARKET + P, LOG_DET, COUPLING, PURITY, FIT, N_QUANTITIES };
 
 static const mw_conjoint_priors priors = {0.5, 6, 1, 3, 1};
@@ -57,7 +57,7 @@ static mw_status draw_study(mw_run *run, mw_matrix population, mw_conjoint_study
         for (int k = i * M; k < (i + 1) * M; k++) {
             respondents[k] = i == N - 1 && k % M ? MW_MISSING_CODE : i;
             profiles[k][0] = 1;
-            profiles[k][1] = i < 8 ? k % M - 1 : mw_random_normal(&run->random);
+            profiles[k][1] = i < 16 ? k % M - 1 : mw_random_normal(&run->random);
             ratings[k] = mean[0] + level + (mean[1] + slope) * profiles[k][1] +
                          sqrt(row[MW_CLASS_VARIANCE]) * mw_random_normal(&run->random);
         }
