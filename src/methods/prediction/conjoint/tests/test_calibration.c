@@ -1,6 +1,7 @@
 /* Simulation-based calibration (Talts and others 2018): for parameters drawn from the priors and
- * ratings drawn from the model, the truth's rank among the sampler's draws is uniform. An argument
- * sets the number of studies. */
+ * ratings drawn from the model, the truth's rank among the sampler's draws is uniform. Two
+ * arguments set the number of studies and the sweeps between draws; many studies need many sweeps,
+ * or they detect the draws' autocorrelation. */
 #include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
@@ -14,11 +15,11 @@
 #include "methods/prediction/conjoint/posterior.h"
 #include "numeric/sampling.h"
 
-enum { N = 19, M = 4, P = 2, K = 2, BURN_IN = 30, THINNING = 10, N_DRAWS = 7 };
+enum { N = 19, M = 4, P = 2, K = 2, N_DRAWS = 7 };
 enum { VARIANCE, MARKET, SPREAD = MARKET + P, LOG_DET, COUPLING, PURITY, FIT, N_QUANTITIES };
 
 static const mw_conjoint_priors priors = {0.5, 6, 1, 3, 1};
-static int n_studies = 200;
+static int n_studies = 200, thinning = 10;
 
 /* The Wishart is a sum of outer products here, and not the sampler's Bartlett decomposition. */
 static void draw_from_priors(mw_random *random, mw_matrix population)
@@ -101,7 +102,7 @@ static mw_status rank_the_truth(mw_run *run, int ranks[N_QUANTITIES])
     MW_TRY(mw_start_sampler(run, &panel, priors, K, &sampler));
     for (int draw = 0; draw < N_DRAWS; draw++) {
         double values[N_QUANTITIES] = {0};
-        for (int sweep = 0; sweep < (draw ? THINNING : BURN_IN); sweep++)
+        for (int sweep = 0; sweep < (draw ? 1 : 3) * thinning; sweep++)
             MW_TRY(mw_sweep(run, &sampler));
         MW_TRY(measure(run, &panel, sampler.pass.population, values));
         for (int q = 0; q < N_QUANTITIES; q++)
@@ -142,8 +143,10 @@ static void ranks_are_uniform(void **state)
 
 int main(int n_arguments, char **arguments)
 {
-    if (n_arguments > 1)
+    if (n_arguments > 2) {
         n_studies = (int)strtol(arguments[1], NULL, 10);
+        thinning = (int)strtol(arguments[2], NULL, 10);
+    }
     const struct CMUnitTest tests[] = {cmocka_unit_test(ranks_are_uniform)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
