@@ -45,15 +45,17 @@ static bool could_be_label(const mw_data *data, const mw_column *column, size_t 
     return n_levels >= FEWEST_NUMBERED_PROFILES;
 }
 
-/* A column labels the profiles if its name says so, or if it settles two or more other columns and
- * all of them. */
+/* A column labels the profiles if its name says so and it is more than a few words, or if it
+ * settles two or more other columns and all of them. */
 static mw_status labels_profiles(mw_run *run, const mw_data *data, mw_column_list columns,
                                  const mw_factor *factors, size_t j, bool *is_label)
 {
-    *is_label = is_named_as_label(columns.column[j]->name);
+    const mw_column *column = columns.column[j];
+    *is_label = is_named_as_label(column->name) &&
+                (column->numbers || factors[j].levels.count >= FEWEST_NUMBERED_PROFILES);
     if (*is_label || columns.count < 3)
         return MW_OK;
-    *is_label = could_be_label(data, columns.column[j], factors[j].levels.count);
+    *is_label = could_be_label(data, column, factors[j].levels.count);
     for (size_t other = 0; *is_label && other < columns.count; other++)
         MW_TRY(settles(run, data, factors[j], factors[other], is_label));
     return MW_OK;

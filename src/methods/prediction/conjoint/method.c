@@ -70,6 +70,7 @@ const mw_method mw_conjoint_method = {
             "conjoint analysis: recovery of partworth heterogeneity from reduced experimental "
             "designs. Marketing Science, 15(2), 173-191.",
             NULL},
+    MW_USES({MW_HOLDS_PROFILES, "--id {id} --target {target} --columns {columns} --k 1:4"}),
     .fit = {.work = mw_fit_conjoint,
             .forms = MW_TAKES_TABLE,
             .abilities = MW_HANDLES_MISSING | MW_IS_RANDOM | MW_HAS_TARGET | MW_HAS_CV,

@@ -53,6 +53,8 @@ const mw_method mw_true_ratings_method = {
             "Morrison, D. G. (1979). Purchase intentions and purchase behavior. Journal of "
             "Marketing, 43(2), 65-74.",
             NULL},
+    MW_USES({MW_HOLDS_RATING_COUNTS, "--group {item} --target {target} --weights {count}"},
+            {MW_HOLDS_RATINGS, "--group {item} --target {target}"}),
     .fit = {.work = mw_fit_true_ratings,
             .forms = MW_TAKES_TABLE,
             .abilities = MW_HANDLES_MISSING | MW_IS_RANDOM | MW_HAS_BOOTSTRAP | MW_HAS_GROUP |
