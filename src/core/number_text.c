@@ -33,13 +33,16 @@ static size_t write_decimal(uint64_t digits, int n_decimals, char *text)
     return (size_t)(stpcpy(text, first) - text);
 }
 
-/* size * 10^n_decimals, rounded to a whole number in exact arithmetic. */
+/* size * 10^n_decimals, rounded to a whole number in exact arithmetic, for up to 31 decimals. */
 static uint64_t scale_exactly(double size, int n_decimals)
 {
     int exponent;
     const uint64_t mantissa = (uint64_t)(frexp(size, &exponent) * 0x1p53);
-    const uint64_t power_of_five = (uint64_t)(powers_of_ten[n_decimals] / (1 << n_decimals));
-    const __uint128_t product = (__uint128_t)mantissa * power_of_five;
+    const int n_first = MW_MIN(n_decimals, 22);
+    __uint128_t product =
+        (__uint128_t)mantissa * (uint64_t)(powers_of_ten[n_first] / (1 << n_first));
+    for (int place = n_first; place < n_decimals; place++)
+        product *= 5;
     const int shift = 53 - exponent - n_decimals;
     return (uint64_t)(((product >> (shift - 1)) + 1) >> 1);
 }
@@ -60,10 +63,24 @@ static size_t write_moderate(double size, char *text)
     return write_decimal(scale_exactly(size, n_decimals), n_decimals, text);
 }
 
+/* What "%.17g" gives, from 1e-14 to 1e-4. False for other sizes, and beside a power of ten. */
+static bool write_small(double size, char *text)
+{
+    if (!(size >= 1e-14 && size < 1e-4))
+        return false;
+    const int exponent = -(int)floor(log10(size));
+    const uint64_t digits = scale_exactly(size, 16 + exponent);
+    if (digits <= (uint64_t)1e16 || digits >= (uint64_t)1e17)
+        return false;
+    text = stpcpy(text + write_decimal(digits, 16, text), exponent < 10 ? "e-0" : "e-");
+    return write_decimal((uint64_t)exponent, 0, text) > 0;
+}
+
 /* A run of zeros or nines is the mark of a short decimal, which is worth a second try. */
 static size_t write_extreme(double number, char text[MW_NUMBER_TEXT_SIZE])
 {
-    snprintf(text, MW_NUMBER_TEXT_SIZE, "%.17g", number);
+    if (!write_small(fabs(number), text + (number < 0.0)))
+        snprintf(text, MW_NUMBER_TEXT_SIZE, "%.17g", number);
     if (strstr(text, "0000") || strstr(text, "9999")) {
         char shorter[MW_NUMBER_TEXT_SIZE];
         snprintf(shorter, sizeof shorter, "%.15g", number);

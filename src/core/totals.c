@@ -43,20 +43,40 @@ static bool is_total(const comparison *c)
     return !c->differs && c->n_matches >= (c->tolerance == ROUNDED ? 1U : 2U);
 }
 
-static mw_status sum_columns(mw_run *run, const mw_frame *frame, double **sums)
+/* A comparison mostly ends at its first cell, so each sum is taken only when it is needed. */
+static mw_status new_sums(mw_run *run, size_t count, double **sums)
 {
-    MW_NEW(run, *sums, frame->n_variables);
-    for (size_t j = 0; j < frame->n_variables; j++)
-        for (size_t i = 0; i < frame->n_rows; i++)
-            (*sums)[j] += number_or_zero(&frame->variables[j], i);
+    MW_NEW_UNSET(run, *sums, count);
+    for (size_t i = 0; i < count; i++)
+        (*sums)[i] = NAN;
     return MW_OK;
 }
 
-static bool is_total_row(const mw_frame *frame, const double *sums, size_t row, const char *label)
+static double column_sum(const mw_frame *frame, double *sums, size_t column)
 {
-    comparison c = {.tolerance = tolerance_for(label)};
+    if (isnan(sums[column])) {
+        sums[column] = 0;
+        for (size_t i = 0; i < frame->n_rows; i++)
+            sums[column] += number_or_zero(&frame->variables[column], i);
+    }
+    return sums[column];
+}
+
+static double row_sum(const mw_frame *frame, double *sums, size_t row)
+{
+    if (isnan(sums[row])) {
+        sums[row] = 0;
+        for (size_t j = 0; j < frame->n_variables; j++)
+            sums[row] += number_or_zero(&frame->variables[j], row);
+    }
+    return sums[row];
+}
+
+static bool is_total_row(const mw_frame *frame, double *sums, size_t row, double tolerance)
+{
+    comparison c = {.tolerance = tolerance};
     for (size_t j = 0; j < frame->n_variables && !c.differs; j++)
-        compare(&c, &frame->variables[j], row, sums[j]);
+        compare(&c, &frame->variables[j], row, column_sum(frame, sums, j));
     return frame->n_rows > 2 && is_total(&c);
 }
 
@@ -76,16 +96,13 @@ static mw_status refuse_row(mw_run *run, const mw_frame *frame, const mw_column 
 
 static mw_status refuse_total_column(mw_run *run, const mw_frame *frame)
 {
-    double *sums;
-    MW_NEW(run, sums, frame->n_rows);
-    for (size_t j = 0; j < frame->n_variables; j++)
-        for (size_t i = 0; i < frame->n_rows; i++)
-            sums[i] += number_or_zero(&frame->variables[j], i);
+    double *sums = NULL;
+    MW_TRY(new_sums(run, frame->n_rows, &sums));
     for (size_t j = 0; j < frame->n_variables && frame->n_variables > 2; j++) {
         const char *name = frame->variable_names.text[j];
         comparison c = {.tolerance = tolerance_for(name)};
         for (size_t i = 0; i < frame->n_rows && !c.differs; i++)
-            compare(&c, &frame->variables[j], i, sums[i]);
+            compare(&c, &frame->variables[j], i, row_sum(frame, sums, i));
         if (is_total(&c))
             return mw_fail(
                 run, MW_BAD_DATA,
@@ -102,10 +119,11 @@ mw_status mw_refuse_totals(mw_run *run, const mw_frame *frame)
     if (run->common->keep_totals)
         return MW_OK;
     double *sums = NULL;
-    MW_TRY(sum_columns(run, frame, &sums));
+    MW_TRY(new_sums(run, frame->n_variables, &sums));
     for (size_t i = 0; i < frame->n_rows; i++) {
         const char *label = frame->labels.count ? frame->labels.text[i] : "";
-        if (is_total_row(frame, sums, i, label))
+        if (is_total_row(frame, sums, i, EXACT) ||
+            (is_total_row(frame, sums, i, ROUNDED) && tolerance_for(label) == ROUNDED))
             return refuse_row(run, frame, frame->id, i, label, "with --keep-totals");
     }
     mw_release(run, sums);
@@ -122,9 +140,10 @@ mw_status mw_refuse_total_row(mw_run *run, const mw_frame *frame)
     double *sums = NULL;
     if (tolerance_for(label) == EXACT)
         return MW_OK;
-    MW_TRY(sum_columns(run, frame, &sums));
+    MW_TRY(new_sums(run, frame->n_variables, &sums));
     const char *keeping =
         mw_has_ability(run, MW_READS_COUNTS) ? "with --keep-totals" : "under another name";
-    return is_total_row(frame, sums, last, label) ? refuse_row(run, frame, id, last, label, keeping)
-                                                  : MW_OK;
+    return is_total_row(frame, sums, last, ROUNDED)
+               ? refuse_row(run, frame, id, last, label, keeping)
+               : MW_OK;
 }

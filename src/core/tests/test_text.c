@@ -25,7 +25,7 @@ static void numbers_read_back_exactly(void **state)
         assert_reads_back(ldexp(mw_random_uniform(&random) - 0.5, i % 90 - 30));
         assert_reads_back(ldexp(mw_random_uniform(&random), i % 2090 - 1070));
     }
-    for (int power = -8; power <= 18; power++) {
+    for (int power = -16; power <= 18; power++) {
         double below = pow(10, power), above = below;
         for (int step = 0; step < 50; step++) {
             assert_reads_back(below = nextafter(below, 0));
