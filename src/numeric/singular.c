@@ -3,16 +3,19 @@
 #include "core/memory.h"
 #include "core/parallel.h"
 #include "numeric/lanczos.h"
+#include "numeric/skinny.h"
 
 #include <cblas.h>
 #include <math.h>
 #include <string.h>
 
 enum {
-    DIRECT_WORK = 2000000,    /* rows times squared columns, up to which LAPACK takes the matrix */
-    WHOLE_SPECTRUM = 100,     /* columns up to which the Gram matrix gives all values */
-    WIDEST_GRAM = 2500,       /* it then costs as much as 30 steps of Lanczos */
-    ROWS_AT_A_TIME = 256,     /* of a dense matrix, formed in the cache */
+    DIRECT_WORK = 2000000,   /* rows times squared columns, up to which LAPACK takes the matrix */
+    WHOLE_SPECTRUM = 100,    /* columns up to which the Gram matrix gives all values */
+    WIDEST_GRAM = 2500,      /* it then costs as much as 30 steps of Lanczos */
+    ROWS_AT_A_TIME = 128,    /* of a dense matrix, formed in the cache */
+    CELLS_AT_A_TIME = 32768, /* for two products in the cache */
+    PANEL = 48,              /* rows of a Gram matrix, of which only the lower triangle is summed */
     LONGEST_SPARSE_ROW = 400, /* on average, for a Gram matrix */
 };
 
@@ -43,57 +46,118 @@ static void form_rows(const mw_operand *a, size_t first, mw_matrix rows)
     }
 }
 
-/* C = op(A) B, for contiguous matrices. */
+/* The scale and the shift along one side of A, from some row or column on. */
+typedef struct side_terms {
+    const double *scale, *shift;
+} side_terms;
+
+static side_terms terms_of_rows(const mw_operand *a, size_t first)
+{
+    return (side_terms){a->row_scale ? a->row_scale + first : NULL,
+                        a->left ? a->left + first : NULL};
+}
+
+static side_terms terms_of_columns(const mw_operand *a)
+{
+    return (side_terms){a->column_scale, a->right};
+}
+
+/* Before a product with X: adds shift'B to `along`, and scales B's rows. */
+static void enter(side_terms side, mw_matrix b, double *along)
+{
+    for (size_t k = 0; k < b.n_columns; k++) {
+        double sum = 0;
+        for (size_t i = 0; i < b.n_rows; i++) {
+            sum += side.shift ? side.shift[i] * mw_row(b, i)[k] : 0;
+            mw_row(b, i)[k] *= scale_at(side.scale, i);
+        }
+        along[k] += sum;
+    }
+}
+
+/* After it: scales C's rows, and subtracts shift along'. */
+static void leave(side_terms side, mw_matrix c, const double *along)
+{
+    for (size_t k = 0; k < c.n_columns; k++)
+        for (size_t i = 0; i < c.n_rows; i++)
+            mw_row(c, i)[k] = scale_at(side.scale, i) * mw_row(c, i)[k] -
+                              (side.shift ? side.shift[i] * along[k] : 0);
+}
+
+/* C = op(A) B, for a contiguous C. */
 static mw_status multiply(mw_run *run, mw_product form, const mw_operand *a, mw_matrix b,
                           mw_matrix c)
 {
-    const bool is_plain = form == MW_A_B;
-    const double *inner_scale = is_plain ? a->column_scale : a->row_scale,
-                 *outer_scale = is_plain ? a->row_scale : a->column_scale,
-                 *inner = is_plain ? a->right : a->left, *outer = is_plain ? a->left : a->right;
-    const size_t mark = mw_mark(run), width = b.n_columns;
-    double *scaled, *along;
-    MW_NEW_UNSET(run, scaled, b.n_rows * width);
-    MW_NEW(run, along, width);
-    for (size_t k = 0; k < width; k++) {
-        double sum = 0;
-        for (size_t i = 0; i < b.n_rows; i++) {
-            scaled[i * width + k] = scale_at(inner_scale, i) * b.values[i * width + k];
-            sum += inner ? inner[i] * b.values[i * width + k] : 0;
-        }
-        along[k] = sum;
+    const side_terms rows = terms_of_rows(a, 0), columns = terms_of_columns(a);
+    mw_matrix scaled;
+    double *along;
+    MW_TRY(mw_scratch_copy(run, b, &scaled));
+    MW_NEW(run, along, b.n_columns);
+    enter(form == MW_A_B ? columns : rows, scaled, along);
+    MW_TRY(mw_multiply_stored(run, form, a->x, scaled, c));
+    leave(form == MW_A_B ? rows : columns, c, along);
+    return MW_OK;
+}
+
+typedef struct gram_product {
+    const mw_operand *a;
+    mw_matrix scaled;
+    double *along;
+} gram_product;
+
+/* Both products take a few rows while they are in the cache. `sums` ends with a row for `along`. */
+static mw_status sum_gram_product(mw_run *run, void *argument, size_t begin, size_t end,
+                                  double *sums)
+{
+    const gram_product *p = argument;
+    const mw_stored x = p->a->x;
+    const size_t n_at_once =
+        MW_MAX(8, CELLS_AT_A_TIME * x.n_rows / (mw_count_stored(x) + x.n_rows));
+    const mw_matrix product = mw_matrix_view(sums, x.n_columns, p->scaled.n_columns);
+    mw_matrix room;
+    MW_TRY(mw_scratch_matrix(run, n_at_once, product.n_columns, &room));
+    for (size_t first = begin; first < end; first += n_at_once) {
+        const size_t last = MW_MIN(end, first + n_at_once);
+        const mw_matrix image = mw_rows(room, 0, last - first);
+        mw_multiply_some_rows(run, MW_A_B, x, first, last, p->scaled, image);
+        leave(terms_of_rows(p->a, first), image, p->along);
+        enter(terms_of_rows(p->a, first), image, mw_row(product, x.n_columns));
+        mw_multiply_some_rows(run, MW_AT_B, x, first, last, image, product);
     }
-    MW_TRY(mw_multiply_stored(run, form, a->x, mw_matrix_view(scaled, b.n_rows, width), c));
-    for (size_t i = 0; i < c.n_rows; i++)
-        for (size_t k = 0; k < width; k++)
-            mw_row(c, i)[k] =
-                scale_at(outer_scale, i) * mw_row(c, i)[k] - (outer ? outer[i] * along[k] : 0);
-    mw_rewind(run, mark);
     return MW_OK;
 }
 
 static mw_status apply_gram(mw_run *run, const void *context, mw_matrix x, mw_matrix y)
 {
     const mw_operand *a = context;
-    double *values;
-    MW_NEW_UNSET(run, values, mw_times(a->x.n_rows, x.n_columns));
-    const mw_matrix image = mw_matrix_view(values, a->x.n_rows, x.n_columns);
-    MW_TRY(multiply(run, MW_A_B, a, x, image));
-    return multiply(run, MW_AT_B, a, image, y);
+    gram_product p = {a};
+    mw_matrix sums;
+    MW_TRY(mw_scratch_copy(run, x, &p.scaled));
+    MW_TRY(mw_scratch_matrix(run, y.n_rows + 1, y.n_columns, &sums));
+    MW_NEW(run, p.along, x.n_columns);
+    enter(terms_of_columns(a), p.scaled, p.along);
+    MW_TRY(mw_parallel_sum(run, a->x.n_rows, mw_stored_block(a->x), sum_gram_product, &p,
+                           sums.n_rows * sums.n_columns, sums.values));
+    mw_copy_matrix(mw_rows(sums, 0, y.n_rows), y);
+    leave(terms_of_columns(a), y, mw_row(sums, y.n_rows));
+    return MW_OK;
 }
 
 /* These two sum the lower triangle of A'A: the second without A's column scale and its shift. */
 static mw_status sum_dense_gram(mw_run *run, void *argument, size_t begin, size_t end, double *gram)
 {
     const mw_operand *a = argument;
-    const int side = (int)a->x.n_columns;
+    const size_t side = a->x.n_columns;
     mw_matrix room;
     MW_TRY(mw_scratch_matrix(run, ROWS_AT_A_TIME, a->x.n_columns, &room));
     for (size_t first = begin; first < end; first += ROWS_AT_A_TIME) {
         const mw_matrix rows = mw_rows(room, 0, MW_MIN(end - first, ROWS_AT_A_TIME));
         form_rows(a, first, rows);
-        cblas_dsyrk(CblasRowMajor, CblasLower, CblasTrans, side, (int)rows.n_rows, 1, rows.values,
-                    side, 1, gram, side);
+        for (size_t top = 0; top < side; top += PANEL) {
+            const size_t bottom = MW_MIN(side, top + PANEL);
+            mw_add_skinny(run, MW_AT_B, mw_columns(rows, top, bottom), mw_columns(rows, 0, bottom),
+                          true, (mw_matrix){bottom - top, bottom, side, gram + top * side});
+        }
         MW_TRY(mw_poll(run));
     }
     return MW_OK;

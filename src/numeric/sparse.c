@@ -1,6 +1,7 @@
 #include "numeric/sparse.h"
 
 #include "core/parallel.h"
+#include "numeric/skinny.h"
 
 mw_status mw_transpose_stored(mw_run *run, mw_stored x, mw_stored *transposed)
 {
@@ -32,6 +33,19 @@ mw_status mw_transpose_stored(mw_run *run, mw_stored x, mw_stored *transposed)
     return MW_OK;
 }
 
+void mw_multiply_some_rows(const mw_run *run, mw_product form, mw_stored x, size_t begin,
+                           size_t end, mw_matrix b, mw_matrix c)
+{
+    if (!x.row_start) {
+        const mw_matrix all = mw_matrix_view(x.values, x.n_rows, x.n_columns);
+        mw_add_skinny(run, form, mw_rows(all, begin, end), b, form == MW_AT_B, c);
+    } else if (form == MW_A_B) {
+        MW_DISPATCH(run, mw_gather_rows)(x, begin, end, b, c);
+    } else {
+        MW_DISPATCH(run, mw_scatter_rows)(x, begin, end, b, c);
+    }
+}
+
 typedef struct product {
     mw_stored x;
     mw_matrix b, c;
@@ -40,7 +54,7 @@ typedef struct product {
 static mw_status gather(mw_run *run, void *argument, size_t begin, size_t end)
 {
     const product *p = argument;
-    MW_DISPATCH(run, mw_gather_rows)(p->x, begin, end, p->b, p->c);
+    mw_multiply_some_rows(run, MW_A_B, p->x, begin, end, p->b, mw_rows(p->c, begin, end));
     return MW_OK;
 }
 
@@ -48,15 +62,12 @@ static mw_status scatter(mw_run *run, void *argument, size_t begin, size_t end, 
 {
     const product *p = argument;
     const mw_matrix own = mw_matrix_view(sums, p->c.n_rows, p->c.n_columns);
-    MW_DISPATCH(run, mw_scatter_rows)(p->x, begin, end, p->b, own);
+    mw_multiply_some_rows(run, MW_AT_B, p->x, begin, end, mw_rows(p->b, begin, end), own);
     return MW_OK;
 }
 
 mw_status mw_multiply_stored(mw_run *run, mw_product form, mw_stored x, mw_matrix b, mw_matrix c)
 {
-    if (!x.row_start)
-        return mw_multiply_in_parallel(run, form, mw_matrix_view(x.values, x.n_rows, x.n_columns),
-                                       b, c);
     product p = {x, b, c};
     if (form == MW_A_B)
         return mw_parallel_for(run, x.n_rows, mw_stored_block(x), gather, &p);

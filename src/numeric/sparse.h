@@ -41,7 +41,12 @@ mw_status mw_transpose_stored(mw_run *run, mw_stored x, mw_stored *transposed);
 /* C = op(X) B over the run's threads, for `form` MW_A_B or MW_AT_B. C is contiguous. */
 mw_status mw_multiply_stored(mw_run *run, mw_product form, mw_stored x, mw_matrix b, mw_matrix c);
 
-/* Rows `begin` to `end` - 1 of a sparse X: their rows of X B, and their share of X'B added to C. */
+/* The same on this thread for X's rows `begin` to `end` - 1, of which C (for MW_A_B) or B has just
+ * those. MW_AT_B adds to C. */
+void mw_multiply_some_rows(const mw_run *run, mw_product form, mw_stored x, size_t begin,
+                           size_t end, mw_matrix b, mw_matrix c);
+
+/* Its kernels for a sparse X. */
 MW_DECLARE_KERNEL(void, mw_gather_rows,
                   (mw_stored x, size_t begin, size_t end, mw_matrix b, mw_matrix c));
 MW_DECLARE_KERNEL(void, mw_scatter_rows,
