@@ -70,13 +70,14 @@ export function ellipseOutlines(view, points) {
  * @param {object[]} values with `x`, `y`, `tint`, `series` and `row`
  * @param {Plane} plane
  * @param {Spec} color
+ * @param {Spec} [line] by default faint, as for ellipses
  * @returns {Spec[]}
  */
-export function outlineLayers(values, { x, y }, color) {
+export function outlineLayers(values, { x, y }, color, line = { strokeWidth: 1, opacity: 0.55 }) {
     if (!values.length) return [];
     // Under the points' own field, these lines would take the points' legend away.
     const stroke = color.type === "nominal" ? { ...color, field: "tint", legend: null } : { value: color.value ?? SOFT_INK };
-    return [{ data: { values }, mark: { type: "line", strokeWidth: 1.2, opacity: 0.7, invalid: null }, encoding: { x, y, stroke, ...IN_ORDER } }];
+    return [{ data: { values }, mark: { type: "line", invalid: null, ...line }, encoding: { x, y, stroke, ...IN_ORDER } }];
 }
 
 /**
@@ -91,8 +92,10 @@ export function pathLayers(view, points, plane, color) {
     const joined = points.filter(({ table, row }) => (table === view.tables[0] || table.has(path)) && table.column(path)[row] !== null);
     const paths = [...groupBy(joined, ({ set, table, row }) => `${set}\n${table.column(path)[row]}`).values()];
     const isOneColor = paths.every((steps) => steps.every((step) => step.color === steps[0].color));
-    const values = paths.flatMap((steps, series) => steps.map((step) => ({ x: step.x, y: step.y, tint: step.color, row: step.row, series })));
-    return outlineLayers(values, plane, isOneColor ? color : {});
+    const order = view.settings["path-order"];
+    const placeOf = (/** @type {Point} */ { table, row }) => (order ? table.column(order)[row] : row);
+    const values = paths.flatMap((steps, series) => steps.map((step) => ({ x: step.x, y: step.y, tint: step.color, row: placeOf(step), series })));
+    return outlineLayers(values, plane, isOneColor ? color : {}, { strokeWidth: 1.8, opacity: 0.7, strokeJoin: "round" });
 }
 
 /**

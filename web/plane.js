@@ -16,6 +16,7 @@ import { SOFT_INK, TICK_LABEL } from "#web/theme.js";
  */
 
 const TALLEST_IN_LINES = 48;
+const TALLEST_MAP_IN_LINES = 64;
 
 /**
  * @param {View} view
@@ -102,7 +103,7 @@ export function makeEqualPlane(view, { width, fontSize }, across, up) {
     const [xEnds, yEnds] = [extent([...across.values, ...rulesOf(view, "x")]), extent([...up.values, ...rulesOf(view, "y")])];
     const [xRange, yRange] = [xEnds, yEnds].map(([least, most]) => most - least);
     const aspect = clamp(yRange / xRange || 1, 0.55, 1);
-    const height = Math.round(Math.min(aspect * width, TALLEST_IN_LINES * fontSize));
+    const height = Math.round(Math.min(aspect * width, TALLEST_MAP_IN_LINES * fontSize));
     const unitsPerPixel = 1.16 * Math.max(xRange / width, yRange / height) || (Math.abs(xEnds[0]) + Math.abs(yEnds[0]) || 1) / width;
     /** @type {(side: "x" | "y", span: Span, ends: number[], pixels: number) => Spec} */
     const encode = (side, { title }, [least, most], pixels) => {

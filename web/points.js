@@ -1,5 +1,5 @@
 /** Rows as points on a plane, with their colours, sizes and labels. */
-import { clamp, distinct, extent, mean } from "#web/arrays.js";
+import { clamp, distinct, extent, groupBy, mean } from "#web/arrays.js";
 import { colorEncoding, colorOptions, shapeEncoding, withPattern } from "#web/colors.js";
 import { labelLayers } from "#web/labels.js";
 import { pixelsOn } from "#web/plane.js";
@@ -99,7 +99,7 @@ export function pointLayers({ drawn, all }, { x, y }, colors, look) {
 }
 
 /**
- * Labels the picked point, then arrows, then the largest or outermost points.
+ * Labels the picked point, then arrows, then the largest or outermost points of each set, the smallest set first.
  * @param {View} view
  * @param {Points} points
  * @param {Plane} plane
@@ -118,12 +118,14 @@ export function pointLabelLayers({ settings }, { drawn, all, arrows = [] }, plan
     const centre = { x: mean(anchors.map(({ x }) => x)), y: mean(anchors.map(({ y }) => y)) };
     /** @param {typeof anchors[number]} anchor */
     const weight = ({ x, y, datum }) => (settings.size ? datum.size || 0 : Math.hypot(x - centre.x, y - centre.y));
-    anchors.sort((a, b) => weight(b) - weight(a));
+    const sets = [...groupBy(anchors.sort((a, b) => weight(b) - weight(a)), ({ datum }) => datum.set).values()].sort((a, b) => a.length - b.length);
 
     const first = [...anchors.filter(({ strong }) => strong), ...arrows.map(anchorOf)];
     // In a crowd, labels are clutter unless they mark its edge.
     const usual = drawn.length > 300 ? 30 : Infinity;
     const count = settings.labels === "none" ? 0 : Number(settings.labels) || usual;
-    const rest = anchors.filter(({ strong }) => !strong).map((anchor, rank) => (rank < count ? anchor : { ...anchor, text: undefined }));
+    // A few points among many others, such as columns among rows, are what the map is read by.
+    const rest = sets.flatMap((set) => set.filter(({ strong }) => !strong).map((anchor, rank) =>
+        (rank < count ? { ...anchor, needed: 2 * set.length < drawn.length } : { ...anchor, text: undefined })));
     return labelLayers([...first, ...rest], { ...plane, fontSize: 0.92 * look.fontSize });
 }

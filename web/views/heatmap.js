@@ -122,11 +122,11 @@ function cellAxis(side, count, every, axis) {
 function cellNumbers(cells, color, look, cell) {
     if (color.type === "nominal" || cell.height < 1.3 * look.fontSize) return [];
     const [least, most] = color.scale.domain;
-    const decimals = Math.max(0, 2 - Math.ceil(Math.log10(Math.max(-least, most) || 1)));
+    const decimals = Math.max(0, 2 - Math.ceil(Math.log10(Math.max(-least, most) / 2 || 1)));
     const numbers = cells.map((datum) => {
         const value = Number(datum.color);
         const depth = least === -most && !look.grey ? Math.abs(value / most) - 0.2 : (value - least) / (most - least);
-        return { ...datum, text: formatNumber(Number(value.toFixed(Math.min(decimals, 100))), 3), ink: depth > 0.55 ? "white" : INK };
+        return { ...datum, text: formatNumber(Number(value.toFixed(Math.min(decimals, 100))), 3), ink: (color.scale.reverse ? 1 - depth : depth) > 0.55 ? "white" : INK };
     });
     return numbers.every(({ text }) => textWidth(text, look.fontSize) < cell.width - 2) ? numbers : [];
 }
@@ -140,7 +140,7 @@ function cellNumbers(cells, color, look, cell) {
 function heatmapSpec({ settings }, look, { cells, rows, columns }, values) {
     const { fontSize } = look;
     const width = Math.min(look.width, 9 * fontSize * Math.max(1, columns.length));
-    const height = Math.min(2.4 * rows.length, Math.max(1.25 * Math.min(rows.length, 50), 30) * (rows.length > 50 ? 0.6 : 1)) * fontSize || fontSize;
+    const height = Math.min(2.4 * rows.length, Math.max(1.35 * Math.min(rows.length, 50), 30) * (rows.length > 50 ? 0.6 : 1)) * fontSize || fontSize;
     const cell = { width: width / columns.length, height: height / rows.length };
     const isUpright = extent(columns.map((name) => textWidth(name, fontSize)))[1] < cell.width - 4;
     const turned = isUpright ? { labelAngle: 0 } : { labelAngle: -90, labelLimit: 11 * fontSize };
@@ -149,6 +149,7 @@ function heatmapSpec({ settings }, look, { cells, rows, columns }, values) {
 
     const type = settings["color-type"] ?? (values.some((value) => typeof value === "string") ? "category" : gradientType(values));
     const color = colorEncoding(values, look, { title: settings["color-title"] ?? settings.value, type, fills: true });
+    if (settings["small-is-dark"] === "true") color.scale.reverse = true;
     const gaps = Math.min(cell.width, cell.height) > 8 ? { stroke: "white", strokeWidth: 1 } : {};
     const picked = rows.flatMap((label, row) => (label === look.picked ? [{ y: row }] : []));
     return {

@@ -42,15 +42,16 @@ function scatterSpec(view, look, densities) {
     const corners = shaded.flatMap(({ x, y }) => [0, 1].map((end) => ({ x: x[end], y: y[end] })));
     const inSight = [...everyFacet, ...ellipseOutlines(view, everyFacet), ...corners, ...arrows, ...(arrows.length ? [{ x: 0, y: 0 }] : [])];
 
-    const across = { values: inSight.map(({ x }) => x), title: settings.x };
-    const up = { values: inSight.map(({ y }) => y), title: settings.y };
+    const titleOf = (/** @type {string | undefined} */ name) => view.list("axis-titles")[view.columns("axes").indexOf(name ?? "")] ?? name;
+    const across = { values: inSight.map(({ x }) => x), title: titleOf(settings.x) };
+    const up = { values: inSight.map(({ y }) => y), title: titleOf(settings.y) };
     const plane = view.kind === "map" && settings.y ? makeEqualPlane(view, look, across, up) : makePlane(view, look, across, up, settings.y ? 0.64 : 0.3);
     if (!settings.y) plane.y.axis = null;
 
     const colors = pointColors(view, everyFacet, look);
     const replaced = new Set(settings.color ? [] : tables.filter((_, index) => densities[index]));
     const drawn = points.filter(({ table, label }) => !replaced.has(table) || (label && label === look.picked));
-    const limit = settings.labels ?? (view.kind === "map" && !shaded.length ? "all" : "none");
+    const limit = settings.labels ?? (view.kind === "map" && !(shaded.length && settings.color) ? "all" : "none");
     return {
         width: plane.width,
         height: plane.height,
@@ -77,6 +78,7 @@ async function drawScatter(given, element) {
     const colors = given.columns("color");
     const free = (axes.length ? axes : given.with({ x: undefined }).valueColumns("axes")).filter((name) => ![given.settings.x, given.settings.y].includes(name));
     let view = given.with({ x: given.settings.x ?? free.shift(), y: given.settings.y ?? free.shift(), color: colors[0] });
+    const start = view.settings;
 
     /** Densities were counted for the given columns, on linear scales. */
     const densities = () => {
@@ -94,6 +96,9 @@ async function drawScatter(given, element) {
     /** @type {(title: string, setting: string, choices: string[]) => unknown} */
     const offer = (title, setting, choices) => addSelect(element, title, { choices, value: view.settings[setting] }, (choice) => {
         view = view.with({ [setting]: choice, [`${setting}-title`]: choice === given.settings[setting] ? given.settings[`${setting}-title`] : undefined });
+        // Covariances hold for the given axes alone.
+        const hold = given.settings.ellipses === "color" || (view.settings.x === start.x && view.settings.y === start.y);
+        view = view.with({ ellipses: hold ? given.settings.ellipses : undefined });
         explain();
         chart.redraw();
     });
