@@ -84,6 +84,9 @@ static mw_status settle_pairs(mw_run *run, const mw_data *data, const mw_proximi
     const size_t n = p->n_objects;
     double *matrix = p->values + source * n * n;
     const bool mirrors = !rules->takes_asymmetry || rules->symmetrise || is_one_sided(matrix, n);
+    /* A cross-tabulation of flows often leaves its zeros blank. */
+    const bool blanks_are_zero =
+        rules->takes_asymmetry && p->frame && run->common->absent == MW_ABSENT_ZERO;
     const char *pair = NULL;
     for (size_t i = 0; i < n; i++) {
         for (size_t j = 0; j < i; j++) {
@@ -99,6 +102,10 @@ static mw_status settle_pairs(mw_run *run, const mw_data *data, const mw_proximi
             }
             if (mirrors)
                 *lower = *upper = a == b ? a : a / 2 + b / 2;
+            if (blanks_are_zero) {
+                *lower = isnan(*lower) ? 0 : *lower;
+                *upper = isnan(*upper) ? 0 : *upper;
+            }
             p->n_missing += (size_t)(isnan(*lower) != 0) + (isnan(*upper) != 0);
             if (p->n_missing > 0 && !mw_handles_missing(run)) {
                 MW_TRY(name_pair(run, p, source, i, j, &pair));

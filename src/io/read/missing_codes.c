@@ -239,9 +239,10 @@ mw_status mw_settle_missing_codes(mw_draft_table *table)
     for (size_t c = 0; c < whole->n_columns; c++)
         if (table->columns[c].numbers && c != labels)
             measure_scale(table->columns[c].numbers, whole->n_rows, &scales[c]);
-    /* Where every number is a count, 9 and 99 are counts like any other. */
+    /* Where every number is a count, 9 and 99 are counts like any other. A method whose tables may
+     * be sparse takes no measurements in them. */
     if (!reader->action || !(reader->action->abilities & MW_READS_COUNTS) ||
-        (reader->forms & MW_TAKES_TABLE))
+        (reader->forms & (MW_TAKES_TABLE | MW_TAKES_SPARSE)) == MW_TAKES_TABLE)
         MW_TRY(doubt_codes(table, scales));
     mw_release(reader->run, scales);
     return MW_OK;

@@ -1,0 +1,83 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+SWITCHING = "examples/switching.csv"
+
+
+def matrix(result, name):
+    return result.table(name).set_index("label")
+
+
+@pytest.fixture
+def flows():
+    return pd.read_csv(SWITCHING, index_col=0)
+
+
+def test_soft_drinks(manyway, real_data):
+    result = manyway("asymmetric", real_data("papers/soft-drinks.csv"))
+    values = [1.086667, 0.496023, 0.405949, 0.364026, 0.268042, 0.198536, 0.121557, 0.018903]
+    np.testing.assert_allclose(result.table("dimensions")["singular_value"], values, atol=6e-7)
+    assert result.statistics["dims"] == 4
+    assert result.statistics["fit"] == pytest.approx(0.931699, abs=6e-7)
+    assert result.statistics["loyalty_correlation"] == pytest.approx(0.937496, abs=6e-7)
+    coke = [matrix(result, f"components-{mode}").loc["Coke", "dim1"] for mode in (1, 2)]
+    np.testing.assert_allclose(coke, [0.454992, 0.563423], atol=6e-7)
+    # The paper's reading of its first two figures.
+    pairs = result.table("dominance").set_index(["dominant", "dominated"])
+    assert pairs.loc[("7-Up", "Sprite"), "dim1"] > 0
+    assert pairs.loc[("Coke", "Pepsi"), "dim2"] > 0
+
+
+def test_dominance_and_loyalty_follow_the_truncated_matrix(manyway, flows):
+    result = manyway("asymmetric", SWITCHING, "--row-shares", "--dims", 3)
+    shares = flows.div(flows.sum(axis=1), axis=0)
+    u, d, vt = np.linalg.svd(shares)
+    fitted = pd.DataFrame((u[:, :3] * d[:3]) @ vt[:3], flows.index, flows.columns)
+    gains = fitted.T - fitted
+    np.testing.assert_allclose(matrix(result, "net-flows").fillna(0), gains, atol=1e-12)
+    np.testing.assert_allclose(result.table("loyalty")["fitted"], np.diag(fitted))
+    standings = result.table("standings")
+    np.testing.assert_allclose(standings["observed"], shares.sum() - 1)
+    np.testing.assert_array_equal(standings["dominates"], (gains > 0).sum(axis=1))
+    pairs = result.table("dominance")
+    expected = [gains.loc[pair] for pair in zip(pairs["dominant"], pairs["dominated"], strict=True)]
+    assert min(expected) > 0
+    np.testing.assert_allclose(pairs[["dim1", "dim2", "dim3"]].sum(axis=1), expected)
+    points = result.table("tendencies")
+    angles = np.degrees(np.arctan2(points["inward"], points["outward"])) % 360
+    np.testing.assert_array_equal(points["quadrant"], angles // 90 + 1)
+
+
+def test_layouts_agree(manyway, flows, tmp_path):
+    cells = flows.stack().rename_axis(["before", "after"]).rename("n").reset_index()
+    moves = cells.loc[cells.index.repeat(cells["n"]), ["before", "after"]]
+    expected = matrix(manyway("asymmetric", SWITCHING), "components-2")
+    for frame in (flows.iloc[:, ::-1].reset_index(), cells, moves):
+        frame.to_csv(tmp_path / "x.csv", index=False)
+        found = matrix(manyway("asymmetric", tmp_path / "x.csv"), "components-2")
+        np.testing.assert_allclose(found.loc[expected.index], expected, atol=1e-12)
+
+
+def test_blanks_and_a_third_mode(manyway, flows, tmp_path):
+    flows.mask(flows < 9).to_csv(tmp_path / "x.csv")
+    result = manyway("asymmetric", tmp_path / "x.csv", "--absent", "zero")
+    largest = np.linalg.norm(flows.mask(flows < 9, 0), 2)
+    assert result.statistics["singular_value_1"] == pytest.approx(largest)
+    votes = "examples/swedish-elections.csv"
+    table = pd.read_csv(votes).pivot_table("count", "vote1964", "vote1970", aggfunc="sum")
+    result = manyway("asymmetric", votes, "--modes", "vote1964,vote1970")
+    assert result.statistics["singular_value_1"] == pytest.approx(np.linalg.norm(table, 2))
+
+
+def test_faults_are_named(manyway, flows, tmp_path):
+    path = tmp_path / "x.csv"
+    for frame, cause in (
+        (flows - 9, "negative count"),
+        (flows.rename(columns={"Latte": "Milk"}), "row labels differ"),
+    ):
+        frame.to_csv(path)
+        assert cause in manyway.error("asymmetric", path)
+    for frame, cause in ((flows + flows.T, "symmetric"), (flows.mask(np.eye(8) == 1), "diagonal")):
+        frame.to_csv(path)
+        assert cause in manyway("asymmetric", path).warnings[0]

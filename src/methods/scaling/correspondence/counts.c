@@ -1,0 +1,89 @@
+#include "methods/scaling/correspondence/counts.h"
+
+#include "core/text.h"
+#include "methods/scaling/correspondence/forms.h"
+
+#include <string.h>
+
+/* The count of labels if there is none. */
+static size_t find_label(mw_labels labels, const char *name)
+{
+    for (size_t i = 0; i < labels.count; i++)
+        if (strcmp(labels.text[i], name) == 0)
+            return i;
+    size_t i = 0;
+    while (i < labels.count && !mw_same_ignoring_case(labels.text[i], name))
+        i++;
+    return i;
+}
+
+mw_status mw_select_labels(mw_run *run, mw_labels labels, const char *item, int32_t **positions,
+                           size_t *count)
+{
+    size_t first = find_label(labels, item), last = first;
+    mw_labels ends;
+    MW_TRY(mw_split(run, item, ':', &ends));
+    if (first == labels.count && ends.count == 2) {
+        first = find_label(labels, ends.text[0]);
+        last = find_label(labels, ends.text[1]);
+    }
+    const bool are_found = MW_MAX(first, last) < labels.count;
+    MW_NEW_UNSET(run, *positions, labels.count);
+    *count = 0;
+    for (size_t i = 0; i < labels.count; i++)
+        if (are_found ? MW_MIN(first, last) <= i && i <= MW_MAX(first, last)
+                      : mw_matches_pattern(item, labels.text[i]))
+            (*positions)[(*count)++] = (int32_t)i;
+    return MW_OK;
+}
+
+static mw_status mark_supplementary(mw_run *run, const char *list, mw_side side, mw_counts *counts)
+{
+    const mw_labels labels = counts->labels[side];
+    mw_labels items = {list != NULL, &list};
+    MW_NEW(run, counts->is_supplementary[side], labels.count);
+    if (list && find_label(labels, list) == labels.count)
+        MW_TRY(mw_split(run, list, ',', &items));
+    for (size_t k = 0; k < items.count; k++) {
+        int32_t *positions;
+        size_t count;
+        char hint[MW_HINT_SIZE];
+        MW_TRY(mw_select_labels(run, labels, items.text[k], &positions, &count));
+        if (count == 0)
+            return mw_fail(run, MW_BAD_USAGE, "--supplementary-%ss: %s has no %s \"%.100s\". %s",
+                           mw_side_name(side), counts->source, mw_side_name(side), items.text[k],
+                           mw_suggest(items.text[k], labels, hint));
+        for (size_t i = 0; i < count; i++)
+            counts->is_supplementary[side][positions[i]] = true;
+        mw_release(run, positions);
+    }
+    return MW_OK;
+}
+
+static mw_status read_cells(mw_run *run, const mw_data *data, const mw_count_rules *rules,
+                            mw_counts *counts)
+{
+    mw_count_layout layout;
+    MW_TRY(mw_find_count_layout(run, data, rules, &layout));
+    if (layout != MW_RAW_CASES && run->common->weights)
+        return mw_fail(run, MW_BAD_USAGE,
+                       "%s is read as a table of counts, and --weights is for a row of categories "
+                       "for each case. Leave it out, or name the categories with --columns and add "
+                       "--multiple if they are numbers",
+                       counts->source);
+    if (layout != MW_WIDE_COUNTS)
+        return mw_read_categories(run, data, rules, layout, counts);
+    return data->kind == MW_SPARSE ? mw_read_sparse_counts(run, data, counts)
+                                   : mw_read_wide_counts(run, data, rules, counts);
+}
+
+mw_status mw_read_counts(mw_run *run, const mw_data *data, const mw_count_rules *rules,
+                         mw_counts *counts)
+{
+    *counts = (mw_counts){.source = mw_source_name(data), .are_frequencies = true};
+    MW_TRY(read_cells(run, data, rules, counts));
+    for (mw_side side = MW_ROWS; side <= MW_COLUMNS; side++)
+        if (!counts->is_supplementary[side])
+            MW_TRY(mark_supplementary(run, rules->supplementary[side], side, counts));
+    return MW_OK;
+}
