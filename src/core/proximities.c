@@ -79,7 +79,7 @@ static mw_status name_pair(mw_run *run, const mw_proximities *p, size_t source, 
 
 /* Completes one source's pairs from their other direction, and counts those that stay missing. */
 static mw_status settle_pairs(mw_run *run, const mw_data *data, const mw_proximity_rules *rules,
-                              size_t source, mw_proximities *p)
+                              size_t source, const mw_proximities *p, double *n_missing)
 {
     const size_t n = p->n_objects;
     double *matrix = p->values + source * n * n;
@@ -106,8 +106,10 @@ static mw_status settle_pairs(mw_run *run, const mw_data *data, const mw_proximi
                 *lower = isnan(*lower) ? 0 : *lower;
                 *upper = isnan(*upper) ? 0 : *upper;
             }
-            p->n_missing += (size_t)(isnan(*lower) != 0) + (isnan(*upper) != 0);
-            if (p->n_missing > 0 && !mw_handles_missing(run)) {
+            if (!isnan(*lower) && !isnan(*upper))
+                continue;
+            *n_missing += (isnan(*lower) != 0) + (isnan(*upper) != 0);
+            if (!mw_handles_missing(run)) {
                 MW_TRY(name_pair(run, p, source, i, j, &pair));
                 return mw_fail(run, MW_BAD_DATA,
                                "%s: the proximity of %s is missing, and this method needs complete "
@@ -117,6 +119,30 @@ static mw_status settle_pairs(mw_run *run, const mw_data *data, const mw_proximi
         }
     }
     return mw_poll(run);
+}
+
+typedef struct settling {
+    const mw_data *data;
+    const mw_proximity_rules *rules;
+    const mw_proximities *p;
+} settling;
+
+static mw_status settle_sources(mw_run *run, void *argument, size_t begin, size_t end,
+                                double *n_missing)
+{
+    const settling *job = argument;
+    const size_t n = job->p->n_objects;
+    for (size_t s = begin; s < end; s++) {
+        if (mw_has_false_diagonal(job->p->values + s * n * n, n))
+            return mw_fail(
+                run, MW_BAD_DATA,
+                "%s is a triangle whose diagonal is neither constant nor each row's largest "
+                "value, so it may be none. Label both the rows and the columns with their "
+                "objects, or give the square matrix",
+                mw_source_name(job->data));
+        MW_TRY(settle_pairs(run, job->data, job->rules, s, job->p, n_missing));
+    }
+    return MW_OK;
 }
 
 static mw_status settle_kind(mw_run *run, const mw_data *data, const mw_proximity_rules *rules,
@@ -143,6 +169,24 @@ static mw_status settle_kind(mw_run *run, const mw_data *data, const mw_proximit
         mw_source_name(data));
 }
 
+typedef struct stacking {
+    const double *values;
+    bool sources_last;
+    const mw_proximities *p;
+} stacking;
+
+static mw_status copy_pairs(mw_run *run, void *argument, size_t begin, size_t end)
+{
+    (void)run;
+    const stacking *job = argument;
+    const size_t n_sources = job->p->n_sources, n_pairs = job->p->n_objects * job->p->n_objects;
+    for (size_t s = 0; s < n_sources; s++)
+        for (size_t pair = begin; pair < end; pair++)
+            job->p->values[s * n_pairs + pair] =
+                job->values[job->sources_last ? pair * n_sources + s : s * n_pairs + pair];
+    return MW_OK;
+}
+
 /* Two of the three modes have the same extent: the first two, or else the last two. */
 static mw_status read_stacked_array(mw_run *run, const mw_data *data, mw_proximities *p)
 {
@@ -159,12 +203,8 @@ static mw_status read_stacked_array(mw_run *run, const mw_data *data, mw_proximi
     p->objects = x.modes[sources_last ? 0 : 1];
     p->sources = x.modes[sources_last ? 2 : 0];
     MW_TRY(mw_allocate_proximities(run, data, p));
-    const size_t n_pairs = p->n_objects * p->n_objects;
-    for (size_t s = 0; s < p->n_sources; s++)
-        for (size_t pair = 0; pair < n_pairs; pair++)
-            p->values[s * n_pairs + pair] =
-                x.values[sources_last ? pair * p->n_sources + s : s * n_pairs + pair];
-    return MW_OK;
+    return mw_parallel_for(run, p->n_objects * p->n_objects, 1 + CELLS_PER_BLOCK / p->n_sources,
+                           copy_pairs, &(stacking){x.values, sources_last, p});
 }
 
 static mw_status read_as_given(mw_run *run, const mw_data *data, const mw_proximity_rules *rules,
@@ -196,15 +236,9 @@ mw_status mw_read_proximities(mw_run *run, const mw_data *data, const mw_proximi
                        "'%.80s=%.80s'",
                        mw_source_name(data), p->n_sources, p->sources.name,
                        p->sources.labels.text[0]);
-    for (size_t s = 0; s < p->n_sources; s++) {
-        if (mw_has_false_diagonal(p->values + s * p->n_objects * p->n_objects, p->n_objects))
-            return mw_fail(
-                run, MW_BAD_DATA,
-                "%s is a triangle whose diagonal is neither constant nor each row's largest "
-                "value, so it may be none. Label both the rows and the columns with their "
-                "objects, or give the square matrix",
-                mw_source_name(data));
-        MW_TRY(settle_pairs(run, data, rules, s, p));
-    }
+    double n_missing = 0;
+    MW_TRY(mw_parallel_sum(run, p->n_sources, 1 + CELLS_PER_BLOCK / (p->n_objects * p->n_objects),
+                           settle_sources, &(settling){data, rules, p}, 1, &n_missing));
+    p->n_missing = (size_t)n_missing;
     return settle_kind(run, data, rules, p);
 }

@@ -30,4 +30,4 @@ def planted(bench: Bench) -> None:
         wrong = (found[:, :, None] != truth[:, None]).sum(axis=0).min(axis=0).sum()
         bench.note(f"{n_objects} objects, 20 sources", ours)
         bench.check("wrong memberships", wrong, at_most=0)
-    bench.two_threads("500 objects", *words)
+    bench.two_threads("500 objects, 16 starts", *words, "--starts", 16)

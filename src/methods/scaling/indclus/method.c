@@ -36,7 +36,7 @@ const mw_method mw_indclus_method = {
     .title = "INDCLUS",
     .question =
         "Which overlapping clusters do several sources share, and how much does each use them?",
-    .example = "examples/state_economies.csv --k 3 --ranks --map examples/states-albers-10m.json",
+    .example = "examples/state_economies.csv --k 6 --ranks --map examples/states-albers-10m.json",
     .citations =
         (const char *const[]){
             "Carroll, J. D. and Arabie, P. (1983). INDCLUS: an individual differences "

@@ -121,6 +121,30 @@ static mw_status melt(mw_run *run, const mw_data *data, const mw_column *const k
 }
 
 /* A wide table has two keys, and a column for each variable, source or object. */
+static mw_status judge_width(mw_run *run, const mw_data *data, const char *time, mw_column_list all,
+                             const mw_column *keys[2], bool *is_wide)
+{
+    const mw_common_options *common = run->common;
+    MW_TRY(find_wide_keys(run, data, time, all, keys));
+    /* A bare square matrix may repeat its numbers by chance. */
+    if (keys[1] && (!keys[0]->numbers || data->table.n_rows > all.count))
+        MW_TRY(identify_rows(run, data, keys, is_wide));
+    /* The places may stand anywhere, if they are the first words. */
+    for (size_t j = 1; j < all.count && keys[1] && keys[0]->numbers && !*is_wide; j++) {
+        if (all.column[j]->numbers || all.column[j] == keys[1] || common->modes || common->id)
+            continue;
+        keys[1] = mw_is_named_like_time(keys[0]->name) ? keys[0] : keys[1];
+        keys[0] = all.column[j];
+        MW_TRY(identify_rows(run, data, keys, is_wide));
+    }
+    /* With only one source or variable, the third key of a long table is constant. */
+    mw_factor third = {0};
+    if (*is_wide && all.count == N_KEYS + 1 && !common->columns && keys[1] == all.column[1])
+        MW_TRY(mw_column_as_factor(run, data, all.column[2], &third));
+    *is_wide &= third.levels.count != 1;
+    return MW_OK;
+}
+
 static mw_status melt_if_wide(mw_run *run, const mw_data *data, const char *time, mw_data *melted)
 {
     const mw_common_options *common = run->common;
@@ -132,10 +156,7 @@ static mw_status melt_if_wide(mw_run *run, const mw_data *data, const char *time
     MW_TRY(mw_list_long_columns(run, data, &all));
     if (all.count < N_KEYS)
         return MW_OK;
-    MW_TRY(find_wide_keys(run, data, time, all, keys));
-    /* A bare square matrix may repeat its numbers by chance. */
-    if (keys[1] && (!keys[0]->numbers || data->table.n_rows > all.count))
-        MW_TRY(identify_rows(run, data, keys, &is_wide));
+    MW_TRY(judge_width(run, data, time, all, keys, &is_wide));
     if (!is_wide)
         return MW_OK;
     MW_TRY(mw_find_columns(run, data, "columns", common->columns, &listed));

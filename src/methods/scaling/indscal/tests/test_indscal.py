@@ -101,6 +101,7 @@ def long(states):
         lambda t: long(t).sample(frac=1, random_state=1),
         lambda t: long(t)[["year", "variable", "state", "value"]].iloc[:, [2, 1, 0, 3]],
         lambda t: t[["year", "state", *t.columns[2:]]],
+        lambda t: t.iloc[:, ::-1],
         lambda t: t.assign(land="US")[["state", "land", *t.columns[1:]]],
         lambda t: t.assign(year="wave " + (t.year - 1969).astype(str)),
         lambda t: long(t).pivot(index=["state", "variable"], columns="year")["value"].reset_index(),
@@ -134,6 +135,11 @@ def test_faults_are_named(manyway, tmp_path):
     np.save(tmp_path / "stack.npy", stack)
     assert "--symmetrise" in manyway.error("indscal", tmp_path / "stack.npy", *UNLIKE)
     assert manyway("indscal", tmp_path / "stack.npy", "--symmetrise", *UNLIKE).statistics["fit"] < 1
+
+
+def test_a_numbered_source_is_no_column_of_values(manyway, tmp_path):
+    pairs = as_pairs(distances(6, 1, 2, 0)[0]).assign(judge=3)
+    assert manyway("indscal", save(tmp_path, pairs), *UNLIKE).statistics["sources"] == 1
 
 
 def test_one_source_does_not_fix_the_axes(manyway):

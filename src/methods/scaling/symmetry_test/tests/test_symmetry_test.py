@@ -107,6 +107,11 @@ def test_monte_carlo_approaches_the_exact_binomial_test(manyway, tmp_path, there
     assert found["margins_p_monte_carlo"] == found["symmetry_p_monte_carlo"]
 
 
+def test_a_label_in_one_way_only_is_named(manyway, tmp_path, votes):
+    votes.loc[0, "vote1964"] = "S.D."
+    assert "S.D." in manyway("symmetry-test", save(tmp_path, votes)).warnings[-1]
+
+
 def test_treatments(manyway, tmp_path):
     cube = np.full((3, 3, 3), 20.0)
     np.save(tmp_path / "even.npy", cube)
