@@ -38,8 +38,8 @@ def geometry(bench: Bench) -> None:
 
 @race()
 def search(bench: Bench) -> None:
-    """The tessellation counts on both sides. All pairs take minutes."""
-    command = ("scratch", "--tetrahedra", 100_000)
+    """At the paper's highest speed and depth, where all pairs have the fewest samples to search."""
+    command = ("scratch", "--tetrahedra", 100_000, "--speed", 1454, "--depth", 11.25)
     ours = bench.manyway(*command)
     plain = bench.manyway(*command, "--search", "all-pairs", repeats=1)
     bench.compare(
@@ -73,12 +73,13 @@ def trend(runs: pd.DataFrame, force: str, at: pd.DataFrame) -> pd.Series:
 
 @race()
 def calibration(bench: Bench) -> None:
-    """The paper's design on rings a tenth as long. The truth is four further replicates."""
+    """The paper's design on short, coarse rings. The truth is eight further replicates."""
     table = papers_design(bench, "5|8|11|13")
-    known = ("--impact-time", 0.5, "--break-out", 20, "--wear-rate", 0.02)
-    measured = folder_of(bench, "scratch", table, *known, "--seed", 2) / "runs.csv"
-    more = folder_of(bench, "scratch", table, *known, "--seed", 3, "--replicates", 4)
-    fit = bench.manyway("scratch", measured, repeats=1)
+    simulate = ("scratch", table, "--spacing", 0.4)
+    known = (*simulate, "--impact-time", 0.5, "--break-out", 20, "--wear-rate", 0.02)
+    measured = folder_of(bench, *known, "--seed", 2) / "runs.csv"
+    more = folder_of(bench, *known, "--seed", 3, "--replicates", 8)
+    fit = bench.manyway(*simulate, "--measured", measured, "--replicates", 4, repeats=1)
     assert fit.folder
     bench.note("Calibration on 92 runs", fit)
     sample, truth, found = map(pd.read_csv, (measured, more / "runs.csv", fit.folder / "runs.csv"))

@@ -6,6 +6,9 @@
 
 enum { N_REWEIGHTINGS = 25, MOST_TERMS = 1 + MW_N_PROCESS_PARAMETERS };
 
+/* Forces differ by some 30% between grains, which so many bring down to 3%. */
+enum { FEWEST_SIMULATIONS = 90 };
+
 static mw_varied_parameters find_varied(const mw_scratch_design *measured)
 {
     mw_varied_parameters varied = {0};
@@ -210,7 +213,8 @@ mw_status mw_calibrate_scratch(mw_run *run, mw_scratch_design *measured,
     MW_TRY(mw_fit_model_parameters(run, measured, calibration));
     MW_TRY(set_parameters(run, calibration, measured));
     mw_scratch_experiment simulated;
-    MW_TRY(mw_simulate_design(run, "scales", measured, &simulated));
+    MW_TRY(mw_simulate_design(run, "scales", measured,
+                              mw_count_replicates(measured, FEWEST_SIMULATIONS), &simulated));
     MW_TRY(fit_scales(run, &simulated, calibration));
     return report_calibration(run, calibration);
 }

@@ -54,9 +54,9 @@ static mw_status simulate_one(mw_run *run, const void *problem, size_t number, m
 }
 
 mw_status mw_simulate_design(mw_run *run, const char *stage, const mw_scratch_design *design,
-                             mw_scratch_experiment *experiment)
+                             size_t n_replicates, mw_scratch_experiment *experiment)
 {
-    const plan job = {stage, design, (size_t)design->runs->settings.replicates};
+    const plan job = {stage, design, n_replicates};
     *experiment = (mw_scratch_experiment){design, job.n_replicates};
     const mw_tasks tasks = {stage,        0,    design->count * job.n_replicates,
                             simulate_one, &job, .needs_all = true};

@@ -1,18 +1,4 @@
-#include "methods/simulation/scratch/geometry.h"
-
-/* An edge's two corners, and then the other two. */
-static const int EDGES[MW_N_EDGES][4] = {{0, 1, 2, 3}, {0, 2, 1, 3}, {0, 3, 1, 2},
-                                         {1, 2, 0, 3}, {1, 3, 0, 2}, {2, 3, 0, 1}};
-
-static mw_xyz cross(mw_xyz a, mw_xyz b)
-{
-    return (mw_xyz){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
-static mw_xyz edge_of(const mw_tetrahedron *shape, int edge)
-{
-    return mw_xyz_minus(shape->corner[EDGES[edge][1]], shape->corner[EDGES[edge][0]]);
-}
+#include "methods/simulation/scratch/axes.h"
 
 /* Of the face opposite a corner; it may point either way. */
 static mw_xyz face_normal(const mw_tetrahedron *shape, int opposite)
@@ -20,18 +6,6 @@ static mw_xyz face_normal(const mw_tetrahedron *shape, int opposite)
     const mw_xyz *corner = shape->corner, base = corner[(opposite + 1) % 4];
     return cross(mw_xyz_minus(corner[(opposite + 2) % 4], base),
                  mw_xyz_minus(corner[(opposite + 3) % 4], base));
-}
-
-static double least(double a, double b, double c, double d)
-{
-    const double first = MW_MIN(a, b), second = MW_MIN(c, d);
-    return MW_MIN(first, second);
-}
-
-static double most(double a, double b, double c, double d)
-{
-    const double first = MW_MAX(a, b), second = MW_MAX(c, d);
-    return MW_MAX(first, second);
 }
 
 double mw_tetrahedron_volume(const mw_tetrahedron *shape)
@@ -53,6 +27,8 @@ mw_box mw_tetrahedron_box(const mw_tetrahedron *shape)
         {least(a.x, b.x, c.x, d.x), least(a.y, b.y, c.y, d.y), least(a.z, b.z, c.z, d.z)},
         {most(a.x, b.x, c.x, d.x), most(a.y, b.y, c.y, d.y), most(a.z, b.z, c.z, d.z)}};
 }
+
+enum { MOST_PLANES = 4 + MW_N_EDGES };
 
 /* The points p with normal . p <= offset. */
 typedef struct half_space {
@@ -114,10 +90,27 @@ static half_space face_of(const mw_tetrahedron *shape, int opposite)
     return (half_space){normal, mw_xyz_dot(normal, on_face)};
 }
 
+/* Leaves out the planes that miss the shape, and starts with those that do not split it further. */
+static double intersection_volume(const mw_tetrahedron *shape, const half_space *planes,
+                                  const half_space *end)
+{
+    half_space ordered[2 * MOST_PLANES], *first = ordered + MOST_PLANES, *last = first;
+    for (const half_space *plane = planes; plane < end; plane++) {
+        int n_inside = 0;
+        for (int c = 0; c < 4; c++)
+            n_inside += mw_xyz_dot(plane->normal, shape->corner[c]) < plane->offset;
+        if (n_inside == 0)
+            return 0;
+        if (n_inside < 4)
+            *(n_inside == 1 ? --first : last++) = *plane;
+    }
+    return clipped_volume(shape, first, last);
+}
+
 double mw_swept_intersection(const mw_tetrahedron *moving, double stroke,
                              const mw_tetrahedron *fixed)
 {
-    half_space faces[4], planes[4 + MW_N_EDGES], *end = planes;
+    half_space faces[4], planes[MOST_PLANES], *end = planes;
     for (int f = 0; f < 4; f++)
         faces[f] = face_of(moving, f);
     /* An edge between a front and a back face sweeps out a side. */
@@ -130,13 +123,7 @@ double mw_swept_intersection(const mw_tetrahedron *moving, double stroke,
     }
     for (const half_space *face = faces; face < faces + 4; face++)
         *end++ = (half_space){face->normal, face->offset + MW_MAX(face->normal.x, 0) * stroke};
-    return clipped_volume(fixed, planes, end);
-}
-
-/* Any finite axis gives a valid bound below, so a divisor need only be kept from zero. */
-static double reciprocal(double value)
-{
-    return 1 / (value + copysign(1e-30, value));
+    return intersection_volume(fixed, planes, end);
 }
 
 static void project_shadow(const mw_shadow *shadow, double slope, double *low, double *high)
@@ -176,36 +163,4 @@ mw_descent mw_overlapping_descent(const mw_shadow *moving, const mw_shadow *fixe
     for (int e = 1; e < MW_N_EDGES; e++)
         descent = (mw_descent){MW_MAX(descent.enter, enter[e]), MW_MIN(descent.leave, leave[e])};
     return descent;
-}
-
-static double along(mw_xyz point, double y_weight, double z_weight)
-{
-    return point.x + y_weight * point.y + z_weight * point.z;
-}
-
-/* The widest gap, measured along x, on the axes that can separate two tetrahedra: the normals of
- * their faces, and of each pair of their edges. */
-double mw_distance_to_contact(const mw_tetrahedron *moving, const mw_tetrahedron *fixed)
-{
-    enum { N_AXES = 8 + MW_N_EDGES * MW_N_EDGES };
-    mw_xyz axes[N_AXES], *axis = axes;
-    for (int f = 0; f < 4; f++) {
-        *axis++ = face_normal(moving, f);
-        *axis++ = face_normal(fixed, f);
-    }
-    for (int e = 0; e < MW_N_EDGES; e++)
-        for (int other = 0; other < MW_N_EDGES; other++)
-            *axis++ = cross(edge_of(moving, e), edge_of(fixed, other));
-
-    const mw_xyz *m = moving->corner, *f = fixed->corner;
-    double gaps[N_AXES], widest = -INFINITY;
-    for (int a = 0; a < N_AXES; a++) {
-        const double per_x = reciprocal(axes[a].x), y = axes[a].y * per_x, z = axes[a].z * per_x;
-        gaps[a] =
-            least(along(f[0], y, z), along(f[1], y, z), along(f[2], y, z), along(f[3], y, z)) -
-            most(along(m[0], y, z), along(m[1], y, z), along(m[2], y, z), along(m[3], y, z));
-    }
-    for (int a = 0; a < N_AXES; a++)
-        widest = MW_MAX(widest, gaps[a]);
-    return widest;
 }

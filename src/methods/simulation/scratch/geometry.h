@@ -1,7 +1,7 @@
 /* Tetrahedra, of which one moves along x and meets another. */
 #pragma once
 
-#include "core/run.h"
+#include "numeric/kernel.h"
 
 #include <math.h>
 
@@ -68,4 +68,5 @@ typedef struct mw_descent {
 mw_descent mw_overlapping_descent(const mw_shadow *moving, const mw_shadow *fixed);
 
 /* How far `moving` travels along x until it touches `fixed`, given that their shadows overlap. */
-double mw_distance_to_contact(const mw_tetrahedron *moving, const mw_tetrahedron *fixed);
+MW_DECLARE_KERNEL(double, mw_distance_to_contact,
+                  (const mw_tetrahedron *moving, const mw_tetrahedron *fixed));

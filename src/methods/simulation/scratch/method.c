@@ -53,8 +53,10 @@ const mw_option mw_scratch_option_rows[] = {
     {"impact-time", "The divisor of all forces, t_d", FIELD(impact_time), .fallback = "39.8",
      .min = 1e-30, .max = 1e30},
 
-    {"replicates", "Simulations of each run, with new grains and workpieces", FIELD(replicates),
-     .fallback = "1", .min = 1, .max = 1e5},
+    {"replicates",
+     "Simulations of each run, with new grains and workpieces; by default 1, but 90 in all for "
+     "fitting scale terms",
+     FIELD(replicates), .min = 1, .max = 1e5},
     {"random-orientation", "Draw each grain's angles at random", FIELD(random_orientation)},
     {"all-series", "Write the force series of every run, not only of the first", FIELD(all_series)},
     {"search", "How contacts are found; all-pairs is a slow check, with the same result",
@@ -122,7 +124,7 @@ static mw_status smooth(mw_run *run, const mw_data *data, const mw_scratch_optio
 static mw_status simulate(mw_run *run, const mw_scratch_design *design, bool is_calibrated)
 {
     mw_scratch_experiment experiment;
-    MW_TRY(mw_simulate_design(run, "runs", design, &experiment));
+    MW_TRY(mw_simulate_design(run, "runs", design, mw_count_replicates(design, 1), &experiment));
     return mw_report_scratches(run, &experiment, is_calibrated);
 }
 
@@ -142,7 +144,8 @@ static mw_status calibrate(mw_run *run, const mw_data *measurements,
     MW_TRY(mw_read_measurements(run, measurements, options, &measured));
     MW_TRY(mw_calibrate_scratch(run, &measured, &calibration));
     MW_TRY(mw_apply_calibration(run, &calibration, &measured));
-    MW_TRY(mw_simulate_design(run, "repeats", &measured, &repeated));
+    MW_TRY(mw_simulate_design(run, "repeats", &measured, mw_count_replicates(&measured, 1),
+                              &repeated));
     MW_TRY(mw_compare_with_measured(run, &calibration.varied, &repeated));
     if (!design)
         return mw_report_scratches(run, &repeated, true);

@@ -112,7 +112,7 @@ mw_status mw_fit_model_parameters(mw_run *run, const mw_scratch_design *measured
     int32_t *order;
     MW_NEW_UNSET(run, order, measured->count);
     mw_random_permutation(&run->random, order, measured->count);
-    trials plan = {measured, order, (size_t)options->replicates};
+    trials plan = {measured, order, mw_count_replicates(measured, 1)};
     double variables[N_TERMS + 1][N_TRIALS], *loss = variables[N_TERMS], best[2] = {0};
     for (int trial = 0; trial < N_TRIALS; trial++) {
         const int first = trial / N_LEVELS, second = trial % N_LEVELS;

@@ -33,6 +33,7 @@ typedef struct process {
     size_t n_strikes, n_steps;
     mw_grain_simplex **in_line; /* with the target, in its lap */
     size_t n_in_line;
+    double (*distance_to_contact)(const mw_tetrahedron *, const mw_tetrahedron *);
 } process;
 
 /* A simplex of the workpiece, moved along x to start at 0. */
@@ -100,7 +101,7 @@ static double find_contact(const process *state, const target *aim)
     for (size_t l = 0; l < state->n_in_line; l++) {
         const mw_grain_simplex *cutter = state->in_line[l];
         if (-cutter->box.high.x < contact)
-            contact = fmin(contact, mw_distance_to_contact(&cutter->shape, &aim->shape));
+            contact = fmin(contact, state->distance_to_contact(&cutter->shape, &aim->shape));
     }
     return contact;
 }
@@ -324,7 +325,8 @@ mw_status mw_run_scratch(mw_run *run, const mw_scratch_options *settings, const 
                      course,
                      settings->depth * MW_MM_PER_MICRON,
                      n_revolutions * size.x,
-                     (int32_t)ceil(n_revolutions)};
+                     (int32_t)ceil(n_revolutions),
+                     .distance_to_contact = MW_DISPATCH(run, mw_distance_to_contact)};
     MW_NEW_UNSET(run, course->worn.simplices, grain->count);
     memcpy(course->worn.simplices, grain->simplices, grain->count * sizeof *grain->simplices);
     MW_NEW_UNSET(run, course->strikes, workpiece->count);

@@ -27,7 +27,7 @@ typedef struct mw_scratch_options {
     double aggregate_share, aggregate_size, aggregate_density, aggregate_hardness;
     double break_out, wear_rate, impact_time;
 
-    int replicates;
+    mw_maybe_integer replicates;
     bool random_orientation, all_series;
     mw_scratch_search search;
 

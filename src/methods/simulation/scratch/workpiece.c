@@ -15,7 +15,7 @@ static const double MARGIN = 0.35;
 static const double PER_INNER_POINT = 6.77, PER_OUTER_POINT = 3.3;
 
 /* Sectors are tessellated apart, which is quicker, parallel and open to interrupts. */
-enum { SECTOR_POINTS = 1024, N_FIXED_POINTS = 9 };
+enum { SECTOR_POINTS = 256, N_FIXED_POINTS = 9 };
 
 mw_xyz mw_ring_size(const mw_scratch_options *settings)
 {

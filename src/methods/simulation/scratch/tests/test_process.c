@@ -22,9 +22,9 @@ static double swept_between(const mw_tetrahedron *moving, double from, double to
     return mw_swept_intersection(&start, to - from, fixed);
 }
 
-static void test_contact_is_where_the_volume_begins(void **state)
+static mw_status check_contacts(mw_run *run, void *unused)
 {
-    (void)state;
+    (void)unused;
     const double gap = 1e-4;
     mw_random random = mw_random_from_seed(1);
     for (int trial = 0; trial < 500; trial++) {
@@ -44,10 +44,11 @@ static void test_contact_is_where_the_volume_begins(void **state)
 
         moving =
             mw_shift_tetrahedron(moving, (mw_xyz){0, 0, -(3 * descent.enter + descent.leave) / 4});
-        const double contact = mw_distance_to_contact(&moving, &fixed);
+        const double contact = MW_DISPATCH(run, mw_distance_to_contact)(&moving, &fixed);
         assert_true(swept_between(&moving, -2, contact - gap, 0, &fixed) == 0);
         assert_true(swept_between(&moving, -2, contact + gap, 0, &fixed) > 0);
     }
+    return MW_OK;
 }
 
 static mw_status check_grain_volumes(mw_run *run, void *unused)
@@ -126,6 +127,12 @@ static mw_status tessellate_too_few_points(mw_run *run, void *unused)
     mw_simplex room[500];
     size_t count;
     return mw_tessellate(run, (mw_xyz[]){{0, 0, 0}, {1, 0, 0}}, 2, room, &count);
+}
+
+static void test_contact_is_where_the_volume_begins(void **state)
+{
+    (void)state;
+    assert_int_equal(mw_with_run(MW_ONE_THREAD, NULL, &(mw_error){0}, check_contacts, NULL), MW_OK);
 }
 
 static void test_a_grain_has_the_volume_of_a_truncated_cube(void **state)
