@@ -178,3 +178,9 @@ def test_impossible_options_are_refused(manyway, words, cause):
 def test_bad_tables_are_refused(manyway, tmp_path, text, cause):
     (tmp_path / "table.csv").write_text(text)
     assert cause in manyway.error("scratch", tmp_path / "table.csv")
+
+
+def test_without_input_the_folder_is_named_after_the_method(manyway, tmp_path):
+    manyway.run("scratch", *SMALL, "--rate", 100, cwd=tmp_path)
+    assert (tmp_path / "scratch-result/runs.csv").exists()
+    assert "none is given" in manyway.error("scratch", "--sep", ";", status=2)
