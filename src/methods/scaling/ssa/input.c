@@ -171,11 +171,12 @@ static mw_status stack_matrices(mw_run *run, const mw_data *data, mw_data *stack
     MW_TRY(mw_read_frame(run, data, &(mw_frame_rules){.no_labels = true}, &frame));
     MW_TRY(read_groups(run, &frame, &groups));
     MW_TRY(mw_find_naming_column(run, frame.data, frame.variable_names, &naming));
-    if (!naming)
-        return mw_fail(run, MW_BAD_DATA,
-                       "%s: the row labels differ from the column labels. With --group, give a "
-                       "labelled matrix for each group, or read answers with --coefficient pearson",
-                       mw_source_name(data));
+    if (!naming || (groups.levels.count > 1 && frame.n_rows <= frame.n_variables))
+        return mw_fail(
+            run, MW_BAD_DATA,
+            "%s holds no matrix for each --group, with rows labelled like the columns. Name the "
+            "items' classes with --facets instead, or read answers with --coefficient pearson",
+            mw_source_name(data));
     MW_TRY(mw_find_row_objects(run, frame.data, naming, frame.variable_names, &item_of));
     const size_t n = frame.n_variables, n_groups = groups.levels.count;
     bool *is_given;

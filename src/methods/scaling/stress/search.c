@@ -1,9 +1,7 @@
 #include "methods/scaling/stress/search.h"
 
-#include "core/parallel.h"
+#include "methods/scaling/stress/classical.h"
 #include "numeric/hull.h"
-#include "numeric/lanczos.h"
-#include "numeric/procrustes.h"
 #include "numeric/sampling.h"
 
 static const double TOLERANCE = 1e-8, AGREEMENT = 1e-4;
@@ -12,71 +10,6 @@ static const double TOLERANCE = 1e-8, AGREEMENT = 1e-4;
 static const double NO_STRESS = 1e-6;
 
 enum { MOST_STARTS = 200, FEWEST_STARTS = 2, CELLS_OF_ALL_STARTS = 600000, SPARE_DIMS = 2 };
-
-/* Ordinal data give their ranks, so that no monotone transformation changes the start. */
-static double squared_dissimilarity(const mw_scaling *s, size_t cell, size_t *next_tie)
-{
-    if (s->level == MW_ORDINAL) {
-        const mw_tie tie = mw_tie_at(s, cell, next_tie);
-        return (double)(tie.begin + tie.end) / (double)(2 * s->n_cells);
-    }
-    const double dissimilarity = (s->proximities[cell] - s->origin) / s->span;
-    return dissimilarity * dissimilarity;
-}
-
-/* Each pair gets minus the sum of its cells' squares, less their mean, which a missing cell is thus
- * taken to have. Double centring then removes what the third object of a triple adds. */
-static void sum_over_pairs(const mw_scaling *s, mw_matrix products)
-{
-    double mean = 0;
-    for (size_t cell = 0, next_tie = 0; cell < s->n_cells; cell++)
-        mean += squared_dissimilarity(s, cell, &next_tie);
-    mean /= (double)s->n_cells;
-    for (size_t cell = 0, next_tie = 0; cell < s->n_cells; cell++) {
-        const uint16_t *members = s->members + cell * s->arity;
-        const double product = mean - squared_dissimilarity(s, cell, &next_tie);
-        for (size_t a = 0; a < s->arity; a++)
-            for (size_t b = 0; b < s->arity; b++)
-                if (members[a] != members[b])
-                    mw_row(products, members[a])[members[b]] += product;
-    }
-    const size_t n = products.n_rows;
-    const double cells_of_pair = s->arity == 2 ? 1 : 6 * (double)s->n_cells / (double)(n * (n - 1));
-    for (size_t i = 0; i < n; i++)
-        mw_row(products, i)[i] = mean * cells_of_pair;
-}
-
-static mw_status centre_doubly(mw_run *run, mw_matrix products)
-{
-    const size_t n = products.n_rows;
-    double *means, grand_mean = 0;
-    MW_NEW(run, means, n);
-    for (size_t i = 0; i < n; i++)
-        mw_add_multiple(1 / (double)n, mw_row(products, i), means, n);
-    for (size_t i = 0; i < n; i++)
-        grand_mean += means[i] / (double)n;
-    for (size_t i = 0; i < n; i++)
-        for (size_t j = 0; j < n; j++)
-            mw_row(products, i)[j] += grand_mean - (means[i] + means[j]);
-    return MW_OK;
-}
-
-/* Torgerson's scaling. No dimension is left quite flat, since none could then grow. */
-static mw_status scale_classically(mw_run *run, const mw_scaling *s, mw_matrix points)
-{
-    const size_t mark = mw_mark(run), n = points.n_rows;
-    mw_matrix products;
-    double values[MW_MOST_DIMS + SPARE_DIMS];
-    MW_TRY(mw_scratch_matrix(run, n, n, &products));
-    sum_over_pairs(s, products);
-    MW_TRY(centre_doubly(run, products));
-    MW_TRY(mw_leading_eigen(run, products, values, points));
-    for (size_t i = 0; i < n; i++)
-        for (size_t t = 0; t < points.n_columns; t++)
-            mw_row(points, i)[t] *= sqrt(fmax(fabs(values[t] / values[0]), 1e-14));
-    mw_rewind(run, mark);
-    return MW_OK;
-}
 
 typedef struct search {
     const mw_scaling *scaling;
@@ -171,7 +104,7 @@ mw_status mw_fit_map(mw_run *run, const mw_scaling *s, size_t dims, int iteratio
     search plan = {.scaling = s, .dims = dims, .iterations = iterations};
     MW_TRY(mw_scratch_matrix(run, n, MW_MIN(dims + (count > 1 ? SPARE_DIMS : 0), n - 1),
                              &plan.classical));
-    MW_TRY(scale_classically(run, s, plan.classical));
+    MW_TRY(mw_scale_classically(run, s, dims, plan.classical));
     const mw_starts starts = {.count = count,
                               .model_size = mw_count_map_rows(s) * dims * sizeof(double),
                               .work = run_start,

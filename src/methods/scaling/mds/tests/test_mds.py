@@ -70,6 +70,21 @@ def test_a_planted_map_is_recovered_and_its_size_chosen(manyway, tmp_path):
     assert not result.warnings
 
 
+def test_near_pairs_alone_give_the_map(manyway, tmp_path):
+    points, distances = noisy_distances(60, 2, 0)
+    is_near = np.argsort(np.argsort(squareform(distances))) < 12
+    distances[~squareform(is_near | is_near.T, checks=False)] = np.nan
+    path = write_pairs(tmp_path / "d.csv", distances)
+    result = manyway("mds", path, *UNLIKE, "--level", "ratio", "--starts", 1)
+    assert procrustes(points, coordinates(result))[2] < 1e-6
+
+
+def test_distant_clusters_that_fit_a_plane_do_not_collapse(manyway, tmp_path):
+    points = noisy_distances(30, 2, 0)[0] + 30 * (np.arange(30) % 2)[:, None]
+    result = manyway("mds", write_pairs(tmp_path / "d.csv", pdist(points)), *UNLIKE)
+    assert procrustes(points, coordinates(result))[2] < 1e-8
+
+
 def test_a_ratio_map_keeps_the_units(manyway, tmp_path):
     distances = 1000 * noisy_distances(12, 2, 0)[1]
     result = manyway("mds", write_pairs(tmp_path / "d.csv", distances), *UNLIKE, "--level", "ratio")
