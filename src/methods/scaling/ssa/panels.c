@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { CIRCLE_STEPS = 72 };
+enum { CIRCLE_STEPS = 72, MOST_LABELLED = 30 };
 
 /* Lines are drawn this long, since maps have a mean square of 1, and the chart clips them. */
 static const double REACH = 30;
@@ -110,6 +110,7 @@ mw_status mw_report_panels(mw_run *run, const mw_panels *panels)
     bool has_curves;
     MW_TRY(add_curves(run, panels, &has_curves));
     const char *tables[] = {panels->points, panels->curves};
+    const bool is_crowded = panels->column && panels->items->labels.count > MOST_LABELLED;
     const char *colour = panels->level_of ? "level" : panels->levels.count ? "region" : NULL;
     MW_TRY(mw_add_view(
         run, &(mw_view){.kind = "map",
@@ -122,6 +123,7 @@ mw_status mw_report_panels(mw_run *run, const mw_panels *panels)
                             {"facet", .text = panels->column}, {"color", .text = colour},
                             {"color-title", .text = panels->level_title},
                             {"curves", .text = has_curves ? panels->curves : NULL},
-                            {"wide", .text = "true"}, {"rows", .text = "50000"})}));
+                            {"labels", .text = is_crowded ? "10" : "all"}, {"wide", .text = "true"},
+                            {"rows", .text = "50000"})}));
     return add_points(run, panels);
 }

@@ -1,5 +1,6 @@
 #include "methods/scaling/stress/classical.h"
 
+#include "core/parallel.h"
 #include "methods/scaling/stress/stress.h"
 #include "numeric/lanczos.h"
 
@@ -115,25 +116,39 @@ static mw_status scale(mw_run *run, const mw_scaling *s, bool uses_ranks, mw_mat
     return MW_OK;
 }
 
+enum { OF_VALUES, OF_RANKS, N_RIVALS };
+
+typedef struct rivals {
+    const mw_scaling *scaling;
+    size_t dims;
+    mw_matrix points[N_RIVALS];
+    mw_stress stress[N_RIVALS];
+} rivals;
+
+static mw_status try_rival(mw_run *run, void *argument, size_t rival, size_t end)
+{
+    (void)end;
+    rivals *r = argument;
+    const mw_matrix points = r->points[rival];
+    mw_matrix map;
+    mw_shepard shepard;
+    MW_TRY(scale(run, r->scaling, rival == OF_RANKS, points));
+    MW_TRY(mw_scratch_matrix(run, mw_count_map_rows(r->scaling), r->dims, &map));
+    MW_TRY(mw_allocate_shepard(run, r->scaling, &shepard));
+    mw_copy_matrix(mw_columns(points, 0, r->dims), mw_rows(map, 0, points.n_rows));
+    return mw_measure_stress(run, map, &shepard, &r->stress[rival]);
+}
+
+/* Ranks make the start the same under any monotone transformation, but they shrink distant clusters
+ * that the values themselves would place well. */
 mw_status mw_scale_classically(mw_run *run, const mw_scaling *s, size_t dims, mw_matrix points)
 {
-    MW_TRY(scale(run, s, false, points));
     if (s->level != MW_ORDINAL)
-        return MW_OK;
-    const size_t mark = mw_mark(run);
-    mw_matrix of_ranks, map;
-    mw_shepard shepard;
-    mw_stress stress[2];
-    MW_TRY(mw_scratch_matrix(run, points.n_rows, points.n_columns, &of_ranks));
-    MW_TRY(scale(run, s, true, of_ranks));
-    MW_TRY(mw_scratch_matrix(run, mw_count_map_rows(s), dims, &map));
-    MW_TRY(mw_allocate_shepard(run, s, &shepard));
-    for (size_t k = 0; k < 2; k++) {
-        mw_copy_matrix(mw_columns(k ? of_ranks : points, 0, dims), mw_rows(map, 0, points.n_rows));
-        MW_TRY(mw_measure_stress(run, map, &shepard, &stress[k]));
-    }
-    if (stress[1].value[s->formula] < stress[0].value[s->formula])
-        mw_copy_matrix(of_ranks, points);
-    mw_rewind(run, mark);
+        return scale(run, s, false, points);
+    rivals r = {.scaling = s, .dims = dims, .points = {[OF_RANKS] = points}};
+    MW_TRY(mw_scratch_matrix(run, points.n_rows, points.n_columns, &r.points[OF_VALUES]));
+    MW_TRY(mw_parallel_for(run, N_RIVALS, 1, try_rival, &r));
+    if (2 * r.stress[OF_VALUES].value[s->formula] < r.stress[OF_RANKS].value[s->formula])
+        mw_copy_matrix(r.points[OF_VALUES], points);
     return MW_OK;
 }

@@ -3,6 +3,6 @@
 
 #include "methods/scaling/stress/scaling.h"
 
-/* `points` has a row for each object, and fewer columns. For ordinal data both the proximities and
- * their ranks are scaled, and the map with less stress in its first `dims` columns is kept. */
+/* `points` has a row for each object, and fewer columns. Ordinal data give their ranks, unless
+ * the values themselves have under half the stress in the first `dims` columns. */
 mw_status mw_scale_classically(mw_run *run, const mw_scaling *s, size_t dims, mw_matrix points);
