@@ -78,34 +78,55 @@ static mw_status code_levels(mw_run *run, const mw_column *column, size_t n_rows
     return MW_OK;
 }
 
+/* Distinct numbers in order of appearance. Small whole ones, as most ids are, need no hashing. */
+typedef struct number_coder {
+    size_t count, n_small;
+    double *values;
+    int32_t *one_past_code; /* of each small number, and then of each entry of `others` */
+    mw_dictionary others;
+} number_coder;
+
+static mw_status code_number(mw_run *run, number_coder *coder, double number, int32_t *code)
+{
+    size_t place = coder->n_small;
+    if (number >= 0 && number < (double)coder->n_small && number == (int32_t)number) {
+        place = (size_t)number;
+    } else {
+        MW_TRY(mw_dictionary_add(run, &coder->others, (const char *)&number, sizeof number, code));
+        place += (size_t)*code;
+    }
+    if (coder->one_past_code[place] == 0) {
+        coder->values[coder->count++] = number;
+        coder->one_past_code[place] = (int32_t)coder->count;
+    }
+    *code = coder->one_past_code[place] - 1;
+    return MW_OK;
+}
+
 static mw_status code_numbers(mw_run *run, const mw_column *column, size_t n_rows, int32_t *codes,
                               mw_labels *levels)
 {
-    mw_dictionary distinct = {0}; /* keyed by a number's bytes, so that each is spelt only once */
-    int32_t
-        *one_past_code; /* of small whole numbers, as most ids are, which then need no hashing */
-    MW_NEW(run, one_past_code, n_rows);
+    number_coder coder = {.n_small = n_rows + 1};
+    MW_NEW_UNSET(run, coder.values, n_rows);
+    MW_NEW(run, coder.one_past_code, coder.n_small + n_rows);
     for (size_t i = 0; i < n_rows; i++) {
         const double number = mw_number_at(column, i) + 0.0; /* which makes -0 into 0 */
-        const bool is_small = number >= 0 && number < (double)n_rows && number == (int32_t)number;
-        codes[i] = is_small ? one_past_code[(int32_t)number] - 1 : MW_MISSING_CODE;
-        if (codes[i] != MW_MISSING_CODE || isnan(number))
-            continue;
-        MW_TRY(mw_dictionary_add(run, &distinct, (const char *)&number, sizeof number, &codes[i]));
-        if (is_small)
-            one_past_code[(int32_t)number] = codes[i] + 1;
+        codes[i] = MW_MISSING_CODE;
+        if (!isnan(number))
+            MW_TRY(code_number(run, &coder, number, &codes[i]));
     }
-    mw_release(run, one_past_code);
+    mw_release(run, coder.one_past_code);
+    mw_release(run, coder.others.slots);
+    const char **text;
     char *end;
-    MW_NEW_UNSET(run, end, distinct.count * MW_NUMBER_TEXT_SIZE);
-    for (size_t level = 0; level < distinct.count; level++) {
-        double number;
-        memcpy(&number, distinct.text[level], sizeof number);
-        distinct.text[level] = end;
-        end += mw_format_number(number, end) + 1;
+    MW_NEW_UNSET(run, text, coder.count);
+    MW_NEW_UNSET(run, end, coder.count * MW_NUMBER_TEXT_SIZE);
+    for (size_t level = 0; level < coder.count; level++) {
+        text[level] = end;
+        end += mw_format_number(coder.values[level], end) + 1;
     }
-    mw_release(run, distinct.slots);
-    *levels = mw_dictionary_labels(&distinct);
+    mw_release(run, coder.values);
+    *levels = (mw_labels){coder.count, text};
     return MW_OK;
 }
 
@@ -136,7 +157,8 @@ mw_cell_kind mw_read_cell(const char *text, double *number)
     if (mw_parse_number(text, number))
         return MW_CELL_NUMBER;
     *number = NAN;
-    if (strlen(text) > strlen("#NULL!"))
+    /* Most labels hold a digit or are long, and none of the words below does or is. */
+    if (strcspn(text, "0123456789") < strlen(text) || strlen(text) > strlen("#NULL!"))
         return MW_CELL_WORD;
     if (is_among(text, MW_LABELS_OF("", "NA", "NaN", "#N/A", "#NULL!", ".")))
         return MW_CELL_MISSING;

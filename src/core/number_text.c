@@ -1,6 +1,7 @@
 /* Numbers to and from text. */
 #include "core/text.h"
 
+#include <endian.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,19 +19,36 @@ static const double powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6, 
                                        1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                        1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
-/* digits / 10^n_decimals, without trailing zeros. */
+/* The eight digits of a number below 1e8, found side by side in one word, the first lowest. */
+static uint64_t eight_digits(uint64_t number)
+{
+    const uint64_t fours = number / 10000 | number % 10000 << 32;
+    const uint64_t hundreds = fours * 10486 >> 20 & 0x7F0000007F;
+    const uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+    const uint64_t tens = twos * 103 >> 10 & 0x000F000F000F000F;
+    return htole64((tens | (twos - 10 * tens) << 8) + 0x3030303030303030);
+}
+
+/* digits / 10^n_decimals, without trailing zeros, for up to 23 decimals. */
 static size_t write_decimal(uint64_t digits, int n_decimals, char *text)
 {
-    for (; n_decimals > 0 && digits % 10 == 0; n_decimals--)
-        digits /= 10;
-    char backwards[MW_NUMBER_TEXT_SIZE], *first = backwards + sizeof backwards;
-    *--first = '\0';
-    for (int place = -n_decimals; digits > 0 || place <= 0; place++, digits /= 10) {
-        if (place == 0 && n_decimals > 0)
-            *--first = '.';
-        *--first = (char)('0' + digits % 10);
+    const uint64_t words[] = {eight_digits(digits / 100000000 / 100000000),
+                              eight_digits(digits / 100000000 % 100000000),
+                              eight_digits(digits % 100000000)};
+    const char *first = (const char *)words, *end = first + sizeof words, *point = end - n_decimals;
+    const size_t n_zero_words = digits < 100000000 ? 2 : digits < 10000000000000000;
+    first = MW_MIN(first + n_zero_words * sizeof *words, point - 1);
+    while (first < point - 1 && *first == '0')
+        first++;
+    while (end > point && end[-1] == '0')
+        end--;
+    char *next = mempcpy(text, first, (size_t)(point - first));
+    if (end > point) {
+        *next++ = '.';
+        next = mempcpy(next, point, (size_t)(end - point));
     }
-    return (size_t)(stpcpy(text, first) - text);
+    *next = '\0';
+    return (size_t)(next - text);
 }
 
 /* size * 10^n_decimals, rounded to a whole number in exact arithmetic, for up to 31 decimals. */

@@ -1,8 +1,10 @@
 /* Saving a result as a folder. */
+#include "core/machine.h"
 #include "core/text.h"
 #include "io/folder/destination.h"
 #include "io/folder/writer.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -175,7 +177,11 @@ mw_status mw_save(const mw_result *result, const char *folder, const mw_save_opt
     saving save = {.result = result, .folder = folder, .began = mw_now()};
     if (options)
         save.options = *options;
-    return mw_with_run(NULL, save.options.host, error, save_result, &save);
+    /* Saving takes no more threads than the fit was allowed. */
+    const mw_value *allowed = result ? mw_value_find(result->options, "threads") : NULL;
+    const int n_threads = allowed ? (int)fmin(fmax(allowed->number, 1), mw_count_cores()) : 1;
+    return mw_with_run(&(mw_common_options){.threads = {true, n_threads}}, save.options.host, error,
+                       save_result, &save);
 }
 
 mw_status mw_check_destination(const char *folder, const mw_save_options *options, mw_error *error)

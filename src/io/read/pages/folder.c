@@ -134,7 +134,7 @@ static mw_status add_labels(const collection *pages, mw_table *table)
         reader->action ? mw_option_find(reader->action->options, "labels") : NULL;
     const mw_data *given = row ? mw_option_data(row, reader->common) : NULL;
     if (given || !pages->labels)
-        return given ? mw_join_labels(reader, given, table) : MW_OK;
+        return given ? mw_label_pages(reader, given, table) : MW_OK;
     static const mw_common_options no_options;
     mw_reader inner = {.run = reader->run,
                        .path = pages->labels,
@@ -147,7 +147,7 @@ static mw_status add_labels(const collection *pages, mw_table *table)
     MW_TRY(mw_read_file(&inner, &labels));
     reader->warnings = inner.warnings;
     reader->n_warnings = inner.n_warnings;
-    return mw_join_labels(reader, &labels, table);
+    return mw_label_pages(reader, &labels, table);
 }
 
 static mw_status read_pages(mw_reader *reader, mw_data *data)

@@ -181,7 +181,7 @@ static mw_status gather(mw_run *run, const int32_t *row_of_page, size_t n_pages,
     return MW_OK;
 }
 
-mw_status mw_join_labels(mw_reader *reader, const mw_data *labels, mw_table *pages)
+mw_status mw_label_pages(mw_reader *reader, const mw_data *labels, mw_table *pages)
 {
     mw_run *run = reader->run;
     directory known = {pages->columns[0].levels};

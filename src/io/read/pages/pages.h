@@ -15,4 +15,4 @@ mw_status mw_read_page(mw_run *run, const char *path, const char *encoding, mw_p
 mw_status mw_extract_sentences(mw_run *run, const char *html, size_t length, mw_page *page);
 
 /* Adds the columns of `labels` to `pages`, whose first column holds the pages' paths. */
-mw_status mw_join_labels(mw_reader *reader, const mw_data *labels, mw_table *pages);
+mw_status mw_label_pages(mw_reader *reader, const mw_data *labels, mw_table *pages);
