@@ -1,6 +1,7 @@
 #include "core/roles.h"
 
 #include "core/job.h"
+#include "core/matching.h"
 #include "core/text.h"
 #include "core/where.h"
 
@@ -16,14 +17,6 @@ static void widen(const mw_run *run, const mw_data **data, const mw_column **col
         return;
     *column = selection->whole->table.columns + (*column - (*data)->table.columns);
     *data = selection->whole;
-}
-
-static bool matches_any(const char *name, mw_labels patterns)
-{
-    for (size_t i = 0; i < patterns.count; i++)
-        if (mw_matches_pattern(patterns.text[i], name))
-            return true;
-    return false;
 }
 
 mw_status mw_holds_values(mw_run *run, const mw_data *data, const mw_column *column,
@@ -76,10 +69,11 @@ static bool is_named_like_id(const char *name)
     const bool is_camel_case = length > 2 && name[length - 3] >= 'a' && name[length - 2] == 'I' &&
                                (name[length - 1] == 'D' || name[length - 1] == 'd');
     return is_camel_case ||
-           matches_any(name, MW_LABELS_OF("id", "*_id", "*.id", "* id", "*-id", "id_*", "idno",
-                                          "caseid", "respid", "userid", "pid", "uid", "label",
-                                          "case", "subject", "respondent", "participant", "person",
-                                          "patient", "sample", "row", "index", "nr", "lfdn"));
+           mw_matches_any(name,
+                          MW_LABELS_OF("id", "*_id", "*.id", "* id", "*-id", "id_*", "idno",
+                                       "caseid", "respid", "userid", "pid", "uid", "label", "case",
+                                       "subject", "respondent", "participant", "person", "patient",
+                                       "sample", "row", "index", "nr", "lfdn"));
 }
 
 mw_status mw_is_numeric_id(mw_run *run, const mw_data *data, const mw_column *column, bool *is_id)
@@ -147,11 +141,11 @@ static bool looks_like_weight(const mw_data *data, const mw_column *column)
 {
     if (!column->numbers)
         return false;
-    if (matches_any(column->name, MW_LABELS_OF("wgt", "wght", "pweight", "dweight", "anweight",
-                                               "pspwght", "sampling_weight", "survey_weight")))
+    if (mw_matches_any(column->name, MW_LABELS_OF("wgt", "wght", "pweight", "dweight", "anweight",
+                                                  "pspwght", "sampling_weight", "survey_weight")))
         return true;
-    return matches_any(column->name, MW_LABELS_OF("weight", "weights", "*_weight", "weight_*",
-                                                  "*wgt*", "wt", "gewicht")) &&
+    return mw_matches_any(column->name, MW_LABELS_OF("weight", "weights", "*_weight", "weight_*",
+                                                     "*wgt*", "wt", "gewicht")) &&
            has_mean_near_one(data, column);
 }
 

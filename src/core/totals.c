@@ -1,5 +1,6 @@
 #include "core/totals.h"
 
+#include "core/matching.h"
 #include "core/text.h"
 
 #include <math.h>
@@ -9,12 +10,9 @@ static const double EXACT = 1e-9, ROUNDED = 0.01;
 
 static double tolerance_for(const char *name)
 {
-    static const char *const words[] = {"*total*", "sum",     "sums", "all", "*gesamt*", "summe",
-                                        "totaal",  "margin*", "合計", "計",  "総計"};
-    for (size_t i = 0; i < MW_COUNT(words); i++)
-        if (mw_matches_pattern(words[i], name))
-            return ROUNDED;
-    return EXACT;
+    const mw_labels words = MW_LABELS_OF("*total*", "sum", "sums", "all", "*gesamt*", "summe",
+                                         "totaal", "margin*", "合計", "計", "総計");
+    return mw_matches_any(name, words) ? ROUNDED : EXACT;
 }
 
 static double number_or_zero(const mw_column *column, size_t row)

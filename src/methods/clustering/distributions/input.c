@@ -2,6 +2,7 @@
 
 #include "core/dictionary.h"
 #include "core/long_form.h"
+#include "core/matching.h"
 #include "core/roles.h"
 
 #include <math.h>
@@ -55,17 +56,16 @@ static mw_status find_ends(mw_run *run, pair_table *table)
 /* Ignoring a histogram's counts would make every distribution flat. */
 static mw_status refuse_unclaimed_counts(mw_run *run, const pair_table *table)
 {
-    static const char *const patterns[] = {"count*", "freq*", "n",       "weight*",
-                                           "prob*",  "prop*", "density", "share"};
-    for (size_t j = 0; !table->counts && j < table->others.count; j++)
-        for (size_t i = 0; i < MW_COUNT(patterns); i++) {
-            const mw_column *column = table->others.column[j];
-            if (column->numbers && mw_matches_pattern(patterns[i], column->name))
-                return mw_fail(run, MW_BAD_DATA,
-                               "%s: \"%.100s\" looks like the counts of a histogram. Name it with "
-                               "--weights, or leave it out with --drop",
-                               mw_source_name(table->data), column->name);
-        }
+    const mw_labels patterns =
+        MW_LABELS_OF("count*", "freq*", "n", "weight*", "prob*", "prop*", "density", "share");
+    for (size_t j = 0; !table->counts && j < table->others.count; j++) {
+        const mw_column *column = table->others.column[j];
+        if (column->numbers && mw_matches_any(column->name, patterns))
+            return mw_fail(run, MW_BAD_DATA,
+                           "%s: \"%.100s\" looks like the counts of a histogram. Name it with "
+                           "--weights, or leave it out with --drop",
+                           mw_source_name(table->data), column->name);
+    }
     return MW_OK;
 }
 

@@ -1,20 +1,12 @@
 #include "methods/prediction/classifier/classes.h"
 
 #include "core/dictionary.h"
+#include "core/matching.h"
 #include "core/result.h"
 
 /* More labels than MOST_CLASSES are no classes, nor are more than FEW_CLASSES that hardly repeat.
  */
 enum { MOST_CLASSES = 1000, FEW_CLASSES = 20 };
-
-/* Where a label stands among `known` in any letter case, or else MW_MISSING_CODE. */
-static int32_t find_in_any_case(mw_labels known, const char *label)
-{
-    for (size_t k = 0; k < known.count; k++)
-        if (mw_same_ignoring_case(known.text[k], label))
-            return (int32_t)k;
-    return MW_MISSING_CODE;
-}
 
 /* A numeric class is a value, however it was spelled. */
 static mw_status read_levels(mw_run *run, const mw_data *data, const mw_column *column,
@@ -55,7 +47,7 @@ static mw_status merge_spellings(mw_run *run, const mw_factor *factor, size_t n_
         if (means_missing(respelled.text[level]))
             continue;
         filled[n_filled++] = factor->levels.text[level];
-        const int32_t twin = find_in_any_case((mw_labels){count, keys}, respelled.text[level]);
+        const int32_t twin = mw_find_in_any_case((mw_labels){count, keys}, respelled.text[level]);
         const size_t k = twin == MW_MISSING_CODE ? count++ : (size_t)twin;
         keys[k] = respelled.text[level];
         if (uses[level] > most_uses[k]) {
@@ -107,7 +99,7 @@ static mw_status match_in_any_case(mw_run *run, mw_labels levels, mw_labels know
     MW_TRY(mw_match_by_value(run, levels, known, positions));
     for (size_t level = 0; level < levels.count; level++)
         if ((*positions)[level] == MW_MISSING_CODE)
-            (*positions)[level] = find_in_any_case(known, levels.text[level]);
+            (*positions)[level] = mw_find_in_any_case(known, levels.text[level]);
     return MW_OK;
 }
 

@@ -1,4 +1,5 @@
 /* Which columns are attributes. Files also number their profiles and describe their respondents. */
+#include "core/matching.h"
 #include "core/result.h"
 #include "core/roles.h"
 #include "methods/prediction/conjoint/study.h"
@@ -25,13 +26,9 @@ static mw_status settles(mw_run *run, const mw_data *data, mw_factor key, mw_fac
 
 static bool is_named_as_label(const char *name)
 {
-    static const char *const patterns[] = {"profile",  "profile_*", "task",     "task_id",
-                                           "card",     "card_id",   "concept",  "trial",
-                                           "stimulus", "order",     "question", "position"};
-    for (size_t p = 0; p < MW_COUNT(patterns); p++)
-        if (mw_matches_pattern(patterns[p], name))
-            return true;
-    return false;
+    return mw_matches_any(name, MW_LABELS_OF("profile", "profile_*", "task", "task_id", "card",
+                                             "card_id", "concept", "trial", "stimulus", "order",
+                                             "question", "position"));
 }
 
 /* Text, or whole numbers that count its levels. */

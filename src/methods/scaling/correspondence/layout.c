@@ -1,6 +1,7 @@
 /* Telling a table of counts from a list of its cells, and both from raw categories. */
 #include "core/dictionary.h"
 #include "core/long_form.h"
+#include "core/matching.h"
 #include "core/result.h"
 #include "core/roles.h"
 #include "core/text.h"
@@ -13,13 +14,9 @@ enum { ROWS_OF_A_SURVEY = 30, HIGHEST_RATING = 7 };
 
 bool mw_names_frequencies(const char *name)
 {
-    static const char *const names[] = {"n",      "*count",     "*counts", "freq*",
-                                        "value",  "cases",      "number",  "n_*",
-                                        "anzahl", "häufigkeit", "度数",    "effectif*"};
-    for (size_t i = 0; i < MW_COUNT(names); i++)
-        if (mw_matches_pattern(names[i], name))
-            return true;
-    return false;
+    return mw_matches_any(name, MW_LABELS_OF("n", "*count", "*counts", "freq*", "value", "cases",
+                                             "number", "n_*", "anzahl", "häufigkeit", "度数",
+                                             "effectif*"));
 }
 
 static mw_status read_factors(mw_run *run, const mw_data *data, mw_column_list columns,

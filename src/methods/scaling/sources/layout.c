@@ -1,6 +1,7 @@
 /* Tells a stack of proximities from place x time x variable data, each of them long or wide. */
 #include "core/dictionary.h"
 #include "core/long_form.h"
+#include "core/matching.h"
 #include "core/result.h"
 #include "core/roles.h"
 #include "methods/scaling/sources/sources.h"
@@ -9,12 +10,8 @@ enum { N_KEYS = 3 };
 
 bool mw_is_named_like_time(const char *name)
 {
-    static const char *const names[] = {"year",  "yr",      "time", "date", "period", "wave",
-                                        "month", "quarter", "week", "day",  "jahr",   "年"};
-    for (size_t i = 0; i < MW_COUNT(names); i++)
-        if (mw_same_ignoring_case(name, names[i]))
-            return true;
-    return false;
+    return mw_matches_any(name, MW_LABELS_OF("year", "yr", "time", "date", "period", "wave",
+                                             "month", "quarter", "week", "day", "jahr", "年"));
 }
 
 /* In a triangle without its diagonal, each column lacks one object. */

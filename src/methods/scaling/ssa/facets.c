@@ -1,17 +1,14 @@
 #include "methods/scaling/ssa/facets.h"
 
+#include "core/matching.h"
+
 #include <math.h>
-#include <string.h>
 
 static const char *const shape_names[MW_N_SHAPES] = {"axial", "concentric", "polar"};
 
 static mw_status find_centre(mw_run *run, mw_labels items, const char *name, int32_t *centre)
 {
-    *centre = MW_MISSING_CODE;
-    for (size_t item = 0; name && item < items.count; item++)
-        if (strcmp(items.text[item], name) == 0 ||
-            (*centre == MW_MISSING_CODE && mw_same_ignoring_case(items.text[item], name)))
-            *centre = (int32_t)item;
+    *centre = name ? mw_find_label(items, name) : MW_MISSING_CODE;
     char hint[MW_HINT_SIZE];
     if (name && *centre == MW_MISSING_CODE)
         return mw_fail(run, MW_BAD_USAGE, "--center-item: the map has no item \"%.100s\". %s", name,

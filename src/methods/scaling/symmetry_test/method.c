@@ -1,3 +1,4 @@
+#include "core/matching.h"
 #include "core/result.h"
 #include "methods/scaling/symmetry_test/report.h"
 #include "methods/scaling/symmetry_test/symmetry_test.h"
@@ -21,8 +22,7 @@ static bool is_sparse(const mw_orbits *orbits)
 
 static bool is_named_total(const char *label)
 {
-    return mw_same_ignoring_case(label, "total") || mw_same_ignoring_case(label, "sum") ||
-           mw_same_ignoring_case(label, "all");
+    return mw_matches_any(label, MW_LABELS_OF("total", "sum", "all"));
 }
 
 /* A long table that was saved with its margins has half its sum under that label. */

@@ -1,5 +1,6 @@
 #include "methods/scaling/triadic/input.h"
 
+#include "core/matching.h"
 #include "methods/scaling/triadic/baskets.h"
 #include "methods/scaling/triads/triads.h"
 
@@ -10,12 +11,11 @@
 
 static bool names_counts(const mw_run *run, const mw_data *data)
 {
-    static const char *const names[] = {"count", "counts", "n", "freq*"};
+    const mw_labels names = MW_LABELS_OF("count", "counts", "n", "freq*");
     const char *value = run->common->value;
     for (size_t j = 0; data->kind == MW_TABLE && j < data->table.n_columns; j++)
-        for (size_t i = 0; i < MW_COUNT(names); i++)
-            if (mw_matches_pattern(names[i], value ? value : data->table.columns[j].name))
-                return true;
+        if (mw_matches_any(value ? value : data->table.columns[j].name, names))
+            return true;
     return false;
 }
 

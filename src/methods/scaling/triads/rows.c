@@ -1,6 +1,7 @@
 /* Finds the columns of a table that hold objects, and lists its rows as cells. */
 #include "core/dictionary.h"
 #include "core/long_form.h"
+#include "core/matching.h"
 #include "core/result.h"
 #include "core/roles.h"
 #include "methods/scaling/triads/listing.h"
@@ -44,12 +45,8 @@ static mw_status append_column(mw_run *run, mw_column_list *list, const mw_colum
 
 static bool is_named_like_value(const mw_column *column)
 {
-    static const char *const names[] = {"count", "counts",      "n",        "freq*",
-                                        "value", "*similarity", "proximity"};
-    for (size_t i = 0; i < MW_COUNT(names); i++)
-        if (mw_matches_pattern(names[i], column->name))
-            return true;
-    return false;
+    return mw_matches_any(column->name, MW_LABELS_OF("count", "counts", "n", "freq*", "value",
+                                                     "*similarity", "proximity"));
 }
 
 /* Takes out the columns that options name, and a leading one that numbers the people. */
