@@ -1,5 +1,6 @@
 #include "core/long_form.h"
 
+#include "core/column_lists.h"
 #include "core/memory.h"
 #include "core/result.h"
 #include "core/roles.h"
@@ -16,14 +17,6 @@ typedef struct long_table {
     const mw_column *value; /* NULL if each row is a tick */
     mw_factor factors[MW_MAX_MODES];
 } long_table;
-
-static bool is_listed(mw_column_list list, const mw_column *column)
-{
-    for (size_t j = 0; j < list.count; j++)
-        if (list.column[j] == column)
-            return true;
-    return false;
-}
 
 mw_status mw_list_long_columns(mw_run *run, const mw_data *data, mw_column_list *candidates)
 {
@@ -152,12 +145,12 @@ static mw_status cast_roles(mw_run *run, const mw_tensor_rules *rules, long_tabl
     MW_TRY(mw_find_columns(run, table->data, "modes", common->modes, &table->modes));
     if (common->value)
         MW_TRY(mw_find_column(run, table->data, "value", common->value, &table->value));
-    if (is_listed(table->modes, table->value))
+    if (mw_lists_column(table->modes, table->value))
         return mw_fail(run, MW_BAD_USAGE, "\"%.100s\" cannot be both a mode and the value",
                        common->value);
     size_t n_others = 0;
     for (size_t j = 0; j < others.count; j++)
-        if (!is_listed(table->modes, others.column[j]) && others.column[j] != table->value) {
+        if (!mw_lists_column(table->modes, others.column[j]) && others.column[j] != table->value) {
             MW_TRY(mw_refuse_unclaimed_weight(run, table->data, others.column[j]));
             others.column[n_others++] = others.column[j];
         }
@@ -166,7 +159,7 @@ static mw_status cast_roles(mw_run *run, const mw_tensor_rules *rules, long_tabl
         MW_TRY(find_value(run, rules, others, table));
     if (!common->modes)
         table->modes =
-            (mw_column_list){others.count - is_listed(others, table->value), others.column};
+            (mw_column_list){others.count - mw_lists_column(others, table->value), others.column};
     MW_TRY(mw_check_mode_count(run, table->data, rules, table->modes.count));
 
     mw_labels names;

@@ -1,6 +1,7 @@
 /* A table whose rows are edges, and telling it from a matrix. */
 #include <string.h>
 
+#include "core/column_lists.h"
 #include "core/dictionary.h"
 #include "core/result.h"
 #include "core/roles.h"
@@ -35,13 +36,6 @@ static bool names_both_ends(mw_column_list list)
            find_named(list, MW_EDGE_TARGET) < list.count;
 }
 
-static void leave_out(mw_column_list *list, const mw_column *column)
-{
-    for (size_t j = list->count; j-- > 0;)
-        if (list->column[j] == column)
-            take(list, j);
-}
-
 /* Those of --columns, or all but a row counter; less those that other options name. */
 static mw_status list_candidates(mw_run *run, const mw_data *data, const mw_column *weight,
                                  mw_column_list *list)
@@ -60,9 +54,9 @@ static mw_status list_candidates(mw_run *run, const mw_data *data, const mw_colu
             list->column[list->count++] = &table->columns[j];
     }
     for (size_t j = 0; j < dropped.count; j++)
-        leave_out(list, dropped.column[j]);
-    leave_out(list, ids.count ? ids.column[0] : NULL);
-    leave_out(list, weight);
+        mw_remove_column(list, dropped.column[j]);
+    mw_remove_column(list, ids.count ? ids.column[0] : NULL);
+    mw_remove_column(list, weight);
     return MW_OK;
 }
 

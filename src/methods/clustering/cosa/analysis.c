@@ -1,6 +1,7 @@
 /* From the input to a result: the settings, the tree, its cuts and their stability. */
 #include "methods/clustering/cosa/analysis.h"
 
+#include "core/column_lists.h"
 #include "core/long_form.h"
 #include "core/roles.h"
 #include "methods/clustering/cosa/merge.h"
@@ -24,9 +25,7 @@ typedef struct analysis {
 static mw_status is_folded(mw_run *run, const mw_data *data, const mw_column_list *named,
                            const mw_column *column, bool *folded)
 {
-    *folded = false;
-    for (size_t j = 0; j < named->count; j++)
-        *folded |= named->column[j] == column;
+    *folded = mw_lists_column(*named, column);
     return named->count > 0 ? MW_OK : mw_holds_values(run, data, column, false, folded);
 }
 

@@ -1,5 +1,6 @@
 #include "methods/clustering/distributions/input.h"
 
+#include "core/column_lists.h"
 #include "core/dictionary.h"
 #include "core/long_form.h"
 #include "core/matching.h"
@@ -19,21 +20,12 @@ typedef struct pair_table {
     int32_t *object[2]; /* at each end of each row */
 } pair_table;
 
-static void claim(mw_column_list *others, const mw_column *column)
-{
-    size_t count = 0;
-    for (size_t j = 0; j < others->count; j++)
-        if (others->column[j] != column)
-            others->column[count++] = others->column[j];
-    others->count = count;
-}
-
 static mw_status claim_named(mw_run *run, pair_table *table, const char *option, const char *name,
                              const mw_column **column)
 {
     if (name)
         MW_TRY(mw_find_column(run, table->data, option, name, column));
-    claim(&table->others, *column);
+    mw_remove_column(&table->others, *column);
     return MW_OK;
 }
 
@@ -48,8 +40,8 @@ static mw_status find_ends(mw_run *run, pair_table *table)
                        mw_source_name(table->data));
     table->ends[0] = ends.column[0];
     table->ends[1] = ends.column[1];
-    claim(&table->others, table->ends[0]);
-    claim(&table->others, table->ends[1]);
+    mw_remove_column(&table->others, table->ends[0]);
+    mw_remove_column(&table->others, table->ends[1]);
     return MW_OK;
 }
 
@@ -102,7 +94,7 @@ static mw_status cast_roles(mw_run *run, pair_table *table)
     MW_TRY(refuse_unclaimed_counts(run, table));
     if (!table->value)
         MW_TRY(find_value(run, table));
-    claim(&table->others, table->value);
+    mw_remove_column(&table->others, table->value);
     for (size_t j = 0; j < table->others.count; j++)
         MW_TRY(mw_refuse_unclaimed_weight(run, table->data, table->others.column[j]));
     MW_TRY(mw_record_role(run, "modes", MW_LABELS_OF(table->ends[0]->name, table->ends[1]->name)));

@@ -1,4 +1,5 @@
 /* Series from a table with a row for each time. */
+#include "core/column_lists.h"
 #include "core/long_form.h"
 #include "core/result.h"
 #include "core/roles.h"
@@ -34,21 +35,12 @@ static const mw_column *likely_time(mw_column_list columns)
                                               "occasion", "visit", "age"));
 }
 
-static void claim(long_table *table, const mw_column *column)
-{
-    size_t n_open = 0;
-    for (size_t j = 0; j < table->open.count; j++)
-        if (table->open.column[j] != column)
-            table->open.column[n_open++] = table->open.column[j];
-    table->open.count = n_open;
-}
-
 static mw_status claim_listed(mw_run *run, long_table *table, const char *option, const char *list,
                               mw_column_list *columns)
 {
     MW_TRY(mw_find_columns(run, table->data, option, list, columns));
     for (size_t j = 0; j < columns->count; j++)
-        claim(table, columns->column[j]);
+        mw_remove_column(&table->open, columns->column[j]);
     return MW_OK;
 }
 
@@ -61,7 +53,7 @@ static mw_status claim_named(mw_run *run, long_table *table, const char *role, c
         MW_TRY(mw_find_column(run, table->data, role, name, column));
     else if (!*column && fitted.count == 1)
         MW_TRY(mw_look_up_column(run, table->data, fitted.text[0], column));
-    claim(table, *column);
+    mw_remove_column(&table->open, *column);
     return MW_OK;
 }
 
@@ -93,7 +85,7 @@ static void claim_default(long_table *table, const mw_column *likely, size_t pos
 {
     if (!*column)
         *column = likely ? likely : position < table->open.count ? table->open.column[position] : 0;
-    claim(table, *column);
+    mw_remove_column(&table->open, *column);
 }
 
 static void claim_default_keys(long_table *table)
@@ -133,7 +125,7 @@ static mw_status cast_roles(mw_run *run, const mw_panel_request *request, long_t
                       table->open.count - 1, table->values.column);
     }
     for (size_t j = 0; j < table->values.count; j++)
-        claim(table, table->values.column[j]);
+        mw_remove_column(&table->open, table->values.column[j]);
     if (!table->id || !table->time || !table->values.column[0] || table->id == table->time)
         return mw_fail(run, MW_BAD_DATA,
                        "%s is read in long form, which needs a column each for the series, the "

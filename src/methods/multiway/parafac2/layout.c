@@ -1,17 +1,10 @@
 #include "methods/multiway/parafac2/layout.h"
 
+#include "core/column_lists.h"
 #include "core/result.h"
 #include "methods/multiway/components/components.h"
 
 #include <math.h>
-
-static bool is_listed(mw_column_list list, const mw_column *column)
-{
-    for (size_t j = 0; j < list.count; j++)
-        if (list.column[j] == column)
-            return true;
-    return false;
-}
 
 typedef enum form { CROSSED, NESTED_WIDE, NESTED_LONG } form;
 
@@ -26,13 +19,14 @@ static mw_status judge_long_form(mw_run *run, const mw_data *data, mw_column_lis
         return MW_OK;
     if (run->common->modes) {
         MW_TRY(mw_find_columns(run, data, "modes", run->common->modes, &named));
-        *found = is_listed(named, groupings.column[0]) ? CROSSED : NESTED_LONG;
+        *found = mw_lists_column(named, groupings.column[0]) ? CROSSED : NESTED_LONG;
         return MW_OK;
     }
     MW_TRY(mw_find_columns(run, data, "drop", run->common->drop, &named));
     for (size_t j = 0; j < data->table.n_columns; j++) {
         const mw_column *column = &data->table.columns[j];
-        if (*column->name && !is_listed(named, column) && !is_listed(groupings, column)) {
+        if (*column->name && !mw_lists_column(named, column) &&
+            !mw_lists_column(groupings, column)) {
             bool is_nested;
             MW_TRY(mw_are_rows_nested(run, data, groupings, column, &is_nested));
             *found = is_nested ? NESTED_LONG : CROSSED;

@@ -1,5 +1,6 @@
 #include "methods/prediction/conjoint/coding.h"
 
+#include "core/column_lists.h"
 #include "core/dictionary.h"
 #include "core/memory.h"
 #include "core/result.h"
@@ -24,14 +25,6 @@ mw_status mw_find_standard(mw_run *run, const mw_column *column, size_t n_rows,
     standard->scale = gsl_stats_sd_with_fixed_mean(filled, 1, count, standard->centre);
     mw_release(run, filled);
     return MW_OK;
-}
-
-static bool is_listed(mw_column_list list, const char *name)
-{
-    for (size_t j = 0; j < list.count; j++)
-        if (list.column[j]->name == name)
-            return true;
-    return false;
 }
 
 static double value_of(const char *level)
@@ -111,8 +104,8 @@ mw_status mw_choose_coding(mw_run *run, const mw_frame *frame, const mw_conjoint
         const mw_column *column = &frame->variables[a];
         mw_attribute *attribute = &coding->attributes[a];
         MW_TRY(list_levels(run, frame->data, column, frame->n_rows, &attribute->levels));
-        if (is_listed(linear, column->name) ||
-            (!is_listed(categorical, column->name) && looks_linear(column, attribute->levels)))
+        if (mw_lists_name(linear, column->name) ||
+            (!mw_lists_name(categorical, column->name) && looks_linear(column, attribute->levels)))
             MW_TRY(make_linear(run, frame, column, attribute));
         widest = attribute->levels.count > coding->attributes[widest].levels.count ? a : widest;
     }

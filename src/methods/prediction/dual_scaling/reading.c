@@ -1,4 +1,5 @@
 /* Which columns are numbers to be binned, and which are categories. */
+#include "core/column_lists.h"
 #include "core/result.h"
 #include "core/roles.h"
 #include "methods/prediction/classifier/classes.h"
@@ -27,14 +28,6 @@ mw_status mw_code_by_levels(mw_run *run, const mw_data *data, const mw_column *c
     mw_rewind(run, mark);
     *coded = (mw_column){.name = column->name, .codes = codes, .levels = levels};
     return MW_OK;
-}
-
-static bool is_listed(mw_column_list list, const char *name)
-{
-    for (size_t c = 0; c < list.count; c++)
-        if (strcmp(list.column[c]->name, name) == 0)
-            return true;
-    return false;
 }
 
 /* Leaves `variable` without a name if it is rather a label, which would be learned by heart. */
@@ -69,7 +62,8 @@ mw_status mw_read_mixed_table(mw_run *run, const mw_frame *frame, const char *ca
     for (size_t j = 0; j < frame->n_variables; j++) {
         const mw_column *column = &frame->variables[j];
         mw_column *variable = &table->columns[count];
-        MW_TRY(read_variable(run, frame->data, column, is_listed(named, column->name), variable));
+        MW_TRY(
+            read_variable(run, frame->data, column, mw_lists_name(named, column->name), variable));
         if (variable->name)
             names[count++] = column->name;
     }

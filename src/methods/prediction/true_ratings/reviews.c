@@ -1,4 +1,5 @@
 /* From rows of reviews, or of their counts, to each item's counts. */
+#include "core/column_lists.h"
 #include "core/matching.h"
 #include "core/memory.h"
 #include "core/result.h"
@@ -35,9 +36,8 @@ static mw_status find_recommendations(mw_run *run, const mw_data *data,
     MW_TRY(mw_as_table(run, data, &table));
     MW_TRY(mw_look_up_column(run, table, "recommended", &column));
     MW_TRY(mw_find_columns(run, table, "drop", options->common.drop, &dropped));
-    for (size_t j = 0; j < dropped.count; j++)
-        column = dropped.column[j] == column ? NULL : column;
-    if (!*name && column && !mw_same_ignoring_case(column->name, options->common.target))
+    if (!*name && column && !mw_lists_column(dropped, column) &&
+        !mw_same_ignoring_case(column->name, options->common.target))
         *name = column->name;
     return MW_OK;
 }

@@ -1,4 +1,5 @@
 /* Telling a table of counts from a list of its cells, and both from raw categories. */
+#include "core/column_lists.h"
 #include "core/dictionary.h"
 #include "core/long_form.h"
 #include "core/matching.h"
@@ -76,13 +77,9 @@ static mw_status list_candidates(mw_run *run, const mw_data *data, mw_column_lis
                            : mw_list_long_columns(run, data, columns));
     for (size_t role = 0; role < MW_COUNT(taken); role++) {
         const mw_column *column = NULL;
-        size_t n_kept = 0;
         if (taken[role].list)
             MW_TRY(mw_find_column(run, data, taken[role].option, taken[role].list, &column));
-        for (size_t j = 0; j < columns->count; j++)
-            if (columns->column[j] != column)
-                columns->column[n_kept++] = columns->column[j];
-        columns->count = n_kept;
+        mw_remove_column(columns, column);
     }
     return MW_OK;
 }

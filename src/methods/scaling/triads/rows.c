@@ -1,4 +1,5 @@
 /* Finds the columns of a table that hold objects, and lists its rows as cells. */
+#include "core/column_lists.h"
 #include "core/dictionary.h"
 #include "core/long_form.h"
 #include "core/matching.h"
@@ -25,15 +26,6 @@ mw_status mw_share_objects(mw_run *run, mw_labels a, mw_labels b, bool *share)
         n_shared += positions[i] != MW_MISSING_CODE;
     *share = 2 * n_shared > MW_MIN(a.count, b.count) && 4 * n_shared > MW_MAX(a.count, b.count);
     return MW_OK;
-}
-
-static void remove_column(mw_column_list *list, const mw_column *column)
-{
-    size_t n_kept = 0;
-    for (size_t j = 0; j < list->count; j++)
-        if (list->column[j] != column)
-            list->column[n_kept++] = list->column[j];
-    list->count = n_kept;
 }
 
 static mw_status append_column(mw_run *run, mw_column_list *list, const mw_column *column)
@@ -68,11 +60,11 @@ static mw_status take_named_columns(mw_run *run, layout *table)
         MW_TRY(mw_find_column(run, data, "id", common->id, &id));
     else if (table->others.count > 0)
         MW_TRY(mw_is_numeric_id(run, data, table->others.column[0], &has_id));
-    remove_column(&table->others, has_id ? table->others.column[0] : id);
-    remove_column(&table->others, value);
-    remove_column(&table->ways, value);
+    mw_remove_column(&table->others, has_id ? table->others.column[0] : id);
+    mw_remove_column(&table->others, value);
+    mw_remove_column(&table->ways, value);
     for (size_t j = 0; j < table->ways.count; j++)
-        remove_column(&table->others, table->ways.column[j]);
+        mw_remove_column(&table->others, table->ways.column[j]);
     return value ? append_column(run, &table->values, value) : MW_OK;
 }
 
@@ -234,7 +226,7 @@ static mw_status find_unnamed_ways(mw_run *run, layout *table)
     if (table->ways.count == 0 && words.count >= 2 && words.count <= MW_TRIAD_WAYS)
         table->ways = words;
     for (size_t j = 0; j < table->ways.count; j++)
-        remove_column(&table->others, table->ways.column[j]);
+        mw_remove_column(&table->others, table->ways.column[j]);
     return table->ways.count > 0 && table->values.count == 0 ? release_false_way(run, table)
                                                              : MW_OK;
 }

@@ -1,5 +1,6 @@
 #include "methods/simulation/response_surface/experiment.h"
 
+#include "core/column_lists.h"
 #include "core/dictionary.h"
 #include "core/result.h"
 
@@ -21,20 +22,12 @@ double mw_unlog(bool is_logged, double value)
     return is_logged ? exp(value) : value;
 }
 
-static bool is_among(mw_column_list list, const mw_column *column)
-{
-    for (size_t j = 0; j < list.count; j++)
-        if (list.column[j] == column)
-            return true;
-    return false;
-}
-
 static mw_status find_responses_of(mw_run *run, const mw_data *data, mw_column_list targets,
                                    const char *option, const char *list, mw_column_list *columns)
 {
     MW_TRY(mw_find_columns(run, data, option, list, columns));
     for (size_t j = 0; j < columns->count; j++)
-        if (!is_among(targets, columns->column[j]))
+        if (!mw_lists_column(targets, columns->column[j]))
             return mw_fail(run, MW_BAD_USAGE, "--%s: \"%.100s\" is no response. Add it to --target",
                            option, columns->column[j]->name);
     return MW_OK;
@@ -51,8 +44,8 @@ static mw_status describe_responses(mw_run *run, const mw_response_surface_optio
     MW_NEW(run, experiment->responses, targets.count);
     for (size_t r = 0; r < targets.count; r++) {
         const mw_column *column = targets.column[r];
-        experiment->responses[r] =
-            (mw_response){column->name, is_among(logged, column), is_among(maximised, column)};
+        experiment->responses[r] = (mw_response){column->name, mw_lists_column(logged, column),
+                                                 mw_lists_column(maximised, column)};
         MW_NEW_UNSET(run, experiment->responses[r].values, data->table.n_rows);
     }
     return MW_OK;
@@ -77,7 +70,7 @@ static mw_status find_sources(mw_run *run, const mw_response_surface_options *op
         for (size_t j = 0; j < list->count; j++, found->count++) {
             mw_column parsed;
             const mw_column *column = found->column[found->count] = list->column[j];
-            if (is_among((mw_column_list){found->count, found->column}, column))
+            if (mw_lists_column((mw_column_list){found->count, found->column}, column))
                 return mw_fail(run, MW_BAD_USAGE,
                                "\"%.100s\" cannot be both a response and a covariate. Choose one",
                                column->name);
