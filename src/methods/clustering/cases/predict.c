@@ -2,6 +2,7 @@
 
 #include "core/parallel.h"
 #include "methods/clustering/centres/distances.h"
+#include "numeric/saved_matrix.h"
 
 enum { BLOCK = 256 };
 
@@ -56,15 +57,6 @@ typedef struct assignment {
     double *distance;
 } assignment;
 
-static mw_status get_matrix(mw_run *run, const char *name, size_t n_rows, size_t n_columns,
-                            mw_matrix *matrix)
-{
-    mw_part part = {name, MW_DOUBLES, 2, {n_rows, n_columns}};
-    MW_TRY(mw_get_part(run, &part));
-    *matrix = mw_matrix_view(part.values, part.extent[0], part.extent[1]);
-    return mw_part_count(&part) > 0 ? MW_OK : mw_fail_damaged_model(run, name);
-}
-
 static mw_status load(mw_run *run, assignment *job)
 {
     mw_part form = {"form", MW_INT32S};
@@ -77,8 +69,8 @@ static mw_status load(mw_run *run, assignment *job)
     MW_TRY(mw_get_labels_part(run, "variables", &job->variables));
     if (job->variables.count == 0)
         return mw_fail_damaged_model(run, "variables");
-    MW_TRY(get_matrix(run, "centres", 0, job->variables.count, &job->centres));
-    return get_matrix(run, "rules", job->centres.n_rows, RULE_SIZE, &job->rules);
+    MW_TRY(mw_get_matrix(run, "centres", 0, job->variables.count, &job->centres));
+    return mw_get_matrix(run, "rules", job->centres.n_rows, RULE_SIZE, &job->rules);
 }
 
 static mw_status take_points(mw_run *run, const mw_frame *frame, assignment *job)
@@ -98,7 +90,7 @@ static mw_status take_points(mw_run *run, const mw_frame *frame, assignment *job
             mw_scale_columns(mw_rows(*rows, i, i + 1), mw_row(*rows, i), mw_rows(*rows, i, i + 1));
         return mw_refuse_negative_cells(run, frame, "a distance");
     }
-    MW_TRY(get_matrix(run, "scale", 1, frame->n_variables, &scale));
+    MW_TRY(mw_get_matrix(run, "scale", 1, frame->n_variables, &scale));
     mw_scale_columns(*rows, scale.values, *rows);
     return MW_OK;
 }

@@ -1,21 +1,18 @@
 /* The target of new rows from their predictors alone, and their classes where the target is known.
  */
 #include "methods/clustering/clusterwise/solution.h"
+#include "numeric/saved_matrix.h"
 
 #include <math.h>
 
 static mw_status load_model(mw_run *run, size_t n_terms, mw_lines_model *model, mw_matrix *lines)
 {
-    mw_part saved = {"lines", MW_DOUBLES, 2, {0, MW_LINE_COEFFICIENTS + n_terms}, NULL};
     mw_part rule = {"rule", MW_DOUBLES, 2, {1, 2}, NULL};
-    MW_TRY(mw_get_part(run, &saved));
+    MW_TRY(mw_get_matrix(run, "lines", 0, MW_LINE_COEFFICIENTS + n_terms, lines));
     MW_TRY(mw_get_part(run, &rule));
     const double *settings = rule.values;
-    if (saved.extent[0] == 0)
-        return mw_fail_damaged_model(run, saved.name);
     if (!(settings[0] >= MW_POSTERIOR && settings[0] <= MW_CRISP && settings[1] > 1))
         return mw_fail_damaged_model(run, rule.name);
-    *lines = mw_matrix_view(saved.values, saved.extent[0], saved.extent[1]);
     *model = (mw_lines_model){.n_classes = lines->n_rows,
                               .rule = (mw_membership_rule)settings[0],
                               .fuzziness = settings[1]};

@@ -4,6 +4,7 @@
 #include "methods/clustering/series/actions.h"
 #include "methods/clustering/series/analysis.h"
 #include "methods/clustering/series/input.h"
+#include "numeric/saved_matrix.h"
 
 #include <math.h>
 
@@ -27,16 +28,6 @@ mw_status mw_save_series_model(mw_run *run, const mw_series_analysis *analysis)
         MW_TRY(mw_add_matrix_part(run, "projection", projection.values, projection.n_rows,
                                   projection.n_columns));
     return mw_add_matrix_part(run, "classes", classes.values, classes.n_rows, classes.n_columns);
-}
-
-/* An extent of 0 accepts any but 0. */
-static mw_status load_matrix(mw_run *run, const char *name, size_t n_rows, size_t n_columns,
-                             mw_matrix *matrix)
-{
-    mw_part part = {name, MW_DOUBLES, 2, {n_rows, n_columns}};
-    MW_TRY(mw_get_part(run, &part));
-    *matrix = mw_matrix_view(part.values, part.extent[0], part.extent[1]);
-    return mw_part_count(&part) > 0 ? MW_OK : mw_fail_damaged_model(run, name);
 }
 
 static mw_status load_options(mw_run *run, size_t n_times, mw_series_options *options)
@@ -67,10 +58,10 @@ static mw_status load_design(mw_run *run, mw_panel *fitted, mw_series_design *de
     MW_TRY(mw_get_labels_part(run, "covariates", &fitted->covariates));
     MW_TRY(mw_get_labels_part(run, "states", &fitted->states));
     const size_t n_variables = fitted->variables.count;
-    MW_TRY(load_matrix(run, "times", 1, 0, &times));
-    MW_TRY(load_matrix(run, "grid", 1, 0, &grid));
-    MW_TRY(load_matrix(run, "step", 1, 1, &step));
-    MW_TRY(load_matrix(run, "units", n_variables + fitted->covariates.count, 2, &units));
+    MW_TRY(mw_get_matrix(run, "times", 1, 0, &times));
+    MW_TRY(mw_get_matrix(run, "grid", 1, 0, &grid));
+    MW_TRY(mw_get_matrix(run, "step", 1, 1, &step));
+    MW_TRY(mw_get_matrix(run, "units", n_variables + fitted->covariates.count, 2, &units));
     *design = (mw_series_design){.axis = {"time", times.n_columns, times.values},
                                  .grid = {grid.n_columns, NULL, grid.values},
                                  .step = *step.values,
@@ -81,11 +72,11 @@ static mw_status load_design(mw_run *run, mw_panel *fitted, mw_series_design *de
         return mw_fail_damaged_model(run, "states");
     if (design->options.model != MW_SERIES_FUNCTIONAL)
         return MW_OK;
-    MW_TRY(load_matrix(run, "mean-curve", n_variables, grid.n_columns, &mean));
+    MW_TRY(mw_get_matrix(run, "mean-curve", n_variables, grid.n_columns, &mean));
     design->mean_curve = mean.values;
     if (!design->options.basis)
         return MW_OK;
-    return load_matrix(run, "projection", n_variables * grid.n_columns, 0, &design->projection);
+    return mw_get_matrix(run, "projection", n_variables * grid.n_columns, 0, &design->projection);
 }
 
 /* A lone variable needs no matching name, since a wide table gives it none. */
@@ -184,7 +175,7 @@ mw_status mw_series_predict(mw_run *run, const mw_data *data, const void *option
     MW_TRY(check_times(run, &design, &panel));
     mw_standardise_panel(&design, &panel);
     MW_TRY(mw_make_series_mixture(run, &design, &panel, &mixture));
-    MW_TRY(load_matrix(run, "classes", 0, mixture.size, &solution));
+    MW_TRY(mw_get_matrix(run, "classes", 0, mixture.size, &solution));
     MW_TRY(mw_scratch_matrix(run, solution.n_rows, panel.labels.count, &memberships));
     MW_TRY(mw_assign_series(run, &mixture, NULL, solution, design.options.partition, memberships,
                             &loss));

@@ -62,10 +62,6 @@ mw_mode_name mw_name_for_mode(const char *stem, int mode);
  * its view, and a part of that name in the mode's own order. `factor` is contiguous. */
 mw_status mw_write_components(mw_run *run, int number, const mw_mode *mode, mw_matrix factor);
 
-/* While predicting: a saved matrix, of the given extents where they are not 0. */
-mw_status mw_get_matrix(mw_run *run, const char *name, size_t n_rows, size_t n_columns,
-                        mw_matrix *matrix);
-
 /* A set of modes as a part of the model. */
 mw_status mw_save_modes(mw_run *run, const char *name, unsigned modes);
 mw_status mw_get_modes(mw_run *run, const char *name, unsigned *modes);

@@ -48,17 +48,6 @@ mw_status mw_report_degeneracy(mw_run *run, const mw_components *model)
     return mw_add_flag(run, "degenerate", lowest < MW_DEGENERATE_CONGRUENCE);
 }
 
-mw_status mw_get_matrix(mw_run *run, const char *name, size_t n_rows, size_t n_columns,
-                        mw_matrix *matrix)
-{
-    mw_part part = {.name = name, .type = MW_DOUBLES, .n_modes = 2, .extent = {n_rows, n_columns}};
-    MW_TRY(mw_get_part(run, &part));
-    if (part.extent[0] == 0 || part.extent[1] == 0)
-        return mw_fail_damaged_model(run, name);
-    *matrix = mw_matrix_view(part.values, part.extent[0], part.extent[1]);
-    return MW_OK;
-}
-
 mw_status mw_save_modes(mw_run *run, const char *name, unsigned modes)
 {
     const int32_t bits = (int32_t)modes;

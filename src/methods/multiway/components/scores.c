@@ -4,6 +4,7 @@
 #include "core/result.h"
 #include "methods/multiway/components/diagnostics.h"
 #include "numeric/nonnegative.h"
+#include "numeric/saved_matrix.h"
 
 #include <math.h>
 

@@ -2,6 +2,7 @@
 #include "core/result.h"
 #include "methods/multiway/components/components.h"
 #include "methods/multiway/components/steps.h"
+#include "numeric/saved_matrix.h"
 
 #include <float.h>
 #include <math.h>

@@ -2,6 +2,7 @@
 #include "methods/clustering/mixture/classes.h"
 #include "methods/multiway/components/preparation.h"
 #include "methods/multiway/hidden_parafac2/report.h"
+#include "numeric/saved_matrix.h"
 
 static mw_status read_new_rows(mw_run *run, const mw_data *data, mw_prepared *array)
 {

@@ -2,6 +2,7 @@
 #include "methods/multiway/components/scores.h"
 #include "methods/multiway/parafac/analysis.h"
 #include "methods/multiway/parafac/mttkrp.h"
+#include "numeric/saved_matrix.h"
 
 static mw_status predict(mw_run *run, const mw_data *data, const void *options)
 {

@@ -3,6 +3,7 @@
 #include "methods/multiway/parafac2/actions.h"
 #include "methods/multiway/parafac2/als.h"
 #include "methods/multiway/parafac2/stack.h"
+#include "numeric/saved_matrix.h"
 
 #include <math.h>
 

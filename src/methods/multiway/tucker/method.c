@@ -3,6 +3,7 @@
 #include "methods/multiway/components/scores.h"
 #include "methods/multiway/tucker/rotate.h"
 #include "methods/multiway/tucker/write.h"
+#include "numeric/saved_matrix.h"
 
 /* A component with this share of the sum of squares is rounding error. */
 static const double EMPTY_SHARE = 1e-14;

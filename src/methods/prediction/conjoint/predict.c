@@ -1,6 +1,7 @@
 /* Ratings of new profiles, part-worths of new respondents, and shares of competing products. */
 #include "core/dictionary.h"
 #include "methods/prediction/conjoint/solution.h"
+#include "numeric/saved_matrix.h"
 
 #include <math.h>
 
@@ -25,14 +26,12 @@ static mw_status load_model(mw_run *run, prediction *job)
     MW_TRY(mw_load_coding(run, &job->coding));
     MW_TRY(mw_get_labels_part(run, "respondents", &job->known));
     const size_t p = job->coding.n_terms, width = mw_population_width(p);
-    mw_part coefficients = {"coefficients", MW_DOUBLES, 2, {job->known.count, p}, NULL};
     mw_part draws = {"populations", MW_DOUBLES, 3, {0, 0, width}, NULL};
-    MW_TRY(mw_get_part(run, &coefficients));
+    MW_TRY(mw_get_matrix(run, "coefficients", job->known.count, p, &job->coefficients));
     MW_TRY(mw_get_part(run, &draws));
     const size_t count = draws.extent[0], k = draws.extent[1];
     if (count == 0 || k == 0 || k > MW_CONJOINT_MOST_CLASSES || job->known.count == 0)
         return mw_fail_damaged_model(run, draws.name);
-    job->coefficients = mw_matrix_view(coefficients.values, job->known.count, p);
     job->draws = (mw_populations){count, k, mw_matrix_view(draws.values, count * k, width)};
     return MW_OK;
 }

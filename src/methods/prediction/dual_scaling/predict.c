@@ -2,6 +2,7 @@
 #include "core/result.h"
 #include "methods/prediction/classifier/assessment.h"
 #include "methods/prediction/dual_scaling/actions.h"
+#include "numeric/saved_matrix.h"
 
 #include <string.h>
 
@@ -61,13 +62,11 @@ static mw_status load_model(mw_run *run, saved_model *saved)
     MW_TRY(mw_load_classes(run, &saved->classes));
     model->n_classes = saved->classes.count;
     const size_t n_pairs = mw_pair_number(0, model->n_classes);
-    mw_part counts = {"counts", MW_DOUBLES, 2, {saved->categories.count, model->n_classes}};
     mw_part rules = {"rules", MW_DOUBLES, 2, {n_pairs, MW_PAIR_RULE_SIZE}};
     mw_part smoothing = {"smoothing", MW_DOUBLES};
-    MW_TRY(mw_get_part(run, &counts));
+    MW_TRY(mw_get_matrix(run, "counts", saved->categories.count, model->n_classes, &model->counts));
     MW_TRY(mw_get_part(run, &rules));
     MW_TRY(mw_get_part(run, &smoothing));
-    model->counts = mw_matrix_view(counts.values, saved->categories.count, model->n_classes);
     model->smoothing = *(const double *)smoothing.values;
     MW_NEW_UNSET(run, model->rules, n_pairs);
     memcpy(model->rules, rules.values, n_pairs * sizeof *model->rules);

@@ -2,6 +2,7 @@
 #include "core/dictionary.h"
 #include "core/result.h"
 #include "methods/scaling/ca/analysis.h"
+#include "numeric/saved_matrix.h"
 
 #include <math.h>
 
@@ -45,15 +46,13 @@ static mw_status load_model(mw_run *run, model *fitted)
     MW_TRY(mw_get_labels_part(run, "columns", &fitted->columns));
     const size_t n_columns = fitted->columns.count, n_dims = values.extent[0];
     mw_part masses = {"masses", MW_DOUBLES, 1, {n_columns}};
-    mw_part standard = {"standard-coordinates", MW_DOUBLES, 2, {n_columns, n_dims}};
     MW_TRY(mw_get_part(run, &masses));
-    MW_TRY(mw_get_part(run, &standard));
+    MW_TRY(mw_get_matrix(run, "standard-coordinates", n_columns, n_dims, &fitted->standard));
     fitted->form = *(const uint32_t *)form.values;
     if (fitted->form > MW_INDICATORS || n_dims == 0 || n_columns == 0)
         return mw_fail_damaged_model(run, form.name);
     fitted->masses = masses.values;
     fitted->values = values.values;
-    fitted->standard = mw_matrix_view(standard.values, n_columns, n_dims);
     MW_TRY(mw_get_labels_part(run, fitted->form == MW_GIVEN_TABLE ? "columns" : "variables",
                               &fitted->expected));
     const bool is_sound = fitted->form != MW_CROSSED_VARIABLES || fitted->expected.count == 2;
