@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "methods/clustering/communities/partition.h"
+#include "numeric/groups.h"
 
 enum { NONE = -1, JOINS_BETWEEN_POLLS = 64 };
 
@@ -51,22 +52,13 @@ static mw_status initialise(mw_run *run, const mw_network *network, joiner *j)
     return mw_new_link_tally(run, network->n, &j->tally);
 }
 
-static int32_t find_root(int32_t *parent, int32_t v)
-{
-    while (parent[v] != v) {
-        parent[v] = parent[parent[v]];
-        v = parent[v];
-    }
-    return v;
-}
-
 static size_t tally_row(const joiner *j, int32_t c)
 {
     size_t count = 0;
     j->tally.link[c] = 1; /* keeps the cluster off its own list */
     for (int32_t v = c; v != NONE; v = j->next[v])
         for (uint32_t arc = j->network->start[v]; arc < j->end[v]; arc++)
-            count = mw_tally_link(j->tally, count, find_root(j->parent, j->neighbour[arc]),
+            count = mw_tally_link(j->tally, count, mw_find_root(j->parent, j->neighbour[arc]),
                                   (int64_t)j->weight[arc]);
     j->tally.link[c] = 0;
     return count;

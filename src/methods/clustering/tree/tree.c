@@ -1,15 +1,8 @@
 #include "methods/clustering/tree/tree.h"
 
-enum { MOST_LEAVES_SHOWN = 100, USUAL_TIPS = 60, MOST_TIPS = 300 };
+#include "numeric/groups.h"
 
-static int32_t find_top(int32_t *above, int32_t node)
-{
-    while (above[node] != node) {
-        above[node] = above[above[node]];
-        node = above[node];
-    }
-    return node;
-}
+enum { MOST_LEAVES_SHOWN = 100, USUAL_TIPS = 60, MOST_TIPS = 300 };
 
 mw_status mw_tree_of_joins(mw_run *run, size_t n_leaves, const mw_join *joins, mw_tree *tree)
 {
@@ -20,7 +13,7 @@ mw_status mw_tree_of_joins(mw_run *run, size_t n_leaves, const mw_join *joins, m
     for (size_t node = 0; node < 2 * n_leaves - 1; node++)
         above[node] = (int32_t)node;
     for (size_t m = 0; m + 1 < n_leaves; m++) {
-        const int32_t a = find_top(above, joins[m].a), b = find_top(above, joins[m].b);
+        const int32_t a = mw_find_root(above, joins[m].a), b = mw_find_root(above, joins[m].b);
         const int32_t size = mw_node_size(tree, a) + mw_node_size(tree, b);
         tree->merges[m] = (mw_merge){MW_MIN(a, b), MW_MAX(a, b), size, joins[m].height};
         above[a] = above[b] = (int32_t)(n_leaves + m);

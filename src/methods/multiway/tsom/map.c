@@ -2,6 +2,7 @@
 
 #include "core/parallel.h"
 #include "methods/multiway/tsom/kernels.h"
+#include "numeric/groups.h"
 #include "numeric/skinny.h"
 
 #include <math.h>
@@ -133,19 +134,12 @@ static mw_status pool_nodes(mw_run *run, void *argument, size_t begin, size_t en
 static mw_status pool(mw_run *run, const mw_tsom_neighbourhood *r, mw_float_matrix points,
                       mw_matrix sums)
 {
-    int32_t *order;
-    size_t *start;
-    MW_NEW_UNSET(run, order, points.n_rows);
-    MW_NEW(run, start, sums.n_rows + 2);
-    for (size_t node = 0; node < sums.n_rows; node++)
-        start[node + 2] = start[node + 1] + (size_t)r->counts[node];
-    for (size_t i = 0; i < points.n_rows; i++)
-        if (r->map->winners[i] != MW_TSOM_NOWHERE)
-            order[start[r->map->winners[i] + 1]++] = (int32_t)i;
+    mw_buckets won;
+    MW_TRY(mw_sort_into_buckets(run, r->map->winners, points.n_rows, sums.n_rows, &won));
 
     const size_t n_blocks = mw_count_blocks(points.n_rows * points.n_columns, VALUES_PER_BLOCK);
     return mw_parallel_for(run, sums.n_rows, mw_count_blocks(sums.n_rows, n_blocks), pool_nodes,
-                           &(pooling){points, order, start, sums});
+                           &(pooling){points, won.member, won.start, sums});
 }
 
 mw_status mw_tsom_smooth(mw_run *run, const mw_tsom_neighbourhood *r, mw_float_matrix points,

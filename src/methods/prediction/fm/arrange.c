@@ -1,5 +1,6 @@
 /* The order of the training rows. */
 #include "methods/prediction/fm/training.h"
+#include "numeric/groups.h"
 
 enum { MOST_HELD_OUT = 100000, FEWEST_ROWS_FOR_LANES = 200000 };
 
@@ -88,8 +89,8 @@ mw_status mw_fm_arrange(mw_run *run, mw_fm_training *training)
     training->n_held_out = MW_MIN(wanted, MOST_HELD_OUT);
     hold_out(&random, training->n_held_out, cells, n_rows, n_cells);
 
-    mw_fm_buckets order;
-    MW_TRY(mw_fm_sort_by_key(run, cells, n_rows, 2 * n_cells, &order));
+    mw_buckets order;
+    MW_TRY(mw_sort_into_buckets(run, cells, n_rows, 2 * n_cells, &order));
     mw_release(run, cells);
     for (size_t cell = 0; cell < 2 * n_cells && !samples; cell++)
         mw_random_shuffle(&random, order.member + order.start[cell],

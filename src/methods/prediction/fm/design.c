@@ -82,21 +82,3 @@ mw_status mw_fm_reorder(mw_run *run, mw_fm_design *design, const int32_t *order,
     mw_release(run, old.values);
     return mw_poll(run);
 }
-
-mw_status mw_fm_sort_by_key(mw_run *run, const int32_t *keys, size_t count, size_t n_keys,
-                            mw_fm_buckets *buckets)
-{
-    /* Counted two places on, each start moves into its own place as its list is filled. */
-    size_t *start;
-    MW_NEW(run, start, n_keys + 2);
-    for (size_t i = 0; i < count; i++)
-        if (keys[i] >= 0)
-            start[keys[i] + 2]++;
-    mw_fm_accumulate(start + 1, n_keys);
-    MW_NEW_UNSET(run, buckets->member, start[n_keys + 1]);
-    for (size_t i = 0; i < count; i++)
-        if (keys[i] >= 0)
-            buckets->member[start[keys[i] + 1]++] = (int32_t)i;
-    buckets->start = start;
-    return mw_poll(run);
-}

@@ -58,16 +58,6 @@ void mw_fm_compact(mw_run *run, mw_fm_design *design);
 /* Keeps the rows `order`, in that order, and releases the old arrays. */
 mw_status mw_fm_reorder(mw_run *run, mw_fm_design *design, const int32_t *order, size_t count);
 
-/* The positions that have key k are member[start[k]] to member[start[k + 1] - 1], in order. */
-typedef struct mw_fm_buckets {
-    size_t *start;
-    int32_t *member;
-} mw_fm_buckets;
-
-/* Positions with a negative key are left out. */
-mw_status mw_fm_sort_by_key(mw_run *run, const int32_t *keys, size_t count, size_t n_keys,
-                            mw_fm_buckets *buckets);
-
 /* Turns `n` counts, held from start[1] on, into the starts of `n` consecutive lists. */
 static inline void mw_fm_accumulate(size_t *start, size_t n)
 {

@@ -1,5 +1,6 @@
 /* Indexes the rows by feature, and works out which features can be drawn at the same time. */
 #include "methods/prediction/fm/sweep.h"
+#include "numeric/groups.h"
 
 enum { LONG_ROW = 4, FEATURES_PER_TASK = 256, ENTRIES_PER_TASK = 4096 };
 
@@ -31,7 +32,7 @@ static mw_status index_by_feature(mw_run *run, mw_fm_chain *chain)
 
 /* Each feature takes the stage after the latest one that has touched any of its rows. A categorical
  * column thus makes one stage, whether it came in a table or in a sparse matrix. */
-static mw_status find_stages(mw_run *run, mw_fm_chain *chain, mw_fm_buckets *stages)
+static mw_status find_stages(mw_run *run, mw_fm_chain *chain, mw_buckets *stages)
 {
     int32_t *stage_of, *first_free;
     MW_NEW(run, stage_of, chain->features->count);
@@ -47,7 +48,7 @@ static mw_status find_stages(mw_run *run, mw_fm_chain *chain, mw_fm_buckets *sta
         chain->n_stages = MW_MAX(chain->n_stages, (size_t)(stage + 1));
     }
     mw_release(run, first_free);
-    return mw_fm_sort_by_key(run, stage_of, chain->features->count, chain->n_stages, stages);
+    return mw_sort_into_buckets(run, stage_of, chain->features->count, chain->n_stages, stages);
 }
 
 static mw_status cut_into_tasks(mw_run *run, mw_fm_chain *chain, const size_t *stage_start)
@@ -86,7 +87,7 @@ static bool has_long_rows(const mw_fm_design *rows)
 
 mw_status mw_fm_plan_sweeps(mw_run *run, mw_fm_chain *chain)
 {
-    mw_fm_buckets stages;
+    mw_buckets stages;
     MW_TRY(index_by_feature(run, chain));
     MW_TRY(find_stages(run, chain, &stages));
     chain->order = stages.member;
