@@ -10,3 +10,10 @@ typedef struct mw_keyed {
 
 /* Ascending and stable, for fewer than 2^32 items. `spare` has room for as many. */
 void mw_sort_keyed(mw_keyed *items, size_t count, mw_keyed *spare);
+
+/* For qsort and bsearch: ascending, and no NaN. */
+static inline int mw_compare_doubles(const void *left, const void *right)
+{
+    const double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}

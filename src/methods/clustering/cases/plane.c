@@ -2,6 +2,7 @@
 
 #include "methods/clustering/centres/distances.h"
 #include "numeric/skinny.h"
+#include "numeric/vectors.h"
 
 #include <math.h>
 
@@ -66,9 +67,7 @@ static mw_status find_scaling_axes(mw_run *run, const mw_cases *cases, mw_matrix
 static void orient(mw_matrix axes)
 {
     for (size_t d = 0; d < 2; d++) {
-        double largest = 0;
-        for (size_t j = 0; j < axes.n_rows; j++)
-            largest = fabs(mw_row(axes, j)[d]) > fabs(largest) ? mw_row(axes, j)[d] : largest;
+        const double largest = mw_farthest_from_zero(axes.values + d, axes.n_rows, axes.stride);
         for (size_t j = 0; j < axes.n_rows; j++)
             mw_row(axes, j)[d] *= largest < 0 ? -1 : 1;
     }

@@ -3,6 +3,7 @@
 
 #include "numeric/kernel.h"
 #include "numeric/linalg.h"
+#include "numeric/vectors.h"
 
 enum { MW_TARGETS_AT_ONCE = 8 };
 
@@ -27,14 +28,6 @@ static inline void mw_set_target(mw_matrix targets, size_t target, const double 
 MW_DECLARE_KERNEL(void, mw_distances_to_targets,
                   (mw_matrix rows, const int32_t *which, size_t count, mw_matrix targets,
                    double *distances));
-
-static inline double mw_squared_distance(const double *a, const double *b, size_t count)
-{
-    double sum = 0;
-    for (size_t j = 0; j < count; j++)
-        sum += (a[j] - b[j]) * (a[j] - b[j]);
-    return sum;
-}
 
 /* sum += weight (x - origin). */
 static inline void mw_add_offset(double weight, const double *x, const double *origin,

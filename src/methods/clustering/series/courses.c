@@ -3,6 +3,7 @@
 #include "methods/clustering/series/curve.h"
 #include "methods/clustering/series/description.h"
 #include "methods/clustering/series/expansion.h"
+#include "numeric/order.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -85,8 +86,8 @@ static int compare_endings(const void *left, const void *right, void *argument)
     const size_t a = *(const size_t *)left, b = *(const size_t *)right;
     const size_t length = MW_MIN(mw_series_length(track, a), mw_series_length(track, b));
     for (size_t back = 1; back <= length; back++) {
-        const int order = mw_compare_times(&track->values[track->first[a + 1] - back],
-                                           &track->values[track->first[b + 1] - back]);
+        const int order = mw_compare_doubles(&track->values[track->first[a + 1] - back],
+                                             &track->values[track->first[b + 1] - back]);
         if (order != 0)
             return order;
     }

@@ -1,5 +1,7 @@
 #include "methods/clustering/series/switching.h"
 
+#include "numeric/order.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -157,7 +159,7 @@ mw_status mw_draw_segments(mw_run *run, const mw_time_axis *axis, mw_matrix basi
          left--) {
         memcpy(trial, cuts, n_segments * sizeof *cuts);
         trial[mw_random_below(&run->random, n_cuts)] = mw_random_uniform(&run->random);
-        qsort(trial, n_cuts, sizeof *trial, mw_compare_times);
+        qsort(trial, n_cuts, sizeof *trial, mw_compare_doubles);
         MW_TRY(judge_segments(run, axis, basis, sums, trial, coefficients, &deviance));
         if (deviance < least) {
             least = deviance;

@@ -2,6 +2,7 @@
 
 #include "core/dates.h"
 #include "core/text.h"
+#include "numeric/order.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -98,15 +99,9 @@ static const char *read_labels(mw_labels labels, double *times, bool *are_dates)
     return NULL;
 }
 
-int mw_compare_times(const void *left, const void *right)
-{
-    const double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 int32_t mw_find_time(const mw_time_axis *axis, double time)
 {
-    const double *found = bsearch(&time, axis->times, axis->count, sizeof time, mw_compare_times);
+    const double *found = bsearch(&time, axis->times, axis->count, sizeof time, mw_compare_doubles);
     return found ? (int32_t)(found - axis->times) : MW_MISSING_CODE;
 }
 
@@ -122,7 +117,7 @@ mw_status mw_read_times(mw_run *run, mw_labels labels, mw_time_axis *axis, int32
     for (size_t i = 0; *unread && i < labels.count; i++)
         times[i] = (double)i + 1;
     memcpy(sorted, times, labels.count * sizeof *times);
-    qsort(sorted, labels.count, sizeof *sorted, mw_compare_times);
+    qsort(sorted, labels.count, sizeof *sorted, mw_compare_doubles);
     *axis = (mw_time_axis){.name = "time", .times = sorted};
     for (size_t i = 0; i < labels.count; i++)
         if (i == 0 || sorted[i] != sorted[axis->count - 1])

@@ -35,5 +35,3 @@ static inline double mw_whole_cycle(const mw_time_axis *axis)
     const double span = axis->times[axis->count - 1] - axis->times[0];
     return span > 0 ? span + span / (double)(axis->count - 1) : 1;
 }
-
-int mw_compare_times(const void *left, const void *right);

@@ -4,6 +4,7 @@
 #include "methods/multiway/hiclas/sampler.h"
 #include "methods/multiway/hiclas/support.h"
 #include "numeric/chains.h"
+#include "numeric/order.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -107,12 +108,6 @@ static mw_status gather_trace(mw_run *run, const pooled *p, size_t quantity, dou
     return MW_OK;
 }
 
-static int by_size(const void *first, const void *second)
-{
-    const double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
-}
-
 enum { MEAN, LOW, HIGH, R_HAT, EFFECTIVE_SIZE, N_SUMMARIES };
 
 static mw_status summarise(mw_run *run, const pooled *p, size_t quantity, double *summary)
@@ -123,7 +118,7 @@ static mw_status summarise(mw_run *run, const pooled *p, size_t quantity, double
     MW_TRY(gather_trace(run, p, quantity, &values));
     MW_TRY(mw_diagnose_chains(run, (mw_chains){values, p->n_chains, p->n_draws, p->n_draws, 1},
                               &convergence));
-    qsort(values, count, sizeof *values, by_size);
+    qsort(values, count, sizeof *values, mw_compare_doubles);
     for (size_t k = 0; k < count; k++)
         summary[MEAN] += values[k];
     summary[MEAN] /= (double)count;

@@ -2,6 +2,7 @@
 #include "core/result.h"
 #include "methods/clustering/cases/plane.h"
 #include "methods/prediction/dual_scaling/summary.h"
+#include "numeric/vectors.h"
 
 enum { HEATMAP_ROWS = 30, LEAST_POINTS = 250, MOST_POINTS = 5000, MOST_CELLS = 2000000 };
 
@@ -65,12 +66,7 @@ static mw_status pick_by_class(mw_run *run, const mw_dual_fit *fit, int32_t **ro
 
 static double squared_distance(mw_matrix points, size_t a, size_t b)
 {
-    double sum = 0;
-    for (size_t d = 0; d < points.n_columns; d++) {
-        const double difference = mw_row(points, a)[d] - mw_row(points, b)[d];
-        sum += difference * difference;
-    }
-    return sum;
+    return mw_squared_distance(mw_row(points, a), mw_row(points, b), points.n_columns);
 }
 
 static mw_status report_class_heatmap(mw_run *run, const mw_dual_fit *fit)

@@ -2,6 +2,7 @@
 #include "core/result.h"
 #include "methods/prediction/fm/summary.h"
 #include "numeric/linalg.h"
+#include "numeric/vectors.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -59,9 +60,8 @@ static mw_status principal_axes(mw_run *run, mw_matrix factors, mw_matrix coordi
     mw_gram_of_columns(factors, gram);
     MW_TRY(mw_symmetric_eigen(run, gram, variances, axes));
     for (size_t k = 0; k < rank; k++) {
-        double *axis = mw_row(axes, k), largest = 0;
-        for (size_t f = 0; f < rank; f++)
-            largest = fabs(axis[f]) > fabs(largest) ? axis[f] : largest;
+        double *axis = mw_row(axes, k);
+        const double largest = mw_farthest_from_zero(axis, rank, 1);
         for (size_t f = 0; f < rank && largest < 0; f++)
             axis[f] = -axis[f];
     }

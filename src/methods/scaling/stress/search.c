@@ -3,6 +3,7 @@
 #include "methods/scaling/stress/classical.h"
 #include "numeric/hull.h"
 #include "numeric/sampling.h"
+#include "numeric/vectors.h"
 
 static const double TOLERANCE = 1e-8, AGREEMENT = 1e-4;
 
@@ -64,10 +65,7 @@ static mw_status turn_to_principal_axes(mw_run *run, const mw_scaling *s, mw_mat
     MW_TRY(mw_leading_vectors(run, objects, axes));
     mw_multiply(MW_A_B, unturned, axes, map);
     for (size_t t = 0; t < map.n_columns; t++) {
-        double farthest = 0;
-        for (size_t i = 0; i < objects.n_rows; i++)
-            if (fabs(mw_row(map, i)[t]) > fabs(farthest))
-                farthest = mw_row(map, i)[t];
+        const double farthest = mw_farthest_from_zero(map.values + t, objects.n_rows, map.stride);
         for (size_t i = 0; i < map.n_rows && farthest < 0; i++)
             mw_row(map, i)[t] *= -1;
     }
