@@ -1,39 +1,26 @@
 #include "methods/scaling/correspondence/counts.h"
 
+#include "core/matching.h"
 #include "core/text.h"
 #include "methods/scaling/correspondence/forms.h"
-
-#include <string.h>
-
-/* The count of labels if there is none. */
-static size_t find_label(mw_labels labels, const char *name)
-{
-    for (size_t i = 0; i < labels.count; i++)
-        if (strcmp(labels.text[i], name) == 0)
-            return i;
-    size_t i = 0;
-    while (i < labels.count && !mw_same_ignoring_case(labels.text[i], name))
-        i++;
-    return i;
-}
 
 mw_status mw_select_labels(mw_run *run, mw_labels labels, const char *item, int32_t **positions,
                            size_t *count)
 {
-    size_t first = find_label(labels, item), last = first;
+    int32_t first = mw_find_label(labels, item), last = first;
     mw_labels ends;
     MW_TRY(mw_split(run, item, ':', &ends));
-    if (first == labels.count && ends.count == 2) {
-        first = find_label(labels, ends.text[0]);
-        last = find_label(labels, ends.text[1]);
+    if (first == MW_MISSING_CODE && ends.count == 2) {
+        first = mw_find_label(labels, ends.text[0]);
+        last = mw_find_label(labels, ends.text[1]);
     }
-    const bool are_found = MW_MAX(first, last) < labels.count;
+    const bool are_found = first != MW_MISSING_CODE && last != MW_MISSING_CODE;
     MW_NEW_UNSET(run, *positions, labels.count);
     *count = 0;
-    for (size_t i = 0; i < labels.count; i++)
+    for (int32_t i = 0; (size_t)i < labels.count; i++)
         if (are_found ? MW_MIN(first, last) <= i && i <= MW_MAX(first, last)
                       : mw_matches_pattern(item, labels.text[i]))
-            (*positions)[(*count)++] = (int32_t)i;
+            (*positions)[(*count)++] = i;
     return MW_OK;
 }
 
@@ -42,7 +29,7 @@ static mw_status mark_supplementary(mw_run *run, const char *list, mw_side side,
     const mw_labels labels = counts->labels[side];
     mw_labels items = {list != NULL, &list};
     MW_NEW(run, counts->is_supplementary[side], labels.count);
-    if (list && find_label(labels, list) == labels.count)
+    if (list && mw_find_label(labels, list) == MW_MISSING_CODE)
         MW_TRY(mw_split(run, list, ',', &items));
     for (size_t k = 0; k < items.count; k++) {
         int32_t *positions;

@@ -1,6 +1,7 @@
 #include "methods/scaling/stress/scaling.h"
 
 #include "core/memory.h"
+#include "numeric/groups.h"
 #include "numeric/order.h"
 
 #include <string.h>
@@ -37,27 +38,20 @@ mw_status mw_begin_cells(mw_run *run, mw_scaling *s, size_t most_cells)
     return MW_OK;
 }
 
-static size_t find_root(size_t *parent, size_t object)
-{
-    while (parent[object] != object)
-        object = parent[object] = parent[parent[object]];
-    return object;
-}
-
-static mw_status refuse_parts(mw_run *run, const mw_scaling *s, size_t *parent, size_t n_parts)
+static mw_status refuse_parts(mw_run *run, const mw_scaling *s, int32_t *parent, size_t n_parts)
 {
     const size_t n = mw_count_objects(s);
-    size_t *size, smallest = find_root(parent, 0), n_named = 0;
+    size_t *size, smallest = (size_t)mw_find_root(parent, 0), n_named = 0;
     const char **names, *list;
     MW_NEW(run, size, n);
     MW_NEW(run, names, n);
     for (size_t i = 0; i < n; i++)
-        size[find_root(parent, i)]++;
+        size[mw_find_root(parent, (int32_t)i)]++;
     for (size_t i = 0; i < n; i++)
         if (size[i] > 0 && size[i] < size[smallest])
             smallest = i;
     for (size_t i = 0; i < n; i++)
-        if (find_root(parent, i) == smallest)
+        if ((size_t)mw_find_root(parent, (int32_t)i) == smallest)
             names[n_named++] = s->objects.labels.text[i];
     MW_TRY(mw_list_in_words(run, (mw_labels){n_named, names}, 5, &list));
     return mw_fail(run, MW_BAD_DATA,
@@ -69,14 +63,16 @@ static mw_status refuse_parts(mw_run *run, const mw_scaling *s, size_t *parent, 
 
 static mw_status require_connection(mw_run *run, const mw_scaling *s)
 {
-    size_t *parent, n_parts = mw_count_objects(s);
+    int32_t *parent;
+    size_t n_parts = mw_count_objects(s);
     MW_NEW_UNSET(run, parent, n_parts);
     for (size_t i = 0; i < n_parts; i++)
-        parent[i] = i;
+        parent[i] = (int32_t)i;
     for (size_t cell = 0; cell < s->n_cells && n_parts > 1; cell++) {
         const uint16_t *members = s->members + cell * s->arity;
         for (size_t m = 1; m < s->arity; m++) {
-            const size_t a = find_root(parent, members[0]), b = find_root(parent, members[m]);
+            const int32_t a = mw_find_root(parent, members[0]),
+                          b = mw_find_root(parent, members[m]);
             parent[a] = b;
             n_parts -= a != b;
         }
