@@ -1,8 +1,8 @@
 #include "methods/multiway/hidden_parafac2/report.h"
 
 #include "methods/clustering/mixture/classes.h"
+#include "numeric/chi_square.h"
 
-#include <gsl/gsl_cdf.h>
 #include <math.h>
 
 /* Classes are absent above this p, and weak if the rows' highest memberships have on average gone
@@ -15,8 +15,8 @@ static double p_of_one_class(const mw_hidden_evidence *e)
 {
     const size_t n_more =
         e->chosen.n_parameters - e->single.n_parameters - (e->chosen.n_classes - 1);
-    return gsl_cdf_chisq_Q(2 * fmax(e->chosen.log_likelihood - e->single.log_likelihood, 0),
-                           2 * (double)n_more);
+    return mw_chi_square_test(2 * fmax(e->chosen.log_likelihood - e->single.log_likelihood, 0),
+                              2 * (double)n_more);
 }
 
 static mw_status say(mw_run *run, const char *identification, const char *sentence)

@@ -2,8 +2,8 @@
 #include "core/parallel.h"
 #include "core/result.h"
 #include "methods/prediction/true_ratings/analysis.h"
+#include "numeric/chi_square.h"
 
-#include <gsl/gsl_cdf.h>
 #include <math.h>
 
 enum { ITEMS_PER_BLOCK = 256 };
@@ -37,7 +37,7 @@ static void test_fit(mw_beta_binomial model, const double *counts, size_t top, d
     }
     const bool is_saturated = isinf(model.spread) || model.mean == 0 || model.mean == 1;
     fit->df = is_saturated ? 0 : (double)top - (model.spread > 0 ? 2 : 1);
-    fit->p_value = fit->df > 0 ? gsl_cdf_chisq_Q(fit->chi_square, fit->df) : NAN;
+    fit->p_value = fit->df > 0 ? mw_chi_square_test(fit->chi_square, fit->df) : NAN;
 }
 
 /* Equation 10: the chance of a recommendation is the true rating. */

@@ -2,9 +2,9 @@
 #include "methods/scaling/ca/analysis.h"
 
 #include "core/result.h"
+#include "numeric/chi_square.h"
 #include "numeric/hull.h"
 
-#include <gsl/gsl_cdf.h>
 #include <math.h>
 
 enum { MOST_DIMS_DESCRIBED = 3, POINTS_AT_A_POLE = 3 };
@@ -58,7 +58,7 @@ static mw_status test_independence(mw_run *run, const mw_ca_analysis *job)
     const size_t *n_active = job->solution.n_active;
     const size_t df = (n_active[MW_ROWS] - 1) * (n_active[MW_COLUMNS] - 1);
     const double chi2 = job->n_cases * job->solution.spectrum.total;
-    const double p = gsl_cdf_chisq_Q(chi2, (double)df);
+    const double p = mw_chi_square_test(chi2, (double)df);
     MW_TRY(mw_add_number(run, "chi2", chi2));
     MW_TRY(mw_add_count(run, "df", df));
     /* With fewer cases than this to a cell, the statistic is far from chi-square. */

@@ -1,10 +1,10 @@
 #include "methods/scaling/symmetry_test/statistics.h"
 
 #include "core/driver.h"
+#include "numeric/chi_square.h"
 #include "numeric/linalg.h"
 #include "numeric/sampling.h"
 
-#include <gsl/gsl_cdf.h>
 #include <math.h>
 #include <string.h>
 
@@ -210,11 +210,7 @@ static mw_status simulate(mw_run *run, const mw_orbits *orbits, mw_symmetry_test
 
 static double upper_tail(const mw_chi_square *test)
 {
-    const double df = (double)test->df;
-    /* GSL's continued fraction fails far beyond where the tail has underflowed. */
-    if (test->chi2 > 1e4 + 10 * df)
-        return 0;
-    return test->df > 0 ? gsl_cdf_chisq_Q(test->chi2, df) : 1;
+    return test->df > 0 ? mw_chi_square_test(test->chi2, (double)test->df) : 1;
 }
 
 mw_status mw_test_symmetry(mw_run *run, const mw_orbits *orbits, mw_symmetry_tests *tests)
