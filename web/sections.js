@@ -21,7 +21,7 @@ function readable(pairs) {
  * @param {HTMLElement} page
  * @param {string} title
  */
-export function addSection(page, title) {
+function addSection(page, title) {
     const section = add(page, "section");
     add(section, "h2", {}, title);
     return section;

@@ -10,7 +10,7 @@ import { formatNumber } from "#web/format.js";
  * @property {string} [picked] the label that the reader has picked out
  */
 
-export const FONT = "Helvetica, Arial, sans-serif";
+const FONT = "Helvetica, Arial, sans-serif";
 export const INK = "#1c2530";
 export const SOFT_INK = "#566270";
 export const ACCENT = "#0072b2";

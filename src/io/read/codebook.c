@@ -7,7 +7,8 @@
 
 enum { MOST_NAMES_LISTED = 6 };
 
-const mw_value_label *mw_find_value_label(const mw_label_set *labels, double value)
+/* The value's label, or NULL. */
+static const mw_value_label *find_value_label(const mw_label_set *labels, double value)
 {
     size_t low = 0;
     for (size_t high = labels->count; low < high;) {
@@ -33,7 +34,7 @@ static mw_status attach_labels(mw_run *run, const mw_label_set *labels, size_t n
                                  &(int32_t){0}));
     bool is_complete = levels.count == labels->count, is_used = false;
     for (size_t row = 0; row < n_rows && is_complete; row++) {
-        const mw_value_label *found = mw_find_value_label(labels, column->numbers[row]);
+        const mw_value_label *found = find_value_label(labels, column->numbers[row]);
         codes[row] = found && *found->label ? (int32_t)(found - labels->item) : MW_MISSING_CODE;
         is_complete = found || isnan(column->numbers[row]);
         is_used |= found != NULL;

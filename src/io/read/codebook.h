@@ -33,9 +33,6 @@ typedef struct mw_codebook_entry {
     double seconds_per_unit, epoch; /* of a date, with the epoch in seconds since 1970; else 0 */
 } mw_codebook_entry;
 
-/* The value's label, or NULL. */
-const mw_value_label *mw_find_value_label(const mw_label_set *labels, double value);
-
 /* In a finished table: a numeric column whose values all have labels gets those as its codes, and
  * loses its numbers if it is nominal. */
 mw_status mw_apply_value_labels(mw_draft_table *table, const mw_codebook_entry *codebook);

@@ -7,10 +7,8 @@
 #include "methods/clustering/centres/lloyd.h"
 #include "methods/clustering/centres/relocate.h"
 
-#include <string.h>
-
 enum { LEAST_SAMPLE = 2000, SAMPLE_PER_CLUSTER = 200 };
-enum { USUAL_LIMIT = 300, SAMPLE_LIMIT = 100, FEW_ROUNDS = 12 };
+enum { SAMPLE_LIMIT = 100, FEW_ROUNDS = 12 };
 
 static size_t sample_size(size_t n_clusters)
 {
@@ -179,24 +177,4 @@ mw_status mw_improve_kmeans(mw_run *run, const mw_points *points, mw_partition *
     MW_TRY(descend(run, points, false, centres.means, partition, outcome));
     mw_rewind(run, mark);
     return polish(run, points, partition, outcome);
-}
-
-mw_status mw_cluster_rows(mw_run *run, const mw_points *points, size_t n_starts,
-                          mw_partition *partition, double *loss)
-{
-    mw_partition trial;
-    MW_TRY(mw_new_partition(run, partition->n_units, partition->n_clusters, &trial));
-    double least = INFINITY;
-    for (size_t start = 0; start < n_starts; start++) {
-        mw_iteration outcome = {.limit = USUAL_LIMIT};
-        MW_TRY(mw_start_kmeans(run, points, &trial, &outcome));
-        if (start == 0 || outcome.loss < least) {
-            least = outcome.loss;
-            memcpy(partition->cluster, trial.cluster, trial.n_units * sizeof *trial.cluster);
-        }
-    }
-    if (loss)
-        *loss = least;
-    mw_release(run, trial.cluster);
-    return MW_OK;
 }

@@ -13,8 +13,3 @@ mw_status mw_start_kmeans(mw_run *run, const mw_points *points, mw_partition *pa
 /* The same descent, from the partition as it is. */
 mw_status mw_improve_kmeans(mw_run *run, const mw_points *points, mw_partition *partition,
                             mw_iteration *outcome);
-
-/* For methods that want a partition to start from: the best of `n_starts`, one after another, from
- * the run's random stream. `loss` may be NULL. It may be called within a task. */
-mw_status mw_cluster_rows(mw_run *run, const mw_points *points, size_t n_starts,
-                          mw_partition *partition, double *loss);

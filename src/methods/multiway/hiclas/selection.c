@@ -19,7 +19,8 @@ typedef struct scores {
     mw_hull hull;
 } scores;
 
-size_t mw_hc_count_parameters(const hc_shape *shape)
+/* The entries of the component matrices and of a free core. */
+static size_t count_parameters(const hc_shape *shape)
 {
     size_t count = shape->core_kind == HC_FREE_CORE ? shape->n_terms : 0;
     for (int n = 0; n < shape->n_modes; n++)
@@ -166,7 +167,7 @@ mw_status mw_hc_select(mw_run *run, const hc_problem *problem, const hc_trial *t
     MW_NEW(run, s.scree_ratios, count);
     size_t picks[MW_COUNT(criteria)] = {0};
     for (size_t i = 0; i < count; i++) {
-        s.parameters[i] = (double)mw_hc_count_parameters(&trials[i].shape);
+        s.parameters[i] = (double)count_parameters(&trials[i].shape);
         s.losses[i] = hc_trial_loss(&trials[i]);
         s.aics[i] = deviance(problem, s.losses[i]) + 2.0 * s.parameters[i];
         if (s.aics[i] < s.aics[picks[MW_HICLAS_AIC]])

@@ -14,9 +14,6 @@ static inline double hc_trial_loss(const hc_trial *trial)
     return trial->best.outcomes[trial->best.start].loss;
 }
 
-/* The entries of the component matrices and of a free core. */
-size_t mw_hc_count_parameters(const hc_shape *shape);
-
 /* Adds the table `selection`. `problem` is that of any of the trials. */
 mw_status mw_hc_select(mw_run *run, const hc_problem *problem, const hc_trial *trials, size_t count,
                        size_t *chosen);

@@ -14,8 +14,8 @@ mw_status mw_unfold_hidden_data(mw_run *run, const mw_tensor *tensor, double tot
     return mw_cross_side(run, 2, tensor->n_modes - 1, tensor->extent + 1, &data->columns);
 }
 
-mw_status mw_hidden_loadings(mw_run *run, const mw_hidden_data *data, const mw_hidden_model *model,
-                             mw_matrix *loadings)
+static mw_status find_loadings(mw_run *run, const mw_hidden_data *data,
+                               const mw_hidden_model *model, mw_matrix *loadings)
 {
     MW_TRY(mw_scratch_matrix(run, data->columns.count, model->components.factor[0].n_columns,
                              loadings));
@@ -67,7 +67,7 @@ mw_status mw_hidden_posteriors(mw_run *run, const mw_hidden_data *data,
     const mw_matrix weights = model->components.factor[0];
     const size_t rank = weights.n_columns, n_rows = data->rows.n_rows;
     mw_matrix loadings, basis, g, coordinates;
-    MW_TRY(mw_hidden_loadings(run, data, model, &loadings));
+    MW_TRY(find_loadings(run, data, model, &loadings));
     MW_TRY(mw_scratch_copy(run, loadings, &basis));
     MW_TRY(mw_orthonormalise_columns(run, basis));
     MW_TRY(mw_scratch_matrix(run, rank, rank, &g));
@@ -102,7 +102,7 @@ mw_status mw_hidden_scores(mw_run *run, const mw_hidden_data *data, const mw_hid
                            mw_matrix *scores, double *residual_ss)
 {
     mw_matrix loadings, projected;
-    MW_TRY(mw_hidden_loadings(run, data, model, &loadings));
+    MW_TRY(find_loadings(run, data, model, &loadings));
     MW_TRY(mw_scratch_matrix(run, data->rows.n_rows, loadings.n_columns, &projected));
     MW_TRY(mw_multiply_in_parallel(run, MW_A_B, data->rows, loadings, projected));
     MW_TRY(mw_dual_rows(run, loadings, projected, scores));

@@ -24,9 +24,6 @@ typedef struct mw_hidden_data {
 mw_status mw_unfold_hidden_data(mw_run *run, const mw_tensor *tensor, double total_ss,
                                 mw_hidden_data *data);
 
-mw_status mw_hidden_loadings(mw_run *run, const mw_hidden_data *data, const mw_hidden_model *model,
-                             mw_matrix *loadings);
-
 /* Normal classes of R coordinates, with the covariances G diag(c_k) Phi diag(c_k) G' + diag(noise).
  */
 typedef struct mw_normal_classes {

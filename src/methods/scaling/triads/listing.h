@@ -16,6 +16,3 @@ typedef struct mw_triad_listing {
  * `n_ways` stays 0. */
 mw_status mw_list_triad_rows(mw_run *run, const mw_data *data, const mw_triad_rules *rules,
                              mw_triad_listing *listing);
-
-/* Whether most labels of the shorter list, and a fair part of the longer, are in the other. */
-mw_status mw_share_objects(mw_run *run, mw_labels a, mw_labels b, bool *share);

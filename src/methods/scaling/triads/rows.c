@@ -17,7 +17,8 @@ typedef struct layout {
     bool is_spread;        /* the last of these */
 } layout;
 
-mw_status mw_share_objects(mw_run *run, mw_labels a, mw_labels b, bool *share)
+/* Whether most labels of the shorter list, and a fair part of the longer, are in the other. */
+static mw_status share_objects(mw_run *run, mw_labels a, mw_labels b, bool *share)
 {
     int32_t *positions = NULL;
     size_t n_shared = 0;
@@ -80,7 +81,7 @@ static mw_status find_spread(mw_run *run, layout *table)
     MW_TRY(mw_column_as_factor(run, table->data, all.column[1], &second));
     MW_TRY(mw_name_columns(run, rest, &names));
     if (second.levels.count < table->data->table.n_rows)
-        MW_TRY(mw_share_objects(run, second.levels, names, &table->is_spread));
+        MW_TRY(share_objects(run, second.levels, names, &table->is_spread));
     if (table->is_spread)
         *table = (layout){table->data, {2, all.column}, .values = rest, .is_spread = true};
     return MW_OK;
@@ -112,7 +113,7 @@ static mw_status find_ways(mw_run *run, layout *table)
         mw_column_list group = {0};
         for (size_t other = j; other < all.count; other++) {
             bool share = false;
-            MW_TRY(mw_share_objects(run, factors[j].levels, factors[other].levels, &share));
+            MW_TRY(share_objects(run, factors[j].levels, factors[other].levels, &share));
             if (share)
                 MW_TRY(append_column(run, &group, all.column[other]));
         }

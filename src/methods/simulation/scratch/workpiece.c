@@ -17,7 +17,8 @@ static const double PER_INNER_POINT = 6.77, PER_OUTER_POINT = 3.3;
 /* Sectors are tessellated apart, which is quicker, parallel and open to interrupts. */
 enum { SECTOR_POINTS = 256, N_FIXED_POINTS = 9 };
 
-mw_xyz mw_ring_size(const mw_scratch_options *settings)
+/* Its length, width and height. */
+static mw_xyz ring_size(const mw_scratch_options *settings)
 {
     return (mw_xyz){M_PI * settings->diameter, RING_WIDTH * settings->grain_size,
                     MW_MM_PER_MICRON * settings->total_depth + RING_FLOOR * settings->grain_size};
@@ -40,7 +41,7 @@ static double find_spacing(const mw_scratch_options *settings)
 {
     if (!settings->tetrahedra.given)
         return settings->spacing;
-    const mw_xyz size = mw_ring_size(settings);
+    const mw_xyz size = ring_size(settings);
     double spacing = size.z;
     for (int step = 0; step < 50; step++)
         spacing *= cbrt(count_tetrahedra(size, spacing) / settings->tetrahedra.value);
@@ -49,7 +50,7 @@ static double find_spacing(const mw_scratch_options *settings)
 
 double mw_expected_tetrahedra(const mw_scratch_options *settings)
 {
-    return count_tetrahedra(mw_ring_size(settings), find_spacing(settings));
+    return count_tetrahedra(ring_size(settings), find_spacing(settings));
 }
 
 typedef struct sectors {
@@ -172,7 +173,7 @@ static mw_status scatter_aggregate(mw_run *run, const mw_scratch_options *settin
 mw_status mw_make_workpiece(mw_run *run, const mw_scratch_options *settings,
                             const mw_random *random, mw_workpiece *workpiece)
 {
-    *workpiece = (mw_workpiece){mw_ring_size(settings)};
+    *workpiece = (mw_workpiece){ring_size(settings)};
     MW_TRY(tessellate_ring(run, find_spacing(settings), random, workpiece));
     MW_NEW(run, workpiece->is_aggregate, workpiece->count);
     if (settings->aggregate_share == 0)

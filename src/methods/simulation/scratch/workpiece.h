@@ -15,9 +15,6 @@ typedef struct mw_workpiece {
     bool *is_aggregate;
 } mw_workpiece;
 
-/* Its length, width and height. */
-mw_xyz mw_ring_size(const mw_scratch_options *settings);
-
 double mw_expected_tetrahedra(const mw_scratch_options *settings);
 
 mw_status mw_make_workpiece(mw_run *run, const mw_scratch_options *settings,

@@ -107,10 +107,10 @@ static mw_status one_start_finds_planted_clusters(mw_run *run, void *unused)
         mw_row(points.rows, i)[1] += i < 3 ? 200 : 12.0 * line;
     }
     mw_centres truth;
-    double loss;
+    mw_iteration outcome = {.limit = 300};
     MW_TRY(mw_find_centres(run, &points, &planted, &truth));
-    MW_TRY(mw_cluster_rows(run, &points, 1, &found, &loss));
-    assert_true(loss <= truth.loss * (1 + 1e-9));
+    MW_TRY(mw_start_kmeans(run, &points, &found, &outcome));
+    assert_true(outcome.loss <= truth.loss * (1 + 1e-9));
     return MW_OK;
 }
 
