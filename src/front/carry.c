@@ -1,5 +1,7 @@
 #include "front/carry.h"
 
+#include "core/hash.h"
+
 #include <string.h>
 
 #define CARRY(way, field) (way)->carry((way)->user, &(field), sizeof(field))
@@ -123,4 +125,15 @@ mw_status carry_data(mw_run *run, const carrier *way, mw_data *data)
     default:
         return carry_graph(run, way, &data->graph);
     }
+}
+
+void mix_into_hash(void *hash, void *bytes, size_t size)
+{
+    const uint64_t pair[] = {*(uint64_t *)hash, mw_hash(bytes, size)};
+    *(uint64_t *)hash = mw_hash(pair, sizeof pair);
+}
+
+void mix_text_into_hash(uint64_t *hash, const char *text)
+{
+    mix_into_hash(hash, (void *)text, text ? strlen(text) : 0);
 }

@@ -13,3 +13,9 @@ typedef struct carrier {
 /* Arrays and columns must be dense, as a reader makes them. Received data start zeroed, and end up
  * in the run's scratch; other data are left unchanged. */
 mw_status carry_data(mw_run *run, const carrier *way, mw_data *data);
+
+/* Mixes bytes into the uint64_t at `hash`. A carrier with it hashes data. */
+void mix_into_hash(void *hash, void *bytes, size_t size);
+
+/* `text` may be NULL. */
+void mix_text_into_hash(uint64_t *hash, const char *text);

@@ -17,18 +17,8 @@ int run_on_every_line(const char *name, common_check check);
 
 /* A hash of all that a result holds, but for its options and its time. */
 uint64_t hash_result(const mw_result *result);
-uint64_t hash_data(const mw_data *data);
 
 static inline mw_common_options *common_options(const analysis *job)
 {
     return job->options;
-}
-
-/* Of an array from a file, which is contiguous. */
-static inline size_t count_cells(const mw_array *array)
-{
-    size_t count = 1;
-    for (int mode = 0; mode < array->n_modes; mode++)
-        count *= array->extent[mode];
-    return count;
 }

@@ -26,6 +26,15 @@ static const char *const trouble_names[] = {
     "no rows",     "one row",       "repeated rows",   "equal rows",  "a constant column", "zeros",
     "an infinity", "missing cells", "an empty column", "huge values", "tiny values"};
 
+/* Of an array from a file, which is contiguous. */
+static size_t count_cells(const mw_array *array)
+{
+    size_t count = 1;
+    for (int mode = 0; mode < array->n_modes; mode++)
+        count *= array->extent[mode];
+    return count;
+}
+
 static size_t count_rows(trouble kind, size_t n_rows)
 {
     return kind == NO_ROWS ? 0 : kind == ONE_ROW ? 1 : n_rows;

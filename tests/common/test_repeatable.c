@@ -1,6 +1,7 @@
 /* A result follows from the data, the options and the seed alone, and the data stay as they were.
  */
 #include "checks.h"
+#include "front/carry.h"
 
 #include <glib.h>
 #include <string.h>
@@ -24,11 +25,18 @@ static void any_number_of_threads_gives_the_same_bits(const analysis *job)
     }
 }
 
+static uint64_t hash_data(mw_run *run, const mw_data *data)
+{
+    uint64_t hash = 0;
+    assert_int_equal(carry_data(run, &(carrier){mix_into_hash, &hash}, (mw_data *)data), MW_OK);
+    return hash;
+}
+
 static void the_input_is_left_unchanged(mw_run *run, analysis *job)
 {
-    const uint64_t after_fitting = hash_data(job->data);
+    const uint64_t after_fitting = hash_data(run, job->data);
     assert_int_equal(read_inputs(run, job, NULL), MW_OK);
-    assert_true(hash_data(job->data) == after_fitting);
+    assert_true(hash_data(run, job->data) == after_fitting);
 }
 
 /* On its own data, which a method may refuse only with a message. */
