@@ -3,6 +3,7 @@
 #include "core/column_lists.h"
 #include "core/dictionary.h"
 #include "core/result.h"
+#include "numeric/order.h"
 
 #include <math.h>
 #include <string.h>
@@ -78,6 +79,10 @@ static mw_status find_sources(mw_run *run, const mw_response_surface_options *op
             MW_TRY(mw_column_as_numbers(run, frame->data, &parsed, &found->numeric[found->count]));
         }
     experiment->n_factors = factors.count;
+    MW_NEW(run, experiment->levels, found->n_variables);
+    for (size_t j = 0; j < found->n_variables; j++)
+        experiment->levels[j] =
+            experiment->table.levels[found->column[j] - experiment->table.columns];
     return mw_name_columns(run, (mw_column_list){found->n_variables, found->column},
                            &experiment->variables);
 }
@@ -160,10 +165,29 @@ static mw_status measure_variables(mw_run *run, mw_experiment *experiment)
     for (size_t j = 0; j < points.n_columns; j++) {
         const double range = experiment->high[j] - experiment->low[j];
         experiment->mean[j] /= (double)points.n_rows;
+        if (j > 0 && mw_has_levels(experiment->levels[j - 1]))
+            experiment->mean[j] = experiment->mean[j] > 0.5;
         if (range > 0 && range < SMALLEST)
             return mw_fail(
                 run, MW_BAD_DATA, "%s: \"%.100s\" varies by less than 1e-50. Use smaller units",
                 mw_source_name(experiment->frame.data), experiment->variables.text[j - 1]);
+    }
+    return MW_OK;
+}
+
+/* A stable sort by each text factor in turn. */
+static mw_status order_by_levels(mw_run *run, const mw_experiment *experiment, mw_keyed **order)
+{
+    const size_t n_runs = experiment->labels.count;
+    MW_NEW_UNSET(run, *order, 2 * n_runs);
+    for (size_t i = 0; i < n_runs; i++)
+        (*order)[i].index = i;
+    for (size_t j = 0; j < experiment->n_factors; j++) {
+        if (!mw_has_levels(experiment->levels[j]))
+            continue;
+        for (mw_keyed *item = *order; item < *order + n_runs; item++)
+            item->key = mw_row(experiment->points, item->index)[1 + j];
+        mw_sort_keyed(*order, n_runs, *order + n_runs);
     }
     return MW_OK;
 }
@@ -173,9 +197,12 @@ static mw_status find_distinct_settings(mw_run *run, mw_experiment *experiment)
     const size_t size = experiment->n_factors * sizeof(double), n_runs = experiment->labels.count;
     mw_dictionary seen = {0};
     MW_NEW_UNSET(run, experiment->setting, n_runs);
-    for (size_t i = 0; i < n_runs; i++)
-        MW_TRY(mw_dictionary_add(run, &seen, (const char *)(mw_row(experiment->points, i) + 1),
-                                 size, &experiment->setting[i]));
+    mw_keyed *order;
+    MW_TRY(order_by_levels(run, experiment, &order));
+    for (const mw_keyed *item = order; item < order + n_runs; item++)
+        MW_TRY(mw_dictionary_add(run, &seen,
+                                 (const char *)(mw_row(experiment->points, item->index) + 1), size,
+                                 &experiment->setting[item->index]));
     MW_TRY(mw_scratch_matrix(run, seen.count, experiment->n_factors, &experiment->settings));
     for (size_t s = 0; s < seen.count; s++)
         memcpy(mw_row(experiment->settings, s), seen.text[s], size);
@@ -193,7 +220,7 @@ static mw_status refuse_measured_factor(mw_run *run, const mw_experiment *experi
         MW_TRY(mw_column_as_factor(run, experiment->frame.data, from->column[j], &values));
         if (values.levels.count > MW_MAX(7, n_rows / 2))
             measured = from->column[j];
-        else if (values.levels.count > 1)
+        else if (values.levels.count > 1 && !mw_has_levels(experiment->levels[j]))
             set = from->column[j];
     }
     if (measured && set)
@@ -213,10 +240,13 @@ mw_status mw_read_experiment(mw_run *run, const mw_data *data,
         .own_roles = {{"target", options->targets}, {"covariates", options->covariates}}};
     sources from;
     *experiment = (mw_experiment){0};
-    MW_TRY(mw_read_frame(run, data, &rules, &experiment->frame));
+    MW_TRY(mw_code_two_levels(run, data, options->targets, &experiment->table));
+    MW_TRY(mw_read_frame(run, &experiment->table.data, &rules, &experiment->frame));
     MW_TRY(find_sources(run, options, experiment, &from));
-    if (!run->common->columns)
+    if (!run->common->columns) {
         MW_TRY(refuse_measured_factor(run, experiment, &from));
+        MW_TRY(mw_warn_of_many_levels(run, &experiment->frame));
+    }
     MW_TRY(read_runs(run, &from, experiment));
     MW_TRY(measure_variables(run, experiment));
     return find_distinct_settings(run, experiment);

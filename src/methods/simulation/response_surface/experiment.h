@@ -1,7 +1,7 @@
 /* The runs of an experiment, and the terms that a model of them may have. */
 #pragma once
 
-#include "core/frame.h"
+#include "methods/simulation/response_surface/levels.h"
 #include "methods/simulation/response_surface/response_surface.h"
 #include "numeric/linalg.h"
 
@@ -18,16 +18,18 @@ typedef struct mw_response {
 } mw_response;
 
 typedef struct mw_experiment {
+    mw_coded_table table;
     mw_frame frame;
-    mw_labels labels;    /* of the runs: the rows with all settings and some response */
-    mw_labels variables; /* the factors and then the covariates */
+    mw_labels labels;      /* of the runs: the rows with all settings and some response */
+    mw_labels variables;   /* the factors and then the covariates */
+    mw_level_pair *levels; /* of each of those */
     size_t n_factors;
     mw_matrix points;   /* a row a run: 1, then the variables */
     double *low, *high; /* of each column of the points */
-    double *mean;
+    double *mean;       /* or a text variable's commoner level */
     mw_factor groups;   /* no codes without --group */
     int32_t *setting;   /* of each run: its row of `settings` */
-    mw_matrix settings; /* the distinct settings of the factors */
+    mw_matrix settings; /* the distinct ones; those with the same text levels lie together */
     size_t n_responses;
     mw_response *responses;
     mw_labels term_names;

@@ -62,6 +62,8 @@ mw_status mw_fit_surfaces(mw_run *run, const mw_data *data,
     for (size_t r = 0; r < experiment->n_responses; r++)
         MW_TRY(mw_fit_surface(run, experiment, options, &experiment->responses[r],
                               &solution.surfaces[r]));
+    for (size_t r = 0; run->common->cv && r < experiment->n_responses; r++)
+        MW_TRY(mw_cross_validate_surface(run, &solution, &solution.surfaces[r]));
     MW_TRY(find_optima(run, &solution));
     MW_TRY(mw_add_surface_tables(run, &solution));
     MW_TRY(mw_save_surfaces(run, &solution));

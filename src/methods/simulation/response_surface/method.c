@@ -7,8 +7,8 @@
 static const mw_option option_rows[] = {
     {"target", "The responses; each gets a model of its own", "COLS", FIELD(targets),
      .columns = MW_NAMES_VALUE_COLUMNS},
-    {"columns", "The factors; by default all other numeric columns", "COLS", FIELD(common.columns),
-     .columns = MW_NAMES_VALUE_COLUMNS},
+    {"columns", "The factors; by default all other numeric columns, and text columns of two levels",
+     "COLS", FIELD(common.columns), .columns = MW_NAMES_VALUE_COLUMNS},
     {"covariates", "Measured conditions that cannot be set; they enter linearly", "COLS",
      FIELD(covariates), .columns = MW_NAMES_VALUE_COLUMNS},
     {"group", "Runs that share this column, such as a tool or a batch, share a random intercept",
@@ -76,6 +76,8 @@ static mw_status design_or_fit(mw_run *run, const mw_data *data, const void *giv
         return mw_fail(run, MW_BAD_USAGE,
                        "give INPUT and --target to fit a model, or only --factors, such as "
                        "'depth=5:10,speed=500:1300', to make a design");
+    if (!has_input && options->common.cv)
+        return mw_fail(run, MW_BAD_USAGE, "--cv needs results to test. Leave it out for a design");
     return has_input ? mw_fit_surfaces(run, data, options) : mw_make_design(run, options);
 }
 
@@ -89,7 +91,7 @@ const mw_method mw_response_surface_method = {
     MW_USES({MW_HOLDS_EXPERIMENT, "--target {target} --columns {columns}"}),
     .fit = {.work = design_or_fit,
             .forms = MW_TAKES_TABLE | MW_TAKES_NO_INPUT,
-            .abilities = MW_HANDLES_MISSING | MW_HAS_GROUP | MW_IS_RANDOM,
+            .abilities = MW_HANDLES_MISSING | MW_HAS_GROUP | MW_HAS_CV | MW_IS_RANDOM,
             .options = option_rows,
             .options_size = sizeof(mw_response_surface_options),
             .outputs = outputs},

@@ -1,6 +1,7 @@
 /* A point of the hull is a weighted mean of a few settings. Conjugate gradients move the weights,
  * a setting leaves when its weight reaches zero, and the one that lies furthest downhill joins.
- * A saddle has several local minima, so the search starts from each of the best settings. */
+ * A saddle has several local minima, so the search starts from each of the best settings.
+ * Text factors cannot be mixed, so each combination of their levels has a hull of its own. */
 #include "methods/simulation/response_surface/optimum.h"
 
 #include "core/parallel.h"
@@ -17,6 +18,7 @@ static const double FLAT = 1e-11;
 typedef struct quadratic {
     mw_matrix settings, curvature;
     double *slope;
+    const mw_level_pair *levels;
 } quadratic;
 
 typedef struct mixture {
@@ -62,11 +64,11 @@ static void code_terms(const mw_experiment *experiment, const double *coefficien
     }
 }
 
-static mw_status code_surface(mw_run *run, const mw_experiment *experiment,
+static mw_status code_surface(mw_run *run, const mw_experiment *experiment, mw_matrix settings,
                               const double *coefficients, quadratic *surface)
 {
     const size_t k = experiment->n_factors;
-    MW_TRY(mw_scratch_copy(run, experiment->settings, &surface->settings));
+    MW_TRY(mw_scratch_copy(run, settings, &surface->settings));
     for (size_t i = 0; i < surface->settings.n_rows; i++)
         for (size_t j = 0; j < k; j++) {
             double *value = &mw_row(surface->settings, i)[j];
@@ -81,6 +83,7 @@ static mw_status code_surface(mw_run *run, const mw_experiment *experiment,
         size += fabs(surface->slope[j]);
     for (size_t j = 0; size > 0 && j < k + k * k; j++)
         surface->slope[j] /= size;
+    surface->levels = experiment->levels;
     return MW_OK;
 }
 
@@ -191,6 +194,8 @@ static void descend(const descent *state)
         mix->weight[mix->count++] = 0;
     }
     mix->value = value_at(state->surface, state->point);
+    for (size_t j = 0; j < settings.n_columns; j++)
+        state->gradient[j] *= !mw_has_levels(state->surface->levels[j]);
     mix->steepness = sqrt(dot(state->gradient, state->gradient, settings.n_columns));
 }
 
@@ -234,25 +239,53 @@ static mw_status descend_from_starts(mw_run *run, void *argument, size_t begin, 
     return MW_OK;
 }
 
-mw_status mw_find_lowest_point(mw_run *run, const mw_experiment *experiment,
-                               const double *coefficients, double *point, bool *on_edge)
+/* Replaces the point if this hull has one that is lower than `*least`. */
+static mw_status search_hull(mw_run *run, const mw_experiment *experiment, mw_matrix settings,
+                             const double *coefficients, double *least, double *point,
+                             bool *on_edge)
 {
     const size_t mark = mw_mark(run);
     /* The more settings there are, the nearer the best of them lie to the optimum. */
-    const bool is_dense = experiment->settings.n_rows > 2000;
+    const bool is_dense = settings.n_rows > 2000;
     starts all = {0};
-    MW_TRY(code_surface(run, experiment, coefficients, &all.surface));
+    MW_TRY(code_surface(run, experiment, settings, coefficients, &all.surface));
     MW_NEW_UNSET(run, all.mixes, MOST_STARTS);
     choose_starts(&all, is_dense ? FEWEST_STARTS : MOST_STARTS);
     MW_TRY(mw_parallel_for(run, all.count, is_dense ? 1 : MOST_STARTS, descend_from_starts, &all));
-    const mixture *best = all.mixes;
     for (const mixture *mix = all.mixes; mix < all.mixes + all.count; mix++)
-        best = mix->value < best->value - FLAT ? mix : best;
-    memcpy(point, experiment->mean, experiment->points.n_columns * sizeof *point);
-    blend(experiment->settings, best, best->weight, point + 1);
-    for (size_t j = 1; j <= experiment->n_factors; j++)
-        point[j] = fmin(fmax(point[j], experiment->low[j]), experiment->high[j]);
-    *on_edge = best->steepness > 1e-6;
+        if (mix->value < *least - FLAT) {
+            *least = mix->value;
+            *on_edge = mix->steepness > 1e-6;
+            blend(settings, mix, mix->weight, point + 1);
+        }
     mw_rewind(run, mark);
+    return MW_OK;
+}
+
+static bool share_levels(const mw_experiment *experiment, const double *a, const double *b)
+{
+    for (size_t j = 0; j < experiment->n_factors; j++)
+        if (mw_has_levels(experiment->levels[j]) && a[j] != b[j])
+            return false;
+    return true;
+}
+
+mw_status mw_find_lowest_point(mw_run *run, const mw_experiment *experiment,
+                               const double *coefficients, double *point, bool *on_edge)
+{
+    const mw_matrix settings = experiment->settings;
+    double least = INFINITY;
+    memcpy(point, experiment->mean, experiment->points.n_columns * sizeof *point);
+    for (size_t begin = 0, end = 1; begin < settings.n_rows; begin = end++) {
+        while (end < settings.n_rows &&
+               share_levels(experiment, mw_row(settings, begin), mw_row(settings, end)))
+            end++;
+        MW_TRY(search_hull(run, experiment, mw_rows(settings, begin, end), coefficients, &least,
+                           point, on_edge));
+    }
+    for (size_t j = 1; j <= experiment->n_factors; j++) {
+        point[j] = fmin(fmax(point[j], experiment->low[j]), experiment->high[j]);
+        point[j] = mw_has_levels(experiment->levels[j - 1]) ? round(point[j]) : point[j];
+    }
     return MW_OK;
 }

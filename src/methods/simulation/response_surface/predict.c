@@ -11,6 +11,7 @@ enum { NEW_RUN_VARIANCE, DEGREES_OF_FREEDOM, N_ERRORS };
 typedef struct saved_surfaces {
     mw_labels variables, targets;
     size_t n_terms;
+    const mw_level_pair *levels;
     const mw_term *terms;
     const double *logged, *coefficients, *roots, *errors, *ranges;
 } saved_surfaces;
@@ -50,13 +51,18 @@ static mw_status save_responses(mw_run *run, const mw_surface_solution *solution
 mw_status mw_save_surfaces(mw_run *run, const mw_surface_solution *solution)
 {
     const mw_experiment *experiment = &solution->experiment;
+    const char **levels;
     double *ranges;
+    MW_NEW(run, levels, 2 * experiment->variables.count);
     MW_NEW(run, ranges, 2 * experiment->variables.count);
     for (size_t j = 0; j < experiment->variables.count; j++) {
+        levels[2 * j] = experiment->levels[j].label[0];
+        levels[2 * j + 1] = experiment->levels[j].label[1];
         ranges[2 * j] = experiment->low[j + 1];
         ranges[2 * j + 1] = experiment->high[j + 1];
     }
     MW_TRY(mw_add_labels_part(run, "variables", experiment->variables));
+    MW_TRY(mw_add_labels_part(run, "levels", (mw_labels){2 * experiment->variables.count, levels}));
     MW_TRY(mw_add_matrix_part(run, "ranges", ranges, experiment->variables.count, 2));
     MW_TRY(mw_add_part(
         run,
@@ -73,6 +79,20 @@ static mw_status get_matrix(mw_run *run, const char *name, size_t n_rows, size_t
     return MW_OK;
 }
 
+static mw_status load_levels(mw_run *run, saved_surfaces *model)
+{
+    mw_labels labels;
+    mw_level_pair *levels;
+    MW_TRY(mw_get_labels_part(run, "levels", &labels));
+    if (labels.count != 2 * model->variables.count)
+        return mw_fail_damaged_model(run, "levels");
+    MW_NEW(run, levels, model->variables.count);
+    for (size_t i = 0; i < labels.count; i++)
+        levels[i / 2].label[i % 2] = labels.text[i];
+    model->levels = levels;
+    return MW_OK;
+}
+
 static mw_status load(mw_run *run, saved_surfaces *model)
 {
     if (mw_result_find_table(run->fitted, "design"))
@@ -81,6 +101,7 @@ static mw_status load(mw_run *run, saved_surfaces *model)
     mw_part terms = {"terms", MW_INT32S, 2, {0, 2}};
     MW_TRY(mw_get_labels_part(run, "variables", &model->variables));
     MW_TRY(mw_get_labels_part(run, "targets", &model->targets));
+    MW_TRY(load_levels(run, model));
     MW_TRY(mw_get_part(run, &terms));
     const size_t count = model->targets.count, n_terms = model->n_terms = terms.extent[0];
     model->terms = terms.values;
@@ -145,11 +166,14 @@ mw_status mw_predict_surfaces(mw_run *run, const mw_data *data, const void *opti
     (void)options;
     static const char *const columns[] = {"prediction", "low", "high"};
     saved_surfaces model;
+    mw_coded_table table;
     mw_frame frame;
     mw_matrix outcome;
     MW_TRY(load(run, &model));
-    MW_TRY(mw_read_frame(
-        run, data, &(mw_frame_rules){.binary_words = true, .expected = &model.variables}, &frame));
+    MW_TRY(mw_code_fitted_levels(run, data, model.variables, model.levels, &table));
+    MW_TRY(mw_read_frame(run, &table.data,
+                         &(mw_frame_rules){.binary_words = true, .expected = &model.variables},
+                         &frame));
     MW_TRY(mw_scratch_matrix(run, MW_COUNT(columns), frame.n_rows, &outcome));
     MW_TRY(mw_begin_labelled_table(run, "predictions", frame.labels));
     for (size_t r = 0; r < model.targets.count; r++) {

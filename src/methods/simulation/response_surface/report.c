@@ -17,6 +17,8 @@ static mw_status add_statistics(mw_run *run, const mw_experiment *experiment,
     const mw_value numbers[] = {
         {"fit", .number = first->r2},
         {"loo_r2", .number = first->loo_r2},
+        {"cv_r2", .number = first->cv_r2},
+        {"cv_rmse", .number = first->cv_rmse},
         {"ceiling", .number = first->ceiling},
         {"residual_sd", .number = first->residual_sd},
         {"group_sd", .number = experiment->groups.codes ? first->theta * first->residual_sd : NAN},
@@ -36,7 +38,9 @@ static mw_status describe_model(mw_run *run, const mw_experiment *experiment,
     MW_TRY(surface->selection.n_kept > MOST_NAMED
                ? mw_format(run, &model, "%zu terms", surface->selection.n_kept - 1)
                : mw_name_model(run, experiment, surface, &model));
-    if (!isnan(surface->loo_r2))
+    if (!isnan(surface->cv_r2))
+        MW_TRY(mw_format(run, &left_out, ", and %.2f in cross-validation", surface->cv_r2));
+    else if (!isnan(surface->loo_r2))
         MW_TRY(mw_format(run, &left_out, ", and %.2f for runs left out", surface->loo_r2));
     if (!isnan(surface->ceiling))
         MW_TRY(mw_format(run, &ceiling, " Replicates cap the R² of the factors alone at %.2f.",
@@ -50,7 +54,7 @@ static mw_status describe_model(mw_run *run, const mw_experiment *experiment,
                     "A term of %s rests on a single run, so there is no leave-one-out R². Repeat "
                     "the runs that lack a leave-one-out value.",
                     name));
-    else if (surface->loo_r2 <= 0)
+    else if (surface->loo_r2 <= 0 || surface->cv_r2 <= 0)
         MW_TRY(mw_warn(run,
                        "The model predicts %s no better than its mean does, so its best settings "
                        "may be noise. Add replicates, or widen the ranges.",
@@ -85,9 +89,14 @@ static mw_status list_settings(mw_run *run, const mw_surface_solution *solution,
         bool is_modelled = false;
         for (size_t r = 0; r < experiment->n_responses; r++)
             is_modelled |= matters(solution, r, (int32_t)j);
+        const char *name = experiment->variables.text[j - 1];
+        const mw_level_pair levels = experiment->levels[j - 1];
+        const double value = mw_row(solution->optima, row)[j];
         if (is_modelled)
-            MW_TRY(mw_format(run, &settings[count++], "%s = %.5g",
-                             experiment->variables.text[j - 1], mw_row(solution->optima, row)[j]));
+            MW_TRY(
+                mw_has_levels(levels)
+                    ? mw_format(run, &settings[count++], "%s = %s", name, levels.label[value > 0])
+                    : mw_format(run, &settings[count++], "%s = %.5g", name, value));
     }
     *text = NULL;
     return count > 0 ? mw_list_in_words(run, (mw_labels){count, settings}, MOST_NAMED, text)
@@ -145,6 +154,12 @@ static mw_status add_procedure(mw_run *run, const mw_surface_solution *solution)
                                 "Each %s had a random intercept. Models were compared by maximum "
                                 "likelihood, and the last was estimated by REML.",
                                 experiment->frame.group->name));
+    if (run->common->cv)
+        MW_TRY(
+            mw_add_procedure(run,
+                             "The whole analysis was repeated in each of %zu random folds of the "
+                             "runs, for cross-validation.",
+                             MW_MIN((size_t)run->common->cv, solution->surfaces->summary.n_runs)));
     return mw_add_procedure(run, "Optima were sought within the convex hull of the settings%s.",
                             options->covariates ? ", with the covariates at their means" : "");
 }
@@ -158,7 +173,7 @@ static mw_status add_views(mw_run *run, const mw_experiment *experiment)
                                    "are the settings that were run, and the cross is the best one. "
                                    "Beyond the circles the surface is a guess.",
                         .tables = MW_LABELS_OF("optimum", "settings"),
-                        .parts = MW_LABELS_OF("variables", "targets", "logged", "terms",
+                        .parts = MW_LABELS_OF("variables", "levels", "targets", "logged", "terms",
                                               "coefficients", "ranges")}));
     MW_TRY(mw_add_view(
         run, &(mw_view){.kind = "table",

@@ -22,6 +22,9 @@ double mw_surface_at_optimum(const mw_surface_solution *solution, size_t respons
 
 mw_status mw_fit_surfaces(mw_run *run, const mw_data *data,
                           const mw_response_surface_options *options);
+/* Sets the surface's cv_r2 and cv_rmse. */
+mw_status mw_cross_validate_surface(mw_run *run, const mw_surface_solution *solution,
+                                    mw_surface *surface);
 mw_status mw_add_surface_tables(mw_run *run, const mw_surface_solution *solution);
 mw_status mw_report_surfaces(mw_run *run, const mw_surface_solution *solution);
 

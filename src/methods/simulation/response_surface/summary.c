@@ -168,6 +168,9 @@ static mw_status check_estimable(mw_run *run, const summing *task)
                 "terms before it determine in every run. %s",
                 source, experiment->term_names.text[t], task->response->name,
                 term.first == 0 ? "Leave that column out with --drop"
+                : mw_has_levels(experiment->levels[term.first - 1]) ||
+                        mw_has_levels(experiment->levels[term.second - 1])
+                    ? "If the text column only names blocks, give it to --covariates"
                 : term.first == term.second
                     ? "Add axial runs, or give --model interactions"
                     : "Add the corners that it lacks, or give --model linear");

@@ -117,7 +117,7 @@ mw_status mw_fit_surface(mw_run *run, const mw_experiment *experiment,
 {
     const size_t n_runs = experiment->labels.count;
     double sums[N_SUMS];
-    *surface = (mw_surface){.response = response};
+    *surface = (mw_surface){.response = response, .cv_r2 = NAN, .cv_rmse = NAN};
     MW_TRY(mw_summarise_runs(run, experiment, response, &surface->summary));
     MW_TRY(mw_select_terms(run, experiment, &surface->summary, options, &surface->selection));
     MW_TRY(estimate(run, surface));

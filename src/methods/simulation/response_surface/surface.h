@@ -14,9 +14,10 @@ typedef struct mw_surface {
     double *group_effects;
     double *fitted, *left_out; /* for each run; NaN where there is none */
     double r2;
-    double loo_r2;        /* NaN if some run alone determines a term */
-    double ceiling;       /* NaN without replicates */
-    double lack_of_fit_p; /* NaN without them, or with groups or covariates */
+    double loo_r2;         /* NaN if some run alone determines a term */
+    double cv_r2, cv_rmse; /* NaN without --cv */
+    double ceiling;        /* NaN without replicates */
+    double lack_of_fit_p;  /* NaN without them, or with groups or covariates */
 } mw_surface;
 
 mw_status mw_fit_surface(mw_run *run, const mw_experiment *experiment,

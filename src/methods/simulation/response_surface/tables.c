@@ -76,8 +76,8 @@ mw_status mw_name_model(mw_run *run, const mw_experiment *experiment, const mw_s
 
 static mw_status add_models(mw_run *run, const mw_surface_solution *solution)
 {
-    const mw_labels names = MW_LABELS_OF("runs", "r2", "loo_r2", "ceiling", "lack_of_fit_p",
-                                         "residual_sd", "group_sd", "aic");
+    const mw_labels names = MW_LABELS_OF("runs", "r2", "loo_r2", "cv_r2", "cv_rmse", "ceiling",
+                                         "lack_of_fit_p", "residual_sd", "group_sd", "aic");
     const char **models;
     listing rows;
     MW_NEW(run, models, solution->experiment.n_responses);
@@ -85,8 +85,8 @@ static mw_status add_models(mw_run *run, const mw_surface_solution *solution)
     for (const mw_surface *s = solution->surfaces; s < end_of_surfaces(solution); s++) {
         MW_TRY(mw_name_model(run, &solution->experiment, s, &models[rows.count]));
         list_row(&rows, s->response->name, s,
-                 (double[]){(double)s->summary.n_runs, s->r2, s->loo_r2, s->ceiling,
-                            s->lack_of_fit_p, s->residual_sd,
+                 (double[]){(double)s->summary.n_runs, s->r2, s->loo_r2, s->cv_r2, s->cv_rmse,
+                            s->ceiling, s->lack_of_fit_p, s->residual_sd,
                             s->summary.n_groups > 0 ? s->theta * s->residual_sd : NAN,
                             s->selection.aic});
     }
@@ -170,9 +170,18 @@ static mw_status add_group_effects(mw_run *run, const mw_surface_solution *solut
 
 static mw_status add_variables(mw_run *run, const mw_experiment *experiment, mw_matrix values)
 {
-    for (size_t j = 0; j < values.n_columns; j++)
-        MW_TRY(mw_add_column(run, experiment->variables.text[j], values.values + j,
-                             (ptrdiff_t)values.stride));
+    int32_t *codes;
+    MW_NEW_UNSET(run, codes, values.n_rows);
+    for (size_t j = 0; j < values.n_columns; j++) {
+        const char *name = experiment->variables.text[j];
+        if (!mw_has_levels(experiment->levels[j])) {
+            MW_TRY(mw_add_column(run, name, values.values + j, (ptrdiff_t)values.stride));
+            continue;
+        }
+        for (size_t i = 0; i < values.n_rows; i++)
+            codes[i] = mw_row(values, i)[j] > 0;
+        MW_TRY(mw_add_text_column(run, name, codes, (mw_labels){2, experiment->levels[j].label}));
+    }
     return MW_OK;
 }
 

@@ -33,8 +33,14 @@ static mw_status offer(mw_run *run, mw_experiment *experiment, size_t first, siz
 
 static mw_status name_terms(mw_run *run, mw_experiment *experiment)
 {
-    const char *const *variables = experiment->variables.text;
-    const char **names;
+    const char **variables, **names;
+    MW_NEW(run, variables, experiment->variables.count);
+    for (size_t j = 0; j < experiment->variables.count; j++) {
+        variables[j] = experiment->variables.text[j];
+        if (mw_has_levels(experiment->levels[j]))
+            MW_TRY(mw_format(run, &variables[j], "%s=%s", variables[j],
+                             experiment->levels[j].label[1]));
+    }
     MW_NEW(run, names, experiment->term_names.count);
     names[0] = "(intercept)";
     for (size_t t = 1; t < experiment->term_names.count; t++) {

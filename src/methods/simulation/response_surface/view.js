@@ -40,7 +40,29 @@ function surfaceOf(view, { target, across, up, held }) {
  * @param {number} variable
  */
 function spanOf(view, variable) {
-    return { values: [0, 1].map((end) => view.part("ranges").at(variable, end)), title: view.part("variables").labels[variable] };
+    const [name, levels] = [view.part("variables").labels[variable], levelsOf(view, variable)];
+    const title = levels.length > 0 ? `${name} (0 is ${levels[0]}, 1 is ${levels[1]})` : name;
+    return { values: [0, 1].map((end) => view.part("ranges").at(variable, end)), title };
+}
+
+/**
+ * The labels of 0 and 1; none for a variable that holds numbers.
+ * @param {View} view
+ * @param {number} variable
+ */
+function levelsOf(view, variable) {
+    return view.part("levels").labels.slice(2 * variable, 2 * variable + 2).filter((label) => label !== "");
+}
+
+/**
+ * @param {View} view
+ * @param {"optimum" | "settings"} name
+ * @param {number} variable
+ */
+function settingsOf(view, name, variable) {
+    const [table, levels] = [view.table(name), levelsOf(view, variable)];
+    const column = table.names[variable + (name === "optimum" ? 1 : 0)];
+    return levels.length > 0 ? table.texts(column).map((label) => levels.indexOf(label)) : table.numbers(column);
 }
 
 /**
@@ -101,27 +123,27 @@ function sliceSpec(view, slice, look) {
     const curve = indices(CELLS + 1).map((step) => span.values[0] + ((span.values[1] - span.values[0]) * step) / CELLS).map((x) => ({ x, y: surface(x, NaN) }));
     const plane = makePlane(view, { ...look, width: Math.min(look.width, 60 * look.fontSize) }, span, up < 0 ? { values: curve.map(({ y }) => y), title } : spanOf(view, up), 0.75);
     const encoding = { x: plane.x, y: plane.y };
-    /** @type {(name: string, first: number) => {x: number, y: number}[]} */
-    const pointsOf = (name, first) => {
-        const table = view.table(name);
-        const [xs, ys] = [across, Math.max(up, 0)].map((j) => table.numbers(table.names[first + j]));
+    /** @type {(name: "optimum" | "settings") => {x: number, y: number}[]} */
+    const pointsOf = (name) => {
+        const [xs, ys] = [across, Math.max(up, 0)].map((j) => settingsOf(view, name, j));
         return xs.map((x, row) => ({ x, y: up < 0 ? surface(x, NaN) : ys[row] }));
     };
     const layer = [
         ...(up < 0 ? [{ data: { values: curve }, mark: { type: "line", color: ACCENT }, encoding }] : contourLayers(surface, plane, look, title)),
-        { data: { values: pointsOf("settings", 0).slice(0, 500) }, mark: { type: "point", fill: "white", stroke: INK, strokeWidth: 1, opacity: 1 }, encoding },
-        { data: { values: pointsOf("optimum", 1).slice(0, 1) }, mark: { type: "point", shape: "cross", size: 240, fill: HIGHLIGHT, stroke: "white", strokeWidth: 1, opacity: 1 }, encoding },
+        { data: { values: pointsOf("settings").slice(0, 500) }, mark: { type: "point", fill: "white", stroke: INK, strokeWidth: 1, opacity: 1 }, encoding },
+        { data: { values: pointsOf("optimum").slice(0, 1) }, mark: { type: "point", shape: "cross", size: 240, fill: HIGHLIGHT, stroke: "white", strokeWidth: 1, opacity: 1 }, encoding },
     ];
     return { width: plane.width, height: plane.height, layer };
 }
 
 registerView("response-surface", async (view, element) => {
     const [variables, targets] = ["variables", "targets"].map((name) => view.part(name).labels);
-    const optimum = view.table("optimum");
     const varying = indices(variables.length).filter((j) => spanOf(view, j).values[0] < spanOf(view, j).values[1]);
-    const factors = varying.filter((j) => j < view.table("settings").names.length);
+    const settable = varying.filter((j) => j < view.table("settings").names.length);
+    const numeric = settable.filter((j) => levelsOf(view, j).length === 0);
+    const factors = numeric.length > 0 ? numeric : settable.slice(0, 1);
     /** @type {Slice} */
-    const slice = { target: 0, across: factors[0] ?? 0, up: factors[1] ?? -1, held: variables.map((_, j) => optimum.numbers(optimum.names[1 + j])[0]) };
+    const slice = { target: 0, across: factors[0] ?? 0, up: factors[1] ?? -1, held: variables.map((_, j) => settingsOf(view, "optimum", j)[0]) };
     const controls = add(element, "div", {});
     const chart = await addChart(element, { spec: (look) => sliceSpec(view, slice, look) });
 
@@ -149,10 +171,13 @@ registerView("response-surface", async (view, element) => {
         }
         for (const j of varying.filter((other) => other !== slice.across && other !== slice.up)) {
             const [min, max] = spanOf(view, j).values;
-            addSlider(controls, variables[j], { min, max, step: (max - min) / 100, value: slice.held[j] }, (value) => {
+            const choices = levelsOf(view, j);
+            const hold = (/** @type {number} */ value) => {
                 slice.held[j] = value;
                 chart.redraw();
-            });
+            };
+            if (choices.length > 0) addSelect(controls, variables[j], { choices, value: choices[slice.held[j]] }, (_, index) => hold(index));
+            else addSlider(controls, variables[j], { min, max, step: (max - min) / 100, value: slice.held[j] }, hold);
         }
     }
     offerControls();

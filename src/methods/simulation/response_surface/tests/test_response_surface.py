@@ -189,3 +189,53 @@ def test_what_cannot_be_estimated_is_named(fit):
     assert "looks measured" in fit(cube.assign(z=cube.y + 1), fails=True)
     assert "no logarithm" in fit(cube, "--log", "y", fails=True)
     assert "a:b" in fit(cube, "--model", "interactions", "--select", "none").statistics["terms"]
+
+
+def with_bit(seed):
+    """The best depth is 0.5 with carbide, and -0.5 with steel, which is better by 1."""
+    table = pd.DataFrame(
+        itertools.product(["steel", "carbide"], [-1, 0, 1], [-1, 0, 1]), columns=["bit", "a", "b"]
+    )
+    is_steel = table.bit == "steel"
+    noise = np.random.default_rng(seed).normal(0, 0.01, len(table))
+    return table.assign(y=(table.a - 0.5 + is_steel) ** 2 + table.b**2 - is_steel + noise)
+
+
+def test_a_text_factor_is_fitted_as_0_and_1_and_keeps_its_labels(fit, manyway, tmp_path):
+    table = with_bit(1)
+    coded = coefficients(fit(table.assign(bit=1 * (table.bit == "steel"))))
+    result = fit(table)
+    assert coefficients(result).estimate.to_numpy() == pytest.approx(coded.estimate)
+    assert {"bit=steel", "bit=steel:a"} <= set(coefficients(result).index)
+    best = result.table("optimum").iloc[0]
+    assert (best.bit, best.place) == ("steel", "inside")
+    assert [best.a, best.b, best.y] == pytest.approx([-0.5, 0, -1], abs=0.03)
+
+    new = tmp_path / "new.csv"
+    new.write_text("a,b,bit\n-0.5,0,Steel\n")
+    predicted = manyway("predict", result.folder, new).table("predictions").prediction
+    assert list(predicted) == pytest.approx([-1], abs=0.03)
+    new.write_text("a,b,bit\n-0.5,0,brass\n")
+    assert '"carbide" or "steel"' in manyway.error("predict", result.folder, new)
+
+
+def test_the_optimum_mixes_no_levels(fit):
+    table = with_bit(2).query("bit == 'carbide' or a >= 0")
+    best = fit(table, "--select", "none").table("optimum").iloc[0]
+    assert best.bit == "steel" and best.a == pytest.approx(0)
+
+
+def test_text_of_more_levels_is_not_dropped_silently(fit):
+    result = fit(with_bit(3).assign(stone=6 * ["granite", "basalt", "flint"]))
+    assert any('"stone" has 3 levels' in warning for warning in result.warnings)
+
+
+def test_folds_choose_their_own_terms(fit):
+    table = experiment(0, 14, 2)
+    errors = []
+    for row in table.index:
+        kept = coefficients(fit(table.drop(row), "--no-report", "--columns", "x1,x2"))
+        errors.append(table.y[row] - columns_of(table, kept.index)[row] @ kept.estimate)
+    statistics = fit(table, "--cv", len(table), "--columns", "x1,x2").statistics
+    assert statistics["cv_rmse"] == pytest.approx(np.sqrt(np.mean(np.square(errors))))
+    assert statistics["cv_r2"] < statistics["loo_r2"]
