@@ -42,7 +42,7 @@ static mw_status find_proximities(mw_run *run, const mw_data *data, const void *
 
 const mw_action inspection_action = {
     .work = cast_roles,
-    .forms = MW_TAKES_TABLE | MW_TAKES_ARRAY | MW_TAKES_PROXIMITIES,
+    .forms = MW_TAKES_TABLE | MW_TAKES_ARRAY | MW_TAKES_PROXIMITIES | MW_TAKES_DOCUMENTS,
     .abilities = MW_HANDLES_MISSING | MW_HAS_GROUP | MW_HAS_TARGET | MW_HAS_SAMPLING_WEIGHTS,
     .options_size = sizeof(mw_common_options)};
 

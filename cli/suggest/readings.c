@@ -134,6 +134,24 @@ static mw_status find_target(mw_run *run, const table_sketch *table, const char 
                    name);
 }
 
+/* The columns of the labels follow `unreadable`. Without any, the method will ask for them. */
+static mw_status find_page_readings(mw_run *run, const table_sketch *table,
+                                    const mw_column *unreadable, const char *target,
+                                    readings *found)
+{
+    const sketch *fewest = NULL;
+    for (const sketch *column = table->columns; column < table->columns + table->count; column++)
+        if (column->column > unreadable && column->n_values > 1 &&
+            (!fewest || column->n_values <= fewest->n_values))
+            fewest = column;
+    const reading roles = {.target = target   ? target
+                                     : fewest ? fewest->column->name
+                                              : "class",
+                           .text = "text"};
+    return add_reading(run, found, MW_HOLDS_TEXTS, roles,
+                       "%zu saved pages, if %s gives their classes", table->n_rows, roles.target);
+}
+
 mw_status find_readings(mw_run *run, const mw_data *data, const char *target_name, readings *found)
 {
     *found = (readings){0};
@@ -152,6 +170,9 @@ mw_status find_readings(mw_run *run, const mw_data *data, const char *target_nam
     MW_TRY(mw_as_table(run, data, &data));
     MW_TRY(mw_require_cells(run, data));
     MW_TRY(sketch_table(run, data, &table));
+    const mw_column *unreadable = mw_table_find_column(&data->table, "unreadable");
+    if (unreadable && !data->table.lines)
+        return find_page_readings(run, &table, unreadable, target_name, found);
     found->weight = table.weight ? table.weight->name : NULL;
     if (target_name)
         MW_TRY(find_target(run, &table, target_name, &target));

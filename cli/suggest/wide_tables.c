@@ -190,10 +190,14 @@ static mw_status read_as_experiment(mw_run *run, const cases *table, const sketc
     const sketch **settings, *last = table->numbers.item[table->numbers.count - 1];
     size_t count = 0;
     target = target ? target : last;
-    MW_NEW(run, settings, table->numbers.count);
+    MW_NEW(run, settings, table->all->count);
     for (size_t j = 0; j < table->numbers.count; j++)
         if (is_setting(table->numbers.item[j]) && table->numbers.item[j] != target)
             settings[count++] = table->numbers.item[j];
+    for (size_t j = 0; count > 0 && j < table->categories.count; j++)
+        if (table->categories.item[j]->n_values == 2 &&
+            !is_named(table->categories.item[j], "point|block"))
+            settings[count++] = table->categories.item[j];
     if (count < 2 || count > MOST_CRITERIA || 2 * target->n_values <= table->all->n_rows)
         return MW_OK;
     reading roles = {.target = target->column->name};

@@ -58,3 +58,16 @@ def test_any_small_table_gets_an_answer(suggest, seed):
     table = pd.DataFrame({f"v{j}": rng.choice(kinds[k], n_rows) for j, k in enumerate(chosen)})
     advice = suggest(table.assign(last=rng.integers(3, size=n_rows)))
     assert not advice["suggestions"].keys() & advice["refusals"].keys()
+
+
+def test_a_folder_of_pages_is_told_from_one_of_matrices(manyway, tmp_path):
+    def methods():
+        return json.loads(manyway.run("suggest", tmp_path, "--json").stdout)["suggestions"]
+
+    for name in "abcd":
+        np.savetxt(tmp_path / f"{name}.txt", RNG.normal(size=(5, 3)), delimiter="\t")
+    assert "parafac" in methods()
+    for name in "abcd":
+        (tmp_path / f"{name}.txt").write_text(f"A sentence about {name}.")
+    (tmp_path / "labels.csv").write_text("page,kind\na,1\nb,1\nc,0\nd,0\n")
+    assert "--target kind" in methods()["documents"]["command"]

@@ -21,9 +21,10 @@ typedef struct collection {
 static bool is_no_page(const char *name)
 {
     static const char *const patterns[] = {
-        "robots.txt", "*~",    "~$*",   "*.orig", "*.css", "*.css?*", "*.js",   "*.js?*",
-        "*.json",     "*.png", "*.jpg", "*.jpeg", "*.gif", "*.svg",   "*.webp", "*.ico",
-        "*.woff*",    "*.ttf", "*.mp4", "*.db",   "*.ini", "*.csv",   "*.tsv",  "*.xlsx"};
+        "robots.txt", "*~",    "~$*",   "*.orig",  "*.css",   "*.css?*", "*.js",     "*.js?*",
+        "*.json",     "*.png", "*.jpg", "*.jpeg",  "*.gif",   "*.svg",   "*.webp",   "*.ico",
+        "*.woff*",    "*.ttf", "*.mp4", "*.db",    "*.ini",   "*.csv",   "*.tsv",    "*.xlsx",
+        "*.map",      "*.eot", "*.otf", "*.png?*", "*.jpg?*", "*.svg?*", "wget-log*"};
     for (size_t i = 0; i < MW_COUNT(patterns); i++)
         if (mw_matches_pattern(patterns[i], name))
             return true;
@@ -35,6 +36,18 @@ static int compare_names(const FTSENT **a, const FTSENT **b)
     return strverscmp((*a)->fts_name, (*b)->fts_name);
 }
 
+static bool is_table_of_labels(const FTSENT *entry)
+{
+    return entry->fts_level == 1 && (mw_matches_pattern("labels.*sv", entry->fts_name) ||
+                                     mw_matches_pattern("labels.xlsx", entry->fts_name));
+}
+
+static FTS *open_tree(const mw_reader *reader)
+{
+    return fts_open((char *const[]){(char *)reader->path, NULL},
+                    FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR | FTS_NOSTAT, compare_names);
+}
+
 static mw_status list_entry(collection *pages, FTS *tree, FTSENT *entry)
 {
     mw_run *run = pages->reader->run;
@@ -44,8 +57,7 @@ static mw_status list_entry(collection *pages, FTS *tree, FTSENT *entry)
         fts_set(tree, entry, FTS_SKIP);
     if (entry->fts_name[0] == '.' || entry->fts_info == FTS_D || entry->fts_info == FTS_DP)
         return MW_OK;
-    if (entry->fts_level == 1 && (mw_matches_pattern("labels.*sv", entry->fts_name) ||
-                                  mw_matches_pattern("labels.xlsx", entry->fts_name)))
+    if (is_table_of_labels(entry))
         return mw_format(run, &pages->labels, "%s", entry->fts_path);
     if (is_no_page(entry->fts_name))
         return MW_OK;
@@ -58,8 +70,7 @@ static mw_status list_entry(collection *pages, FTS *tree, FTSENT *entry)
 static mw_status list_pages(collection *pages)
 {
     mw_reader *reader = pages->reader;
-    FTS *tree = fts_open((char *const[]){(char *)reader->path, NULL},
-                         FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR | FTS_NOSTAT, compare_names);
+    FTS *tree = open_tree(reader);
     if (!tree)
         return mw_fail(reader->run, MW_FILE_ERROR, "%s cannot be read: %s", reader->name,
                        strerror(errno));
@@ -179,9 +190,24 @@ static mw_status read_pages(mw_reader *reader, mw_data *data)
     return add_labels(&pages, &data->table);
 }
 
+/* A report of ours is no sign of a crawl. */
+static bool holds_html_or_labels(const mw_reader *reader)
+{
+    FTS *tree = open_tree(reader);
+    bool is_found = false;
+    for (const FTSENT *entry; tree && !is_found && (entry = fts_read(tree));)
+        is_found = is_table_of_labels(entry) || (mw_matches_pattern("*.htm*", entry->fts_name) &&
+                                                 strcmp(entry->fts_name, "report.html") != 0);
+    if (tree)
+        fts_close(tree);
+    return is_found;
+}
+
+/* A command that takes arrays too, as `inspect` does, may have been given a folder of matrices. */
 static bool is_folder_of_pages(const mw_reader *reader)
 {
-    return reader->is_folder && (reader->forms & MW_TAKES_DOCUMENTS);
+    return reader->is_folder && (reader->forms & MW_TAKES_DOCUMENTS) &&
+           (!(reader->forms & MW_TAKES_ARRAY) || holds_html_or_labels(reader));
 }
 
 const mw_file_format mw_pages_format = {"folder of pages", is_folder_of_pages, read_pages};

@@ -9,6 +9,7 @@
 /* A line that has no full stop and is shorter than this is a label, not half of a sentence. */
 enum { SHORTEST_BROKEN_LINE = 40, FEWEST_WORDS = 3 };
 static const char PARAGRAPH_END[] = "\n\n";
+static const char PARTICLES[] = "はがをにのとで";
 static const double MOST_SHARE_LINKED = 0.8;
 
 typedef enum element_role { BLOCK, INLINE, LINK, LINE_BREAK, SKIPPED } element_role;
@@ -51,7 +52,9 @@ static mw_status append(extract *out, const char *text)
         MW_RESIZE(out->run, out->text, out->room);
     }
     for (; *text; text++) {
-        const bool is_space = (unsigned char)*text <= ' ';
+        const bool is_unbreakable = text[0] == '\xC2' && text[1] == '\xA0';
+        const bool is_space = is_unbreakable || (unsigned char)*text <= ' ';
+        text += is_unbreakable;
         /* One line break stands for the spaces round it; between Japanese letters it is nothing. */
         if (!is_space)
             out->text[out->length++] = *text;
@@ -91,10 +94,21 @@ static void cut_at(extract *out, size_t length)
     out->text[out->length = length] = '\0';
 }
 
+/* Japanese with a comma, or that ends in a particle, goes on in the next line. */
+static bool is_half_a_sentence(const char *line, size_t length)
+{
+    enum { KANA_SIZE = sizeof "は" - 1 };
+    length -= length > 0 && (unsigned char)line[length - 1] <= ' ';
+    return strstr(line, "、") ||
+           (length >= KANA_SIZE &&
+            memmem(PARTICLES, strlen(PARTICLES), line + length - KANA_SIZE, KANA_SIZE));
+}
+
 static mw_status end_line(extract *out)
 {
     if (out->length - out->line < SHORTEST_BROKEN_LINE && out->line == out->paragraph &&
-        measure_sentences(out->text + out->line) == 0 && !strstr(out->text + out->line, "、")) {
+        measure_sentences(out->text + out->line) == 0 &&
+        !is_half_a_sentence(out->text + out->line, out->length - out->line)) {
         cut_at(out, out->line);
         out->n_linked = 0;
     }
@@ -121,7 +135,10 @@ static element_role role_of(const GumboNode *node)
     if (node->type != GUMBO_NODE_ELEMENT ||
         gumbo_get_attribute(&node->v.element.attributes, "hidden"))
         return SKIPPED;
-    return ROLES[node->v.element.tag];
+    const element_role role = ROLES[node->v.element.tag];
+    /* An anchor, often left open, leads nowhere. */
+    return role == LINK && !gumbo_get_attribute(&node->v.element.attributes, "href") ? INLINE
+                                                                                     : role;
 }
 
 static mw_status enter(extract *out, const GumboNode *node, element_role role)

@@ -5,10 +5,12 @@
 #include "io/read/pages/pages.h"
 
 #include <ctype.h>
+#include <glib.h>
 #include <math.h>
 #include <string.h>
 
 enum { NO_PAGE = -1, SEVERAL_PAGES = -2 };
+static const char INDEX[] = "index.html";
 
 typedef struct name_index {
     mw_dictionary names;
@@ -19,16 +21,20 @@ typedef struct name_index {
 /* A page is known by its path, and by each end of that, with or without the extension. */
 typedef struct directory {
     mw_labels paths;
-    name_index whole, partial;
+    name_index whole, stems, partial;
 } directory;
 
-/* In lower case and with forward slashes; an address that ends with one names its index. */
+/* Unescaped, in lower case and with forward slashes; an address that ends with one names its index.
+ * On Windows, wget saves a query's ? as @. */
 static mw_status respell(mw_run *run, const char *name, const char **plain)
 {
-    const bool is_index = *name && name[strlen(name) - 1] == '/';
-    MW_TRY(mw_format(run, plain, "%s%s", name, is_index ? "index.html" : ""));
+    const size_t length = strcspn(name, strstr(name, "://") ? "#" : "");
+    const bool is_index = length > 0 && name[length - 1] == '/';
+    g_autofree char *unescaped = g_uri_unescape_segment(name, name + length, NULL);
+    MW_TRY(mw_format(run, plain, "%.*s%s", (int)length, unescaped ? unescaped : name,
+                     is_index ? INDEX : ""));
     for (char *c = (char *)*plain; *c; c++)
-        *c = (char)(*c == '\\' ? '/' : tolower((unsigned char)*c));
+        *c = (char)(*c == '\\' ? '/' : *c == '@' ? '?' : tolower((unsigned char)*c));
     return MW_OK;
 }
 
@@ -58,6 +64,7 @@ static mw_status add_page(mw_run *run, directory *pages, int32_t page)
     const char *stem_end = dot && !strchr(dot, '/') ? dot : end;
     MW_TRY(add_name(run, &pages->whole, typed, strlen(typed), page));
     MW_TRY(add_name(run, &pages->whole, path, (size_t)(end - path), page));
+    MW_TRY(add_name(run, &pages->stems, path, (size_t)(stem_end - path), page));
     for (const char *tail = path; tail; tail = after_slash(tail)) {
         MW_TRY(add_name(run, &pages->partial, tail, (size_t)(end - tail), page));
         MW_TRY(add_name(run, &pages->partial, tail, (size_t)(stem_end - tail), page));
@@ -72,20 +79,37 @@ static int32_t look_up(const name_index *index, const char *name)
     return code == MW_MISSING_CODE ? NO_PAGE : index->page[code];
 }
 
-/* The name may also be longer than the path, as an address is. */
+/* The name may also be longer than the path, as an address is. Every folder of a site has an index,
+ * so that name alone stands only for the host's. */
+static int32_t look_up_address(const directory *pages, const char *name)
+{
+    const char *scheme_end = strstr(name, "://");
+    name = scheme_end ? scheme_end + strlen("://") : name;
+    int32_t page = look_up(&pages->partial, name);
+    for (const char *tail = name; page == NO_PAGE && (tail = after_slash(tail));) {
+        if (strcmp(tail, INDEX) == 0 && tail != after_slash(name))
+            break;
+        page = look_up(&pages->whole, tail);
+        page = page == NO_PAGE && scheme_end ? look_up(&pages->stems, tail) : page;
+    }
+    return page;
+}
+
 static mw_status find_page(mw_run *run, const directory *pages, const char *typed, int32_t *page)
 {
+    const size_t mark = mw_mark(run);
     const char *name;
     MW_TRY(respell(run, typed, &name));
     *page = look_up(&pages->whole, typed);
     if (*page == NO_PAGE)
         *page = look_up(&pages->whole, name);
-    const char *address = strstr(name, "://");
     if (*page == NO_PAGE)
-        *page = look_up(&pages->partial, address ? address + strlen("://") : name);
-    for (const char *tail = name; *page == NO_PAGE && (tail = after_slash(tail));)
-        *page = look_up(&pages->whole, tail);
-    mw_release(run, name);
+        *page = look_up_address(pages, name);
+    if (*page == NO_PAGE && strstr(name, "://")) {
+        MW_TRY(mw_format(run, &name, "%s/%s", name, INDEX));
+        *page = look_up_address(pages, name);
+    }
+    mw_rewind(run, mark);
     return MW_OK;
 }
 

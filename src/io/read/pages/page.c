@@ -20,9 +20,10 @@ typedef struct content {
 static const char *const SUPERSETS[][2] =
     {
         {"shift*jis", "CP932"},   {"*sjis", "CP932"},       {"ms_kanji", "CP932"},
-        {"*euc-jp", "EUC-JP-MS"}, {"iso-8859-1", "CP1252"}, {"latin1", "CP1252"},
+        {"*euc*jp", "EUC-JP-MS"}, {"iso-8859-1", "CP1252"}, {"latin1", "CP1252"},
         {"*ascii", "CP1252"},     {"gb2312", "GB18030"},    {"euc-kr", "CP949"},
-        {"utf-16*", "UTF-8"}, /* since the declaration could be read as single bytes */
+        {"utf*8", "UTF-8"},       {"utf-16*", "UTF-8"}, /* since the declaration could be read as
+                                                           single bytes */
 };
 
 static mw_status read_descriptor(mw_run *run, int descriptor, content *file, mw_page *page)
@@ -75,7 +76,7 @@ static bool starts_with(const char *text, const char *start)
 
 static bool find_declared_charset(const char *html, char charset[CHARSET_SIZE])
 {
-    for (const char *tag = html; (tag = strchr(tag, '<')) && !starts_with(tag, "<body"); tag++) {
+    for (const char *tag = html; (tag = strchr(tag, '<')); tag++) {
         if (starts_with(tag, "<!--") && !(tag = strstr(tag, "-->")))
             break;
         const char *name = starts_with(tag, "<meta")   ? "charset"

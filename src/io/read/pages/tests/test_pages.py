@@ -107,3 +107,31 @@ def test_unclear_labels_are_refused(manyway, folder, labels, cause):
 def test_a_folder_without_labels_asks_for_them(manyway, folder):
     (folder / "labels.csv").unlink()
     assert "--labels" in manyway.error("documents", folder, "--target", "kind", status=2)
+
+
+def test_untidy_markup_loses_no_sentence(read):
+    pages = {
+        "anchor.html": f"<a name=top><h1>題</h1><p>{SENTENCE}",
+        "late.html": f"<body><meta charset=euc_jp><p>{SENTENCE}".encode("euc_jis_2004"),
+        "spaces.html": "<p>We&nbsp;began a study.&nbsp;</p>",
+        "broken.html": "<td>お知らせ<br>本学は共同研究を<br>開始した。",
+    }
+    texts = read(pages)[1][list(pages)]
+    assert list(texts) == [SENTENCE, SENTENCE, "We began a study.", "本学は共同研究を\n開始した。"]
+
+
+@pytest.mark.parametrize("host", ["", "example.org/"])
+def test_addresses_find_the_files_that_wget_makes(read, folder, host):
+    saved_as = {
+        "/talks": "talks/index.html",
+        "/view.php?id=3": "view.php?id=3.html",
+        "/view.php?id=4": "view.php@id=4.html",
+        "/%E7%A0%94%E7%A9%B6%20a.html#top": "研究 a.html",
+        "/never-saved/": "index.html",
+    }
+    (folder / host / "talks").mkdir(parents=True)
+    with (folder / "labels.csv").open("a") as labels:
+        labels.writelines(f"https://example.org{address},1\n" for address in saved_as)
+    result, _ = read({host + name: f"<p>{SENTENCE}" for name in saved_as.values()})
+    assert list(result.table("ranking").label) == [host + "index.html"]
+    assert "names 1 page" in result.warnings[0]
