@@ -76,12 +76,14 @@ export function colorEncoding(values, look, { title = null, type = colorType(val
     const [least, most] = extent(values.map((value) => Number(value ?? NaN)));
     const reach = Math.max(-least, most) || 1;
     const ramp = look.grey ? "grey" : type === "diverging" ? type : fills ? "fills" : "sequential";
+    const domain = type === "diverging" ? [-reach, reach] : [least, most];
     return {
         field: "color",
         type: "quantitative",
         title,
-        scale: { domain: type === "diverging" ? [-reach, reach] : [least, most], range: RAMPS[ramp], interpolate: "lab", clamp: true },
-        legend: { ...gradientLegend(look), tickCount: 4 },
+        scale: { domain, range: RAMPS[ramp], interpolate: "lab", clamp: true },
+        // Left to itself, Vega replaces fewer than three ticks by the unrounded ends.
+        legend: { ...gradientLegend(look), values: vega.scale("linear")().domain(domain).ticks(4) },
     };
 }
 
