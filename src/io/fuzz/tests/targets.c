@@ -183,12 +183,12 @@ static void take_libfm(const uint8_t *bytes, size_t size)
     read_bytes(bytes, size, "libfm", MW_TAKES_SPARSE | MW_TAKES_TABLE, NULL, &PLAIN);
 }
 
+static void take_map(const uint8_t *bytes, size_t size)
+{
+    read_bytes(bytes, size, "geojson", MW_TAKES_TABLE, NULL, &PLAIN);
+}
+
 const fuzz_target fuzz_targets[] = {
-    {"text", take_text},
-    {"number", take_number},
-    {"npy", take_npy},
-    {"xlsx", take_xlsx},
-    {"graph", take_graph},
-    {"libfm", take_libfm},
-    {0},
+    {"text", take_text},   {"number", take_number}, {"npy", take_npy}, {"xlsx", take_xlsx},
+    {"graph", take_graph}, {"libfm", take_libfm},   {"map", take_map}, {0},
 };

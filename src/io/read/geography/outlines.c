@@ -156,9 +156,10 @@ mw_status mw_write_outline(mw_outliner *outliner, const json_t *geometry)
 {
     outliner->feature++;
     outliner->length = 0;
-    if (mw_has_json_type(geometry, "Point")) {
+    const json_t *position = json_object_get(geometry, "coordinates");
+    if (mw_has_json_type(geometry, "Point") && json_array_size(position) > 0) {
         MW_TRY(append(outliner, "POINT ("));
-        MW_TRY(write_position(outliner, json_object_get(geometry, "coordinates")));
+        MW_TRY(write_position(outliner, position));
     } else {
         MW_TRY(write_polygons(outliner, geometry));
     }
