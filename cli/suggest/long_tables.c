@@ -3,6 +3,7 @@
 #include "readings.h"
 
 #define RATING_WORDS "rating|score|star|grade|preference|liking"
+#define COUNT_WORDS "count|frequency|freq|n|vote"
 #define TIME_WORDS "time|timestamp|date|day|week|month|year|wave|period|age|t"
 
 typedef struct long_table {
@@ -117,7 +118,7 @@ static mw_status read_as_ratings(mw_run *run, const long_table *table)
 {
     const table_sketch *all = table->all;
     const sketch *first = all->columns, *rating = find_named(all, RATING_WORDS);
-    const sketch *count = find_named(all, "count|frequency|freq|n|vote");
+    const sketch *count = find_named(all, COUNT_WORDS);
     if (!rating && all->count == 3 && is_on_short_scale(table->last))
         rating = table->last;
     if (!rating || !rating->is_numeric)
@@ -183,6 +184,18 @@ static mw_status read_as_series(mw_run *run, const long_table *table)
                        table->modes[0]->n_values, name_of(table->last), name_of(table->modes[1]));
 }
 
+static mw_status read_as_counts(mw_run *run, const long_table *table)
+{
+    const sketch *count = table->last;
+    if (table->n_modes < 2 || table->n_modes + 1 != table->all->count || !count->is_whole ||
+        count->low < 0 || !is_named(count, COUNT_WORDS))
+        return MW_OK;
+    const char *modes;
+    MW_TRY(list_columns(run, table->modes, table->n_modes, &modes));
+    return add_reading(run, table->found, MW_HOLDS_COUNTS, (reading){0},
+                       "the counts of a cross-tabulation (%s)", modes);
+}
+
 static size_t count_readings(const readings *found)
 {
     size_t count = 0;
@@ -208,6 +221,7 @@ mw_status find_long_readings(mw_run *run, const table_sketch *all, readings *fou
     if (table.n_combinations == all->n_rows && !found->of[MW_HOLDS_TRIADS].description) {
         MW_TRY(read_as_array(run, &table));
         MW_TRY(read_as_series(run, &table));
+        MW_TRY(read_as_counts(run, &table));
     }
     *is_long = count_readings(found) > n_before;
     return MW_OK;

@@ -36,6 +36,10 @@ def test_a_long_array_with_gaps_gets_a_command_that_runs(manyway, suggest):
     assert manyway(*words_of(advice, "tucker")).summary["options"]["absent"] == "missing"
 
 
+def test_a_list_of_frequencies_is_a_cross_tabulation(suggest):
+    assert words_of(suggest(pd.read_csv("examples/hair_eye_sex.csv")), "ca")[0] == "ca"
+
+
 def test_names_and_reading_options_survive_the_shell(manyway, suggest):
     table = measurements().assign(**{"it's $HOME": RNG.normal(size=40), "wgt": 1.0})
     advice = suggest(table, "--target", "it's $HOME", "--sep", "|", sep="|")
