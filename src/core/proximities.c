@@ -83,10 +83,10 @@ static mw_status settle_pairs(mw_run *run, const mw_data *data, const mw_proximi
 {
     const size_t n = p->n_objects;
     double *matrix = p->values + source * n * n;
-    const bool mirrors = !rules->takes_asymmetry || rules->symmetrise || is_one_sided(matrix, n);
-    /* A cross-tabulation of flows often leaves its zeros blank. */
-    const bool blanks_are_zero =
-        rules->takes_asymmetry && p->frame && run->common->absent == MW_ABSENT_ZERO;
+    /* A table of flows often leaves out its zeros, even if they fill a triangle. */
+    const bool blanks_are_zero = rules->takes_asymmetry && run->common->absent == MW_ABSENT_ZERO;
+    const bool mirrors = !rules->takes_asymmetry || rules->symmetrise ||
+                         (!blanks_are_zero && is_one_sided(matrix, n));
     const char *pair = NULL;
     for (size_t i = 0; i < n; i++) {
         for (size_t j = 0; j < i; j++) {

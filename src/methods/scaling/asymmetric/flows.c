@@ -1,6 +1,7 @@
 /* A square matrix of flows, from proximities or from a row for each move. */
 #include "core/dictionary.h"
 #include "core/long_form.h"
+#include "core/matching.h"
 #include "core/memory.h"
 #include "core/proximities.h"
 #include "core/result.h"
@@ -12,13 +13,13 @@
 #include <math.h>
 #include <string.h>
 
-/* Nothing but two columns of words, perhaps after an id; or two --modes among others, which are
- * summed over. */
+/* Nothing but two columns of words or of codes, perhaps after an id; or two --modes among others,
+ * which are summed over. */
 static mw_status lists_moves(mw_run *run, const mw_data *data, bool *does)
 {
     const mw_common_options *common = run->common;
     mw_column_list columns = {0};
-    bool has_id = false, holds_values = false;
+    bool has_id = false, holds_values[2];
     if (data->kind == MW_TABLE && data->table.n_rows > 0 && !common->modes && !common->value)
         MW_TRY(common->columns ? mw_find_columns(run, data, "columns", common->columns, &columns)
                                : mw_list_long_columns(run, data, &columns));
@@ -26,9 +27,60 @@ static mw_status lists_moves(mw_run *run, const mw_data *data, bool *does)
         MW_TRY(mw_holds_row_labels(run, data, columns.column[0], true, false, &has_id));
     *does = columns.count == 2 || has_id ||
             (data->kind == MW_TABLE && common->modes && data->table.n_columns != 3);
-    for (size_t j = has_id; *does && j < columns.count; j++) {
-        MW_TRY(mw_holds_values(run, data, columns.column[j], false, &holds_values));
-        *does = !holds_values;
+    if (!*does || columns.count == 0)
+        return MW_OK;
+    for (size_t side = 0; side < 2; side++)
+        MW_TRY(
+            mw_holds_values(run, data, columns.column[has_id + side], false, &holds_values[side]));
+    /* Two columns of numbers in up to three rows are a matrix or a triangle. */
+    *does = holds_values[0] == holds_values[1] &&
+            (!holds_values[0] || (!has_id && data->table.n_rows > 3));
+    return MW_OK;
+}
+
+/* An object may be spelled in another letter case where it is joined than where it is left. */
+static mw_status place_objects(mw_run *run, const mw_counts *counts, mw_dictionary *objects,
+                               int32_t *place[2])
+{
+    const mw_labels left = counts->labels[MW_ROWS];
+    for (mw_side side = MW_ROWS; side <= MW_COLUMNS; side++) {
+        MW_NEW(run, place[side], counts->labels[side].count);
+        for (size_t i = 0; i < counts->labels[side].count; i++) {
+            const char *name = counts->labels[side].text[i];
+            if (side == MW_COLUMNS && mw_dictionary_find(objects, name, strlen(name)) < 0) {
+                const int32_t twin = mw_find_label(left, name);
+                name = twin != MW_MISSING_CODE ? left.text[twin] : name;
+                MW_TRY(mw_poll(run));
+            }
+            MW_TRY(mw_dictionary_add(run, objects, name, strlen(name), &place[side][i]));
+        }
+    }
+    return MW_OK;
+}
+
+/* Columns such as `to` and then `from` give the flows backwards, unless an option orders them. */
+static mw_status heed_direction(mw_run *run, const mw_data *data, mw_flows *flows)
+{
+    const mw_labels origins = MW_LABELS_OF("from", "from_*", "from *", "*_from", "orig*", "source",
+                                           "sender", "before", "prev*", "old", "old_*");
+    const mw_labels destinations =
+        MW_LABELS_OF("to", "to_*", "to *", "*_to", "dest*", "target", "receiver", "after", "curr*",
+                     "next*", "new", "new_*");
+    const char *destination = NULL;
+    if (data->kind != MW_TABLE || run->common->modes || run->common->columns)
+        return MW_OK;
+    mw_column_list columns;
+    MW_TRY(mw_list_long_columns(run, data, &columns));
+    for (size_t j = 0; j < columns.count; j++) {
+        const char *name = columns.column[j]->name;
+        if (destination && mw_matches_any(name, origins)) {
+            const mw_matrix given = flows->values;
+            MW_TRY(mw_scratch_matrix(run, given.n_rows, given.n_rows, &flows->values));
+            mw_transpose(given, flows->values);
+            return mw_add_procedure(run, "Flows run from \"%.100s\" to \"%.100s\".", name,
+                                    destination);
+        }
+        destination = mw_matches_any(name, destinations) ? name : NULL;
     }
     return MW_OK;
 }
@@ -38,19 +90,13 @@ static mw_status count_moves(mw_run *run, const mw_data *data, mw_flows *flows)
     mw_counts counts;
     mw_dictionary objects = {0};
     int32_t *place[2];
-    MW_TRY(mw_read_counts(run, data, &(mw_count_rules){0}, &counts));
+    MW_TRY(mw_read_counts(run, data, &(mw_count_rules){.lists_cases = true}, &counts));
     if (counts.form != MW_CROSSED_VARIABLES)
         return mw_fail(run, MW_BAD_USAGE,
                        "%s must give the object left and the object joined. Name just those two "
                        "columns in --modes",
                        counts.source);
-    for (mw_side side = MW_ROWS; side <= MW_COLUMNS; side++) {
-        const mw_labels labels = counts.labels[side];
-        MW_NEW(run, place[side], labels.count);
-        for (size_t i = 0; i < labels.count; i++)
-            MW_TRY(mw_dictionary_add(run, &objects, labels.text[i], strlen(labels.text[i]),
-                                     &place[side][i]));
-    }
+    MW_TRY(place_objects(run, &counts, &objects, place));
     const mw_stored cells = counts.cells;
     const size_t n = objects.count;
     if (n == cells.n_rows + cells.n_columns)
@@ -69,7 +115,7 @@ static mw_status count_moves(mw_run *run, const mw_data *data, mw_flows *flows)
             mw_row(flows->values,
                    (size_t)place[MW_ROWS][i])[place[MW_COLUMNS][mw_column_at(cells, i, at)]] =
                 cells.values[at];
-    return MW_OK;
+    return heed_direction(run, data, flows);
 }
 
 static mw_status refuse_negative_flows(mw_run *run, const mw_data *data, const mw_flows *flows)
@@ -128,6 +174,8 @@ static mw_status read_matrix(mw_run *run, const mw_data *data, mw_flows *flows)
         MW_TRY(mw_refuse_totals(run, given.frame));
     *flows =
         (mw_flows){given.objects, mw_matrix_view(given.values, given.n_objects, given.n_objects)};
+    if (!given.frame)
+        MW_TRY(heed_direction(run, data, flows));
     MW_TRY(refuse_negative_flows(run, data, flows));
     if (given.kind == MW_DISSIMILARITY)
         MW_TRY(reverse_scale(run, flows->values));

@@ -186,9 +186,6 @@ mw_status mw_analyse_correspondence(mw_run *run, const mw_data *data, const void
     const mw_count_rules rules = {asked->multiple,
                                   asked->as_counts,
                                   {asked->supplementary_rows, asked->supplementary_columns}};
-    if (asked->multiple && asked->as_counts)
-        return mw_fail(run, MW_BAD_USAGE,
-                       "--multiple and --as-counts contradict each other. Give one of them");
     mw_ca_analysis job = {0};
     mw_range range = {0};
     MW_TRY(mw_read_dims(run, asked->dims, &range));

@@ -7,10 +7,7 @@
 static const mw_option option_rows[] = {
     {"dims", "The number of dimensions, or a range to choose from by the elbow", FIELD(dims),
      .fallback = "2", .min = 1, .max = 1e4},
-    {"multiple", "Multiple analysis, with every column as categories, numbers too",
-     FIELD(multiple)},
-    {"as-counts", "Take a table's numbers for counts, even if they look like ratings",
-     FIELD(as_counts)},
+    MW_CATEGORY_OPTIONS(mw_ca_options),
     {"supplementary-rows", "Rows to place on the map without letting them shape it, such as 'F*'",
      "LABELS", FIELD(supplementary_rows)},
     {"supplementary-columns", "The same for columns, or for variables of categories", "COLS",

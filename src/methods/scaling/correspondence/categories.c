@@ -1,6 +1,7 @@
 /* Counts from columns of categories: two are crossed, and more become indicators. */
 #include "core/long_form.h"
 #include "core/result.h"
+#include "core/totals.h"
 #include "methods/scaling/correspondence/forms.h"
 
 #include <math.h>
@@ -75,7 +76,11 @@ static mw_status read_long(mw_run *run, const mw_data *data, const mw_count_rule
     if (!value)
         return MW_OK;
     MW_TRY(refuse_doubtful_counts(run, data, modes, value));
-    return read_frequencies(run, value, cases, counts);
+    MW_TRY(read_frequencies(run, value, cases, counts));
+    for (size_t v = 0; v < modes.count; v++)
+        MW_TRY(
+            mw_refuse_total_level(run, data, cases->names[v], &cases->factors[v], cases->weights));
+    return MW_OK;
 }
 
 static mw_status take_variables(mw_run *run, const mw_frame *frame, answers *cases)

@@ -51,22 +51,30 @@ static mw_status read_cells(mw_run *run, const mw_data *data, const mw_count_rul
                             mw_counts *counts)
 {
     mw_count_layout layout;
-    MW_TRY(mw_find_count_layout(run, data, rules, &layout));
+    const mw_common_options *given = run->common;
+    mw_common_options implied = *given;
+    MW_TRY(mw_find_count_layout(run, data, rules, &layout, &implied.value));
     if (layout != MW_RAW_CASES && run->common->weights)
         return mw_fail(run, MW_BAD_USAGE,
                        "%s is read as a table of counts, and --weights is for a row of categories "
                        "for each case. Leave it out, or name the categories with --columns and add "
                        "--multiple if they are numbers",
                        counts->source);
-    if (layout != MW_WIDE_COUNTS)
-        return mw_read_categories(run, data, rules, layout, counts);
-    return data->kind == MW_SPARSE ? mw_read_sparse_counts(run, data, counts)
-                                   : mw_read_wide_counts(run, data, rules, counts);
+    if (layout == MW_WIDE_COUNTS)
+        return data->kind == MW_SPARSE ? mw_read_sparse_counts(run, data, counts)
+                                       : mw_read_wide_counts(run, data, rules, counts);
+    run->common = &implied;
+    const mw_status status = mw_read_categories(run, data, rules, layout, counts);
+    run->common = given;
+    return status;
 }
 
 mw_status mw_read_counts(mw_run *run, const mw_data *data, const mw_count_rules *rules,
                          mw_counts *counts)
 {
+    if (rules->is_multiple && rules->as_counts)
+        return mw_fail(run, MW_BAD_USAGE,
+                       "--multiple and --as-counts contradict each other. Give one of them");
     *counts = (mw_counts){.source = mw_source_name(data), .are_frequencies = true};
     MW_TRY(read_cells(run, data, rules, counts));
     for (mw_side side = MW_ROWS; side <= MW_COLUMNS; side++)

@@ -16,6 +16,7 @@ typedef struct mw_count_rules {
     bool is_multiple; /* every column is a variable of categories, and two are not crossed */
     bool as_counts;   /* numbers that look like ratings are counts all the same */
     const char *supplementary[2];
+    bool lists_cases; /* every column is a variable of categories, and two are crossed */
     /* When predicting: the fit's form, and its columns or its variables. */
     mw_count_form form;
     const mw_labels *expected;
@@ -47,6 +48,15 @@ static inline const char *mw_side_name(mw_side side)
 }
 
 #define MW_COUNT_FORMS (MW_TAKES_TABLE | MW_TAKES_SPARSE)
+
+/* For a type of options with the fields `multiple` and `as_counts`. */
+#define MW_CATEGORY_OPTIONS(type)                                                                  \
+    {"multiple", "Multiple analysis, with every column as categories, numbers too",                \
+     MW_FIELD(type, multiple)},                                                                    \
+    {                                                                                              \
+        "as-counts", "Take a table's numbers for counts, even if they look like ratings",          \
+            MW_FIELD(type, as_counts)                                                              \
+    }
 
 /* The options of long form, which the forms above do not bring. */
 #define MW_LONG_COUNT_OPTIONS                                                                      \

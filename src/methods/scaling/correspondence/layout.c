@@ -3,15 +3,9 @@
 #include "core/dictionary.h"
 #include "core/long_form.h"
 #include "core/matching.h"
-#include "core/result.h"
 #include "core/roles.h"
 #include "core/text.h"
 #include "methods/scaling/correspondence/forms.h"
-
-#include <math.h>
-
-/* So many rows of whole numbers, none of them 0 or above a rating, are hardly counts. */
-enum { ROWS_OF_A_SURVEY = 30, HIGHEST_RATING = 7 };
 
 bool mw_names_frequencies(const char *name)
 {
@@ -84,10 +78,49 @@ static mw_status list_candidates(mw_run *run, const mw_data *data, mw_column_lis
     return MW_OK;
 }
 
+/* Whether there is just one row for each combination of the keys. */
+static mw_status cross_fully(mw_run *run, const mw_data *data, mw_column_list keys, bool *do_so)
+{
+    const size_t mark = mw_mark(run);
+    size_t n_cells = 1, n_varied = 0;
+    for (size_t j = 0; j < keys.count && n_cells <= data->table.n_rows; j++) {
+        mw_factor factor;
+        MW_TRY(mw_column_as_factor(run, data, keys.column[j], &factor));
+        n_cells *= factor.levels.count;
+        n_varied += factor.levels.count > 1;
+    }
+    mw_rewind(run, mark);
+    *do_so = false;
+    return n_cells == data->table.n_rows && n_varied >= 2 ? mw_identify_rows(run, data, keys, do_so)
+                                                          : MW_OK;
+}
+
+/* The counts may stand anywhere among words, if their name or a full crossing shows them. */
+static mw_status find_counts_among_words(mw_run *run, const mw_data *data, mw_column_list columns,
+                                         bool *is_long, const char **value)
+{
+    mw_column_list words = {0};
+    const mw_column *numbers = NULL;
+    MW_NEW(run, words.column, columns.count);
+    for (size_t j = 0; j < columns.count; j++)
+        if (columns.column[j]->numbers)
+            numbers = columns.column[j];
+        else
+            words.column[words.count++] = columns.column[j];
+    if (!numbers || words.count + 1 != columns.count)
+        return MW_OK;
+    MW_TRY(mw_holds_row_labels(run, data, columns.column[0], true, false, is_long));
+    *is_long = !*is_long && mw_names_frequencies(numbers->name);
+    if (!*is_long)
+        MW_TRY(cross_fully(run, data, words, is_long));
+    *value = *is_long ? numbers->name : NULL;
+    return MW_OK;
+}
+
 /* Categories and then one column of numbers, which its name or the lack of repeats shows to hold
  * counts. */
 static mw_status lists_cells(mw_run *run, const mw_data *data, mw_column_list columns,
-                             bool *is_long)
+                             bool *is_long, const char **value)
 {
     const mw_common_options *common = run->common;
     *is_long = false;
@@ -98,37 +131,16 @@ static mw_status lists_cells(mw_run *run, const mw_data *data, mw_column_list co
     const mw_column_list keys = {columns.count - 1, columns.column};
     bool has_labels, ends_with_values;
     MW_TRY(mw_holds_values(run, data, last, false, &ends_with_values));
+    if (!ends_with_values)
+        return find_counts_among_words(run, data, columns, is_long, value);
     MW_TRY(mw_is_distinct(run, data, keys.column[0], &has_labels));
-    if (!ends_with_values || has_labels)
+    if (has_labels || (mw_has_row_names(&data->table) && keys.column[0]->numbers))
         return MW_OK;
     *is_long = mw_names_frequencies(last->name);
     if (*is_long)
         return MW_OK;
     MW_TRY(mw_looks_long(run, data, &(mw_tensor_rules){0}, is_long));
-    return *is_long ? mw_identify_rows(run, data, keys, is_long) : MW_OK;
-}
-
-static bool holds_ratings(const mw_data *data, const mw_column *column)
-{
-    for (size_t i = 0; column->numbers && i < data->table.n_rows; i++) {
-        const double number = mw_number_at(column, i);
-        if (number < 1 || number > HIGHEST_RATING || number > floor(number))
-            return false;
-    }
-    return true;
-}
-
-static mw_status lists_ratings(mw_run *run, const mw_data *data, mw_column_list columns, bool *does)
-{
-    *does = data->table.n_rows >= ROWS_OF_A_SURVEY && run->common->absent != MW_ABSENT_ZERO;
-    for (size_t j = 0; j < columns.count && *does; j++)
-        *does = holds_ratings(data, columns.column[j]);
-    if (!*does)
-        return MW_OK;
-    return mw_warn(run,
-                   "All numbers are whole and lie from 1 to %d, so they were taken for "
-                   "categories. Confirm that with --multiple, or add --as-counts.",
-                   HIGHEST_RATING);
+    return (*is_long ? mw_identify_rows : cross_fully)(run, data, keys, is_long);
 }
 
 /* Words outnumber the columns of numbers, or fail to label the rows of a table; or the numbers are
@@ -154,13 +166,16 @@ static mw_status lists_cases(mw_run *run, const mw_data *data, const mw_count_ru
     *is_raw = words.count > n_numeric || (words.count == 1 && n_numeric == 1) || !are_labels;
     if (*is_raw || rules->as_counts || n_numeric < 2)
         return MW_OK;
-    return lists_ratings(run, data, variables, is_raw);
+    const bool has_named_rows = words.count > 0 || mw_has_row_names(&data->table) ||
+                                (has_labels && !columns.column[0]->numbers);
+    return mw_lists_ratings(run, data, variables, has_named_rows, is_raw);
 }
 
 mw_status mw_find_count_layout(mw_run *run, const mw_data *data, const mw_count_rules *rules,
-                               mw_count_layout *layout)
+                               mw_count_layout *layout, const char **value)
 {
-    const bool is_raw_anyway = rules->expected ? rules->form != MW_GIVEN_TABLE : rules->is_multiple;
+    const bool is_raw_anyway =
+        rules->expected ? rules->form != MW_GIVEN_TABLE : rules->is_multiple || rules->lists_cases;
     *layout = is_raw_anyway ? MW_RAW_CASES : MW_WIDE_COUNTS;
     if (rules->expected || data->kind != MW_TABLE)
         return MW_OK;
@@ -169,7 +184,7 @@ mw_status mw_find_count_layout(mw_run *run, const mw_data *data, const mw_count_
     MW_TRY(mw_require_cells(run, data));
     MW_TRY(list_candidates(run, data, &columns));
     if (!is_long)
-        MW_TRY(lists_cells(run, data, columns, &is_long));
+        MW_TRY(lists_cells(run, data, columns, &is_long, value));
     if (!is_long && !is_raw)
         MW_TRY(lists_cases(run, data, rules, columns, &is_raw));
     *layout = is_long ? MW_LONG_COUNTS : is_raw ? MW_RAW_CASES : MW_WIDE_COUNTS;

@@ -26,7 +26,7 @@ mw_status mw_check_count_column(mw_run *run, const mw_data *data, const mw_colum
         if (isnan(count) && run->common->absent != MW_ABSENT_ZERO)
             return mw_fail_at_cell(run, data, column, i,
                                    "is no count. Fill it in, or add --absent zero if it means 0. "
-                                   "Numbers that stand for categories need `ca --multiple`");
+                                   "Numbers that stand for categories need --multiple");
         *are_whole &= isnan(count) || is_whole(count);
     }
     return MW_OK;
@@ -120,9 +120,13 @@ mw_status mw_read_wide_counts(mw_run *run, const mw_data *data, const mw_count_r
                               mw_counts *counts)
 {
     const char *supplementary = rules->supplementary[MW_COLUMNS];
-    const mw_frame_rules frame_rules = {.keeps_missing = true,
-                                        .own_roles = {{"supplementary-columns", supplementary}},
-                                        .expected = rules->expected};
+    mw_column_list keys;
+    MW_TRY(mw_find_numeric_labels(run, data, &keys));
+    const char *last_key = keys.count > 0 ? keys.column[keys.count - 1]->name : NULL;
+    const mw_frame_rules frame_rules = {
+        .keeps_missing = true,
+        .own_roles = {{"supplementary-columns", supplementary}, {"labels", last_key}},
+        .expected = rules->expected};
     mw_frame frame;
     MW_TRY(mw_read_frame(run, data, &frame_rules, &frame));
     if (!run->fitted)
@@ -132,7 +136,8 @@ mw_status mw_read_wide_counts(mw_run *run, const mw_data *data, const mw_count_r
     counts->labels[MW_ROWS] = frame.labels;
     counts->labels[MW_COLUMNS] = frame.variable_names;
     counts->annotations = frame.annotations;
-    MW_TRY(label_stacked_rows(run, &frame, counts));
+    MW_TRY(last_key ? mw_join_labels(run, data, keys, &counts->labels[MW_ROWS])
+                    : label_stacked_rows(run, &frame, counts));
     MW_TRY(mw_frame_matrix(run, &frame, &counts->cells.values));
     bool are_counts;
     MW_TRY(scan_values(run, counts, &are_counts));

@@ -153,7 +153,8 @@ mw_status mw_analyse_by_filters(mw_run *run, const mw_data *data, const void *op
     mw_doubled_space space;
     mw_matrix kept;
     mw_partition partition;
-    MW_TRY(mw_read_counts(run, data, &(mw_count_rules){.as_counts = true}, &counts));
+    MW_TRY(
+        mw_read_counts(run, data, &(mw_count_rules){asked->multiple, asked->as_counts}, &counts));
     MW_TRY(mw_double_space(run, &counts, asked->cross_term, &space));
     MW_TRY(mw_report_minima(run, &space));
     MW_TRY(asked->nearest.given

@@ -12,6 +12,7 @@ typedef struct mw_filters_options {
     mw_maybe_number percentile;
     mw_maybe_integer nearest;
     mw_sizes k;
+    bool multiple, as_counts;
 } mw_filters_options;
 
 MW_DECLARE_METHOD(filters);

@@ -12,6 +12,7 @@ static const mw_option option_rows[] = {
      FIELD(k), .min = 1, .max = 100000},
     {"cross-term", "The cosine between a dimension's two axes; sqrt-rho gives Nishisato's Table 5",
      FIELD(cross_term), .fallback = "rho", MW_CHOICES("rho", "sqrt-rho")},
+    MW_CATEGORY_OPTIONS(mw_filters_options),
     MW_LONG_COUNT_OPTIONS,
     {0},
 };

@@ -192,6 +192,23 @@ static mw_status pair_rows_with_columns(mw_run *run, const mw_data *melted, bool
     return hold_same_objects(run, melted, &columns[1], &columns[2], were_objects);
 }
 
+/* Where a list of pairs has its source between the two objects, names the modes in their order. */
+static mw_status reunite_pairs(mw_run *run, const mw_data *data, const char **modes)
+{
+    mw_column_list keys = {0};
+    bool are_pairs = false, are_neighbours = false;
+    if (data->kind == MW_TABLE && !*modes)
+        MW_TRY(mw_list_long_columns(run, data, &keys));
+    if (keys.count != N_KEYS + 1 || keys.column[0]->numbers)
+        return MW_OK;
+    MW_TRY(hold_same_objects(run, data, keys.column[0], keys.column[2], &are_pairs));
+    if (are_pairs)
+        MW_TRY(hold_same_objects(run, data, keys.column[0], keys.column[1], &are_neighbours));
+    return are_pairs && !are_neighbours ? mw_format(run, modes, "%s,%s,%s", keys.column[0]->name,
+                                                    keys.column[2]->name, keys.column[1]->name)
+                                        : MW_OK;
+}
+
 /* Three keys, of which no neighbours hold the same objects. */
 static mw_status is_panel(mw_run *run, const mw_data *data, bool *panel)
 {
@@ -232,19 +249,22 @@ mw_status mw_read_sources(mw_run *run, const mw_data *data, const mw_source_opti
     mw_data melted = {0};
     *read = (mw_source_data){0};
     MW_TRY(melt_if_wide(run, data, options->time, &melted));
-    if (!melted.table.columns)
-        return read_long_form(run, data, options, read);
-    bool were_objects = false;
-    if (!options->time)
-        MW_TRY(pair_rows_with_columns(run, &melted, &were_objects));
-    /* The options that name columns have done their work, and those columns are gone. */
     const mw_common_options *given = run->common;
     mw_common_options rest = *given;
-    rest.id = rest.columns = rest.drop = rest.modes = NULL;
+    bool were_objects = false;
+    if (melted.table.columns) {
+        if (!options->time)
+            MW_TRY(pair_rows_with_columns(run, &melted, &were_objects));
+        /* The options that name columns have done their work, and those columns are gone. */
+        rest.id = rest.columns = rest.drop = rest.modes = NULL;
+        data = &melted;
+    } else {
+        MW_TRY(reunite_pairs(run, data, &rest.modes));
+    }
     if (were_objects)
         rest.absent = MW_ABSENT_MISSING; /* a triangle lacks a row and a column */
     run->common = &rest;
-    const mw_status status = read_long_form(run, &melted, options, read);
+    const mw_status status = read_long_form(run, data, options, read);
     run->common = given;
     return status;
 }

@@ -1,5 +1,6 @@
 /* From place x time x variable data to a source for each variable and period. */
 #include "core/dates.h"
+#include "core/matching.h"
 #include "core/result.h"
 #include "methods/scaling/sources/sources.h"
 #include "numeric/order.h"
@@ -46,14 +47,45 @@ static mw_status find_time(mw_run *run, const char *name, panel *p)
     return mw_record_option(run, (mw_value){"time", MW_VALUE_TEXT, .text = modes[p->time].name});
 }
 
+/* Positive for a name of places, negative for one of variables, and otherwise 0. */
+static int judge_name(const char *name)
+{
+    const mw_labels places =
+        MW_LABELS_OF("place*", "state*", "countr*", "county", "nation", "region*", "province*",
+                     "prefecture*", "district*", "city", "town", "municipality", "area", "location",
+                     "site", "station", "geo*", "land", "都道府県");
+    const mw_labels variables =
+        MW_LABELS_OF("variable*", "indicator*", "measure*", "item*", "series", "column");
+    return mw_matches_any(name, places) - mw_matches_any(name, variables);
+}
+
+/* The first of the two modes beside the time, unless their names say otherwise. */
+static mw_status find_places(mw_run *run, panel *p)
+{
+    enum { FEW_PLACES = 8, MANY_TIMES_AS_MANY = 3 };
+    const int first = p->time == 0 ? 1 : 0, second = N_MODES - first - p->time;
+    const mw_mode *a = &p->x.modes[first], *b = &p->x.modes[second];
+    const bool is_open = p->data->kind == MW_TABLE && !run->common->modes;
+    const int lead = is_open ? judge_name(a->name) - judge_name(b->name) : 1;
+    if (lead == 0 && a->labels.count < FEW_PLACES &&
+        b->labels.count > MANY_TIMES_AS_MANY * a->labels.count)
+        return mw_fail(run, MW_BAD_DATA,
+                       "%s: the places may be the %zu of \"%.80s\" or the %zu of \"%.80s\". Name "
+                       "them first in --modes, as in --modes '%.80s,%.80s,%.80s'",
+                       mw_source_name(p->data), a->labels.count, a->name, b->labels.count, b->name,
+                       b->name, p->x.modes[p->time].name, a->name);
+    p->place = lead < 0 ? second : first;
+    p->variable = N_MODES - p->place - p->time;
+    return MW_OK;
+}
+
 static mw_status read_panel(mw_run *run, const mw_data *data, const char *time, panel *p)
 {
     *p = (panel){data};
     MW_TRY(mw_read_tensor(run, data, &(mw_tensor_rules){.min_modes = N_MODES, .max_modes = N_MODES},
                           &p->x));
     MW_TRY(find_time(run, time, p));
-    p->place = p->time == 0 ? 1 : 0;
-    p->variable = N_MODES - p->place - p->time;
+    MW_TRY(find_places(run, p));
     p->stride[0] = p->x.extent[1] * p->x.extent[2];
     p->stride[1] = p->x.extent[2];
     p->stride[2] = 1;

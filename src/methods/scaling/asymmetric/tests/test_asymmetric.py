@@ -53,10 +53,21 @@ def test_layouts_agree(manyway, flows, tmp_path):
     cells = flows.stack().rename_axis(["before", "after"]).rename("n").reset_index()
     moves = cells.loc[cells.index.repeat(cells["n"]), ["before", "after"]]
     expected = matrix(manyway("asymmetric", SWITCHING), "components-2")
-    for frame in (flows.iloc[:, ::-1].reset_index(), cells, moves):
+    backwards = moves.assign(after=moves["after"].str.upper())[["after", "before"]]
+    lists = (cells, moves, cells.iloc[:, [1, 0, 2]], backwards)
+    for frame in (flows.iloc[:, ::-1].reset_index(), *lists):
         frame.to_csv(tmp_path / "x.csv", index=False)
         found = matrix(manyway("asymmetric", tmp_path / "x.csv"), "components-2")
-        np.testing.assert_allclose(found.loc[expected.index], expected, atol=1e-12)
+        found = found.rename(index=str.upper).loc[expected.index.str.upper()]
+        np.testing.assert_allclose(found, expected, atol=1e-12)
+
+
+def test_coded_moves_and_flows_in_one_direction(manyway, tmp_path):
+    path, expected = tmp_path / "x.csv", np.linalg.norm([[0, 2, 1], [0, 0, 1], [0, 0, 0]], 2)
+    for text in ("a,b\n1,2\n1,2\n1,3\n2,3\n", "a,b,n\nx,y,2\nx,z,1\ny,z,1\n"):
+        path.write_text(text)
+        result = manyway("asymmetric", path, "--absent", "zero")
+        assert result.statistics["singular_value_1"] == pytest.approx(expected)
 
 
 def test_blanks_and_a_third_mode(manyway, flows, tmp_path):

@@ -161,6 +161,52 @@ def test_numbers_as_categories(ca):
     assert_analysis_of(ca(baskets, index=False), pd.crosstab(baskets["order"], baskets["product"]))
 
 
+def test_numbers_that_may_be_either_are_asked_about(ca):
+    rng = np.random.default_rng(1)
+    sites = pd.DataFrame(rng.integers(1, 8, (40, 6))).add_prefix("c").rename(index="site {}".format)
+    codes = pd.DataFrame(rng.integers(0, 5, (100, 3))).add_prefix("q")
+    for table in (sites, codes):
+        assert "--as-counts or --multiple" in ca(table, fails=1)
+    small = pd.DataFrame(rng.poisson(2, (100, 8))).add_prefix("c")
+    assert_analysis_of(ca(small), small)
+
+
+def test_numeric_labels_are_no_counts(ca, heuer):
+    years = heuer.set_axis(pd.RangeIndex(1980, 2014, name="Year"))
+    assert_analysis_of(ca(years), years)
+    assert "--id 'district'" in ca(years.rename_axis("district"), fails=1)
+    keys = pd.MultiIndex.from_tuples([(x[0], x[1:3]) for x in heuer.index], names=["sex", "age"])
+    assert_analysis_of(ca(heuer.set_axis(keys)), heuer.rename(index=lambda x: f"{x[0]}, {x[1:3]}"))
+
+
+def test_named_rows_are_no_long_form(ca):
+    votes = pd.DataFrame({"Y": [9, 9, 30, 4], "U": [3, 8, 1, 2], "N": [1, 20, 7, 8]}, list("abcd"))
+    assert_analysis_of(ca(votes), votes)
+
+
+def test_long_form_with_codes_or_with_its_counts_first(ca, heuer):
+    def cells(table):
+        return table.stack().rename_axis(["a", "b"]).rename("deaths").reset_index()
+
+    assert_analysis_of(ca(cells(heuer)[["deaths", "a", "b"]], index=False), heuer)
+    coded = pd.DataFrame(heuer.to_numpy())
+    assert_analysis_of(ca(cells(coded), index=False), coded)
+    heuer.loc["Total"] = heuer.sum()
+    assert "--where 'a!=Total'" in ca(cells(heuer), index=False, fails=1)
+
+
+def test_subtotals_and_bases_are_refused(ca, heuer):
+    shares = (100 * heuer.div(heuer.sum(axis=1), axis=0)).round(1)
+    assert "--drop 'N'" in ca(shares.assign(N=heuer.sum(axis=1)), fails=1)
+    men = heuer[:17].sum().to_frame("Total men").T
+    assert "Total men" in ca(pd.concat([heuer, men]), fails=1)
+    harmless = pd.concat([heuer, men + 1])
+    assert_analysis_of(ca(harmless), harmless)
+    summed = pd.concat([heuer, heuer.sum().to_frame("Sum").T])
+    assert "--where '!=Sum'" in ca(summed, fails=1)
+    assert_analysis_of(ca(summed, "--where", "!=Sum"), heuer)
+
+
 def test_stacked_table_joins_its_labels(ca, heuer):
     stacked = heuer.set_axis(
         pd.MultiIndex.from_tuples([(x[0], f"{x[1:]} y") for x in heuer.index], names=["sex", "age"])

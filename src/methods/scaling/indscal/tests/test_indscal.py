@@ -101,6 +101,7 @@ def long(states):
         lambda t: long(t).sample(frac=1, random_state=1),
         lambda t: long(t)[["year", "variable", "state", "value"]].iloc[:, [2, 1, 0, 3]],
         lambda t: t[["year", "state", *t.columns[2:]]],
+        lambda t: long(t)[["variable", "year", "state", "value"]],
         lambda t: t.iloc[:, ::-1],
         lambda t: t.assign(land="US")[["state", "land", *t.columns[1:]]],
         lambda t: t.assign(year="wave " + (t.year - 1969).astype(str)),
@@ -111,6 +112,16 @@ def test_layouts_of_a_panel(manyway, tmp_path, states, layout):
     expected = manyway("indscal", STATES, "--no-report").statistics["fit"]
     result = manyway("indscal", save(tmp_path, layout(states)), "--no-report")
     assert result.statistics["fit"] == pytest.approx(expected)
+
+
+def test_doubtful_places_are_asked_about(manyway, tmp_path, states):
+    unnamed = long(states).set_axis(["b", "year", "a", "value"], axis=1).iloc[:, [2, 0, 1, 3]]
+    assert "--modes 'b,year,a'" in manyway.error("indscal", save(tmp_path, unnamed))
+
+
+def test_the_source_may_stand_between_the_objects(manyway, tmp_path):
+    pairs = as_pairs(distances(7, 4, 2, 0)[0])[["first", "judge", "second", "value"]]
+    assert manyway("indscal", save(tmp_path, pairs), *UNLIKE).statistics["fit"] == pytest.approx(1)
 
 
 def test_ranks_ignore_a_monotone_change_and_gaps_are_named(manyway, tmp_path, states):
