@@ -1,6 +1,7 @@
 #include "methods/prediction/classifier/folds.h"
 
 #include "core/driver.h"
+#include "core/hash.h"
 #include "core/memory.h"
 #include "core/text.h"
 
@@ -12,21 +13,27 @@ static size_t stratum_of(const mw_fold_plan *plan, int32_t row)
     return plan->strata ? (size_t)plan->strata[row] : 0;
 }
 
-/* Lists the rows stratum by stratum; stratum s ends before `ends[s]`. */
+/* Lists the rows stratum by stratum, in order of first appearance, so that the classes' names do
+ * not matter. The s-th of them ends before `ends[s]`. */
 static mw_status group_rows(mw_run *run, const mw_fold_plan *plan, int32_t *rows, size_t **ends,
                             size_t *n_strata)
 {
-    *n_strata = 1;
+    size_t n_codes = 1, *place, *next;
     for (size_t i = 0; i < plan->n_dealt; i++)
-        *n_strata = MW_MAX(*n_strata, stratum_of(plan, plan->dealt[i]) + 1);
-    size_t *next;
-    MW_NEW(run, next, *n_strata + 1);
-    for (size_t i = 0; i < plan->n_dealt; i++)
-        next[stratum_of(plan, plan->dealt[i]) + 1]++;
+        n_codes = MW_MAX(n_codes, stratum_of(plan, plan->dealt[i]) + 1);
+    MW_NEW(run, place, n_codes); /* from 1 */
+    MW_NEW(run, next, n_codes + 1);
+    *n_strata = 0;
+    for (size_t i = 0; i < plan->n_dealt; i++) {
+        size_t *own = &place[stratum_of(plan, plan->dealt[i])];
+        if (*own == 0)
+            *own = ++*n_strata;
+        next[*own]++;
+    }
     for (size_t s = 0; s < *n_strata; s++)
         next[s + 1] += next[s];
     for (size_t i = 0; i < plan->n_dealt; i++)
-        rows[next[stratum_of(plan, plan->dealt[i])]++] = plan->dealt[i];
+        rows[next[place[stratum_of(plan, plan->dealt[i])] - 1]++] = plan->dealt[i];
     *ends = next;
     return MW_OK;
 }
@@ -58,8 +65,12 @@ mw_status mw_deal_folds(mw_run *run, mw_fold_plan plan, mw_folds *folds)
     MW_NEW_UNSET(run, of_row, mw_times(n_repeats, plan.n_rows));
     for (size_t i = 0; i < n_repeats * plan.n_rows; i++)
         of_row[i] = MW_MISSING_CODE;
+    /* With the seed alone, the n-th row of a class would get one fold under every shuffle of the
+     * labels. In a sorted file that fixes what each fold holds, and its luck never averages out. */
+    const mw_random dealer =
+        mw_random_branch(&run->random, "deal", mw_hash(rows, plan.n_dealt * sizeof *rows));
     for (size_t repeat = 0; repeat < n_repeats; repeat++) {
-        mw_random random = mw_random_branch(&run->random, "deal", repeat);
+        mw_random random = mw_random_branch(&dealer, "repeat", repeat);
         for (size_t s = 0, begin = 0; s < n_strata; begin = ends[s++])
             mw_random_shuffle(&random, rows + begin, ends[s] - begin);
         for (size_t i = 0; i < plan.n_dealt; i++)

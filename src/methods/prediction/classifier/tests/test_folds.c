@@ -76,6 +76,31 @@ static mw_status check_plans(mw_run *run, void *unused)
     return MW_OK;
 }
 
+/* Over shuffles of the labels, a class's first row visits every fold, whatever the class's name. */
+static mw_status check_shuffles(mw_run *run, void *unused)
+{
+    (void)unused;
+    int32_t strata[MOST_ROWS], renamed[MOST_ROWS];
+    size_t visits[MOST_FOLDS] = {0};
+    for (size_t trial = 0; trial < 20 * (size_t)MOST_FOLDS; trial++) {
+        mw_folds folds, of_renamed;
+        mw_fold_plan plan = {MOST_ROWS, strata, .n_folds = MOST_FOLDS, .n_repeats = 1};
+        for (int32_t i = 0; i < MOST_ROWS; i++)
+            strata[i] = i % N_CLASSES;
+        mw_random_shuffle(&run->random, strata + 1, MOST_ROWS - 1);
+        for (size_t i = 0; i < MOST_ROWS; i++)
+            renamed[i] = N_CLASSES - 1 - strata[i];
+        MW_TRY(mw_deal_folds(run, plan, &folds));
+        plan.strata = renamed;
+        MW_TRY(mw_deal_folds(run, plan, &of_renamed));
+        assert_memory_equal(folds.of_row, of_renamed.of_row, sizeof strata);
+        visits[folds.of_row[0]]++;
+    }
+    for (size_t fold = 0; fold < MOST_FOLDS; fold++)
+        assert_in_range(visits[fold], 3, 45);
+    return MW_OK;
+}
+
 static mw_status check_spellings(mw_run *run, void *unused)
 {
     (void)unused;
@@ -103,6 +128,12 @@ static void folds_are_even_repeatable_and_keep_rows_apart(void **state)
     assert_int_equal(mw_with_run(MW_ONE_THREAD, NULL, &(mw_error){0}, check_plans, NULL), MW_OK);
 }
 
+static void folds_follow_neither_row_order_nor_class_names(void **state)
+{
+    (void)state;
+    assert_int_equal(mw_with_run(MW_ONE_THREAD, NULL, &(mw_error){0}, check_shuffles, NULL), MW_OK);
+}
+
 static void spellings_of_a_class_are_merged(void **state)
 {
     (void)state;
@@ -114,6 +145,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(folds_are_even_repeatable_and_keep_rows_apart),
+        cmocka_unit_test(folds_follow_neither_row_order_nor_class_names),
         cmocka_unit_test(spellings_of_a_class_are_merged),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
