@@ -16,7 +16,8 @@ static mw_status rank_cases(mw_run *run, void *argument, size_t begin, size_t en
                 (mw_keyed){mw_number_at(&search->profiles->levels[j], (size_t)search->rows[s]), j};
         mw_sort_keyed(sorted, n_genes, sorted + n_genes);
         for (size_t r = 0, n_below = 0, n_below_multiple = 0; r < n_genes; r++) {
-            const double multiple = ranks->threshold * sorted[r].key;
+            const double multiple =
+                mw_fc_multiple(search->profiles, ranks->threshold, sorted[r].key);
             n_below = sorted[n_below].key < sorted[r].key ? r : n_below;
             while (n_below_multiple < n_genes && sorted[n_below_multiple].key < multiple)
                 n_below_multiple++;

@@ -32,7 +32,7 @@ static mw_status word_rule(mw_run *run, const mw_fc_profiles *profiles, const mw
     const double t = rule->threshold;
     if (mw_fc_is_ray(rule))
         return mw_format(run, text, "%s ≥ %.6g", numerator, t);
-    if (t == 1)
+    if (fabs(t - 1) <= mw_fc_slack(profiles))
         return mw_format(run, text, "%s ≥ %s", numerator, denominator);
     if (profiles->log_base == 0)
         return mw_format(run, text, "%s ≥ %.4g × %s", numerator, t, denominator);

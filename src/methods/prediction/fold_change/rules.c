@@ -49,7 +49,8 @@ bool mw_fc_holds(const mw_fc_profiles *profiles, const mw_fc_rule *rule, size_t 
     if (mw_fc_is_ray(rule))
         return mw_number_at(&profiles->given[rule->numerator], row) >= rule->threshold;
     return mw_number_at(&profiles->levels[rule->numerator], row) >=
-           rule->threshold * mw_number_at(&profiles->levels[rule->denominator], row);
+           mw_fc_multiple(profiles, rule->threshold,
+                          mw_number_at(&profiles->levels[rule->denominator], row));
 }
 
 void mw_fc_vote(const mw_fc_profiles *profiles, const mw_fc_ensemble *ensemble, const int32_t *rows,

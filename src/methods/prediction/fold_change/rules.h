@@ -4,6 +4,8 @@
 #include "core/frame.h"
 #include "methods/prediction/classifier/verdicts.h"
 
+#include <float.h>
+
 typedef struct mw_fc_profiles {
     mw_labels genes;
     const mw_column *given;  /* as in the file, for rays */
@@ -13,6 +15,19 @@ typedef struct mw_fc_profiles {
 
 mw_status mw_fc_take_profiles(mw_run *run, const mw_frame *frame, double log_base,
                               mw_fc_profiles *profiles);
+
+/* Ratios that differ by less than this share are equal: it is more than rounding can put between
+ * 0.3 / 0.1 and 3, or between 2^7.3 / 2^6.3 and 2. */
+static inline double mw_fc_slack(const mw_fc_profiles *profiles)
+{
+    return profiles->log_base == 0 ? 16 * DBL_EPSILON : 1e-11;
+}
+
+/* The least level that counts as reaching `threshold` times another. It rises with `level`. */
+static inline double mw_fc_multiple(const mw_fc_profiles *profiles, double threshold, double level)
+{
+    return threshold * level * (level > 0 ? 1 - mw_fc_slack(profiles) : 1 + mw_fc_slack(profiles));
+}
 
 /* x_numerator >= threshold x_denominator, eq. (3). A rule whose two genes are the same is the ray
  * x_numerator >= threshold, eq. (2). */

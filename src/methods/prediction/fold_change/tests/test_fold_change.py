@@ -1,3 +1,4 @@
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -85,6 +86,32 @@ def test_logged_data_give_the_same_rules(fit, table, threshold):
         fit(logged, *options, "--log-scale", "--log-base", 10).table("rules"),
         fit(table, *options).table("rules"),
     )
+
+
+@pytest.mark.parametrize("threshold", [10, "search"])
+@pytest.mark.parametrize("base", [None, 10])
+def test_rounding_does_not_split_equal_ratios(fit, threshold, base):
+    """Values have few decimals, and the brute force is in whole numbers."""
+    rng = np.random.default_rng(0)
+    ill = np.arange(30) % 2 == 0
+    whole = rng.choice(np.arange(60, 84, 2) if base else [-7, 0, 1, 3, 7, 21, 30, 70], (6, 30))
+
+    def score(a, b):
+        sources = zip(a, b, strict=True) if threshold == "search" else [(11 if base else 10, 1)]
+        holds = [
+            a - b >= u - v if base else a * abs(v) >= abs(u) * b for u, v in sources if u * v > 0
+        ]
+        return max(abs(h[ill].mean() - h[~ill].mean()) for h in holds)
+
+    best = sorted((max(score(a, b), score(b, a)) for a, b in combinations(whole, 2)), reverse=True)
+    table = pd.DataFrame(whole.T / (10 if base else 100)).add_prefix("g").assign(tissue=ill)
+    logs = ("--log-scale", "--log-base", base) if base else ()
+    rules = fit(table, "--size", 15, "--threshold", threshold, *logs).table("rules")
+    assert np.allclose(rules.score, best)
+    if base and threshold == "search":
+        for rule in rules.itertuples():
+            holds = table[rule.numerator] - table[rule.denominator] >= np.log10(rule.threshold)
+            assert abs(holds[ill].mean() - holds[~ill].mean()) == pytest.approx(rule.score)
 
 
 def test_the_bound_inverts_the_binomial_tail(fit, table):
