@@ -58,23 +58,29 @@ static mw_status standardise_columns(mw_run *run, mw_cases *cases)
 }
 
 /* Of two columns, one always has the larger half. */
-mw_status mw_warn_of_dominance(mw_run *run, mw_labels variables, const double *variances,
-                               double total)
+static mw_status warn_of_dominance(mw_run *run, mw_labels variables, const double *variances,
+                                   double total, const char *consequence)
 {
     const size_t p = variables.count;
     for (size_t j = 0; j < p && p > 1; j++) {
         const double share = variances[j] / total;
         if (share > (p == 2 ? 0.75 : 0.5))
             MW_TRY(mw_warn(run,
-                           "The column \"%.100s\" carries %.0f%% of the variance, so the "
-                           "distances mostly follow it. If the columns have different units, use "
-                           "--standardise.",
-                           variables.text[j], 100 * share));
+                           "The column \"%.100s\" carries %.0f%% of the variance, %s. If the "
+                           "columns have different units, use --standardise.",
+                           variables.text[j], 100 * share, consequence));
     }
     return mw_add_procedure(run, "The variables were used as given, without standardising.");
 }
 
-mw_status mw_take_cases(mw_run *run, const mw_frame *frame, bool standardise, mw_cases *cases)
+mw_status mw_warn_of_dominance(mw_run *run, mw_labels variables, const double *variances,
+                               double total)
+{
+    return warn_of_dominance(run, variables, variances, total, "so the distances mostly follow it");
+}
+
+mw_status mw_take_cases(mw_run *run, const mw_frame *frame, bool standardise, bool learns_weights,
+                        mw_cases *cases)
 {
     const double *values;
     MW_TRY(mw_frame_matrix(run, frame, &values));
@@ -88,9 +94,12 @@ mw_status mw_take_cases(mw_run *run, const mw_frame *frame, bool standardise, mw
     for (size_t j = 0; j < frame->n_variables; j++)
         cases->scale[j] = 1;
     MW_TRY(mw_finish_cases(run, cases));
-    return standardise ? standardise_columns(run, cases)
-                       : mw_warn_of_dominance(run, cases->variables, cases->all.column_loss,
-                                              cases->all.loss);
+    if (standardise)
+        return standardise_columns(run, cases);
+    if (learns_weights)
+        return warn_of_dominance(run, cases->variables, cases->all.column_loss, cases->all.loss,
+                                 "and a wide spread lowers a column's weight");
+    return mw_warn_of_dominance(run, cases->variables, cases->all.column_loss, cases->all.loss);
 }
 
 mw_status mw_refuse_negative_cells(mw_run *run, const mw_frame *frame, const char *what)

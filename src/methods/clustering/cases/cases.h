@@ -34,8 +34,10 @@ static inline bool mw_are_profiles(const mw_cases *cases)
     return cases->form == MW_CASES_AS_ROW_PROFILES || cases->form == MW_CASES_AS_COLUMN_PROFILES;
 }
 
-/* The frame's variables as coordinates. It warns if one carries most of the variance. */
-mw_status mw_take_cases(mw_run *run, const mw_frame *frame, bool standardise, mw_cases *cases);
+/* The frame's variables as coordinates. It warns if one carries most of the variance, which has
+ * other consequences for a method that `learns_weights` for them. */
+mw_status mw_take_cases(mw_run *run, const mw_frame *frame, bool standardise, bool learns_weights,
+                        mw_cases *cases);
 
 /* For variables that are used as given: warns if one carries most of the total variance. */
 mw_status mw_warn_of_dominance(mw_run *run, mw_labels variables, const double *variances,

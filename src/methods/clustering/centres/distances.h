@@ -5,7 +5,7 @@
 #include "numeric/linalg.h"
 #include "numeric/vectors.h"
 
-enum { MW_TARGETS_AT_ONCE = 8 };
+enum { MW_TARGETS_AT_ONCE = 8, MW_ROWS_AT_ONCE = 8 };
 
 /* Room for targets as columns, with a stride that is a multiple of MW_TARGETS_AT_ONCE. */
 static inline mw_status mw_new_targets(mw_run *run, size_t n_dimensions, size_t count,

@@ -1,7 +1,7 @@
 /* From differences, not from dot products, which lose the digits of data far from the origin. */
 #include "methods/clustering/centres/distances.h"
 
-enum { TILE = 8 };
+enum { TILE = MW_ROWS_AT_ONCE };
 
 static inline __attribute__((always_inline)) void
 measure_tile(const double *const *rows, size_t count, mw_matrix targets, double *distances)

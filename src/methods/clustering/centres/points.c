@@ -2,6 +2,7 @@
 
 #include "core/hash.h"
 #include "core/parallel.h"
+#include "methods/clustering/centres/sums.h"
 
 #include <string.h>
 
@@ -62,23 +63,10 @@ typedef struct summing {
     const double **pivots;
 } summing;
 
-/* For each cluster: the mass, each column's first moment, and each column's second. */
 static mw_status add_moments(mw_run *run, void *argument, size_t begin, size_t end, double *sums)
 {
-    (void)run;
     const summing *job = argument;
-    const size_t p = job->points->rows.n_columns;
-    for (size_t i = begin; i < end; i++) {
-        const double mass = mw_mass(job->points, i), *x = mw_row(job->points->rows, i);
-        const double *pivot = job->pivots[job->cluster[i]];
-        double *restrict own = sums + job->cluster[i] * (2 * p + 1);
-        own[0] += mass;
-        for (size_t j = 0; j < p && mass > 0; j++) {
-            const double offset = x[j] - pivot[j];
-            own[1 + j] += mass * offset;
-            own[1 + p + j] += mass * offset * offset;
-        }
-    }
+    MW_DISPATCH(run, mw_add_moments)(job->points, job->cluster, job->pivots, begin, end, sums);
     return MW_OK;
 }
 

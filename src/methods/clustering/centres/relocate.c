@@ -2,6 +2,7 @@
 
 #include "core/parallel.h"
 #include "methods/clustering/centres/distances.h"
+#include "methods/clustering/centres/sums.h"
 
 #include <math.h>
 
@@ -11,7 +12,7 @@ static const int ROUNDS[] = {[MW_CUT_AT_CENTRE] = 4, [MW_CUT_HALFWAY] = 1};
 typedef struct prospect {
     size_t partner; /* with which merging costs least */
     double cost, gain;
-    double far_mass, threshold; /* of the side where direction . x is above the threshold */
+    double far_mass;
     bool may_split, is_taken;
 } prospect;
 
@@ -20,7 +21,7 @@ typedef struct relocation {
     const mw_partition *partition;
     mw_centres *centres;
     prospect *prospects;
-    mw_matrix directions; /* from each centre to its far side's */
+    mw_cuts_of_clusters cuts; /* a direction leads from the centre to its far side's */
 } relocation;
 
 /* Returns the least cost of all. */
@@ -48,10 +49,10 @@ static double find_partners(const relocation *job)
 /* Puts the cut at `share` of the cluster's direction. */
 static void set_cut(const relocation *job, size_t k, double share)
 {
-    const size_t p = job->directions.n_columns;
-    const double *direction = mw_row(job->directions, k);
-    job->prospects[k].threshold = mw_dot(direction, mw_row(job->centres->means, k), p) +
-                                  share * mw_dot(direction, direction, p);
+    const size_t p = job->cuts.directions.n_columns;
+    const double *direction = mw_row(job->cuts.directions, k);
+    job->cuts.thresholds[k] = mw_dot(direction, mw_row(job->centres->means, k), p) +
+                              share * mw_dot(direction, direction, p);
 }
 
 static mw_status aim_at_farthest(mw_run *run, const relocation *job, const double *reach,
@@ -69,34 +70,27 @@ static mw_status aim_at_farthest(mw_run *run, const relocation *job, const doubl
         if (!job->prospects[k].may_split)
             continue;
         mw_add_offset(1, mw_row(job->points->rows, farthest[k] - 1), mw_row(means, k),
-                      mw_row(job->directions, k), means.n_columns);
+                      mw_row(job->cuts.directions, k), means.n_columns);
         set_cut(job, k, share);
     }
     return MW_OK;
 }
 
-/* For each cluster: its far side's mass, then that side's offsets from the centre. */
 static mw_status sum_far_sides(mw_run *run, void *argument, size_t begin, size_t end, double *sums)
 {
-    (void)run;
     const relocation *job = argument;
-    const size_t p = job->directions.n_columns;
-    for (size_t i = begin; i < end; i++) {
-        const size_t k = job->partition->cluster[i];
-        const double *x = mw_row(job->points->rows, i), mass = mw_mass(job->points, i);
-        if (job->prospects[k].may_split &&
-            mw_dot(x, mw_row(job->directions, k), p) > job->prospects[k].threshold) {
-            sums[k * (p + 1)] += mass;
-            mw_add_offset(mass, x, mw_row(job->centres->means, k), sums + k * (p + 1) + 1, p);
-        }
-    }
+    MW_DISPATCH(run, mw_add_far_sides)
+    (job->points, job->partition->cluster, &job->cuts, begin, end, sums);
     return MW_OK;
 }
 
 static mw_status improve_cuts(mw_run *run, relocation *job)
 {
-    const size_t n_clusters = job->directions.n_rows, p = job->directions.n_columns;
+    const size_t n_clusters = job->cuts.directions.n_rows, p = job->cuts.directions.n_columns;
     double *sums;
+    for (size_t k = 0; k < n_clusters; k++)
+        if (!job->prospects[k].may_split)
+            job->cuts.thresholds[k] = INFINITY;
     MW_NEW_UNSET(run, sums, n_clusters * (p + 1));
     MW_TRY(mw_parallel_sum(run, job->partition->n_units, mw_points_per_block(job->points),
                            sum_far_sides, job, n_clusters * (p + 1), sums));
@@ -106,7 +100,7 @@ static mw_status improve_cuts(mw_run *run, relocation *job)
         cut->may_split &= far > 0 && near > 1e-9 * mass;
         if (!cut->may_split)
             continue;
-        double *direction = mw_row(job->directions, k);
+        double *direction = mw_row(job->cuts.directions, k);
         for (size_t j = 0; j < p; j++)
             direction[j] = sums[k * (p + 1) + 1 + j] / far;
         cut->far_mass = far;
@@ -136,7 +130,7 @@ static bool trade(const relocation *job)
     const size_t kept = prospects[freed].partner;
     const double far = prospects[split].far_mass, share = mass[freed] / (mass[freed] + mass[kept]);
     for (size_t j = 0; j < means.n_columns; j++) {
-        const double step = mw_row(job->directions, split)[j];
+        const double step = mw_row(job->cuts.directions, split)[j];
         mw_row(means, kept)[j] += share * (mw_row(means, freed)[j] - mw_row(means, kept)[j]);
         mw_row(means, freed)[j] = mw_row(means, split)[j] + step;
         mw_row(means, split)[j] -= step * far / (mass[split] - far);
@@ -153,9 +147,10 @@ mw_status mw_relocate_centres(mw_run *run, const mw_points *points, const mw_par
     *has_moved = false;
     if (n_clusters < 3)
         return MW_OK;
-    relocation job = {points, partition, centres};
+    relocation job = {points, partition, centres, .cuts.means = centres->means};
     MW_NEW(run, job.prospects, n_clusters);
-    MW_TRY(mw_scratch_matrix(run, n_clusters, points->rows.n_columns, &job.directions));
+    MW_NEW(run, job.cuts.thresholds, n_clusters);
+    MW_TRY(mw_scratch_matrix(run, n_clusters, points->rows.n_columns, &job.cuts.directions));
     const double least_cost = find_partners(&job);
     for (size_t k = 0; k < n_clusters; k++)
         job.prospects[k].may_split = centres->within[k] > least_cost;

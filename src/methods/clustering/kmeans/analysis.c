@@ -198,7 +198,8 @@ mw_status mw_analyse_by_kmeans(mw_run *run, const mw_data *data, const void *opt
     mw_frame frame;
     MW_TRY(check_options(run, asked));
     MW_TRY(mw_read_frame(run, data, NULL, &frame));
-    MW_TRY(mw_take_cases(run, &frame, asked->standardise, &job.cases));
+    MW_TRY(mw_take_cases(run, &frame, asked->standardise, asked->weighting != MW_KMEANS_PLAIN,
+                         &job.cases));
     MW_TRY(mw_list_candidates(run, &job.cases, asked->k, &job.candidates));
     MW_TRY(pose_problem(run, asked, &job));
     MW_TRY(fit_candidates(run, &job));

@@ -1,6 +1,7 @@
 #include "methods/clustering/kmeans/fit.h"
 
 #include "methods/clustering/cases/cases.h"
+#include "methods/clustering/centres/lloyd.h"
 #include "methods/clustering/centres/search.h"
 
 #include <math.h>
@@ -67,24 +68,40 @@ static double update_weights(const mw_kmeans_problem *problem, const double *wit
     return objective;
 }
 
-/* Alternates the w step with k-means under those weights, from the model's partition. */
+/* The k-means step under the model's weights, from `means`: thorough, or by Lloyd's method alone.
+ */
+static mw_status update_partition(mw_run *run, const mw_kmeans_problem *problem, bool is_thorough,
+                                  mw_matrix means, mw_points *scaled, mw_kmeans_model model)
+{
+    mw_iteration rounds = {.limit = problem->limit};
+    double *scale, *reach;
+    MW_NEW(run, scale, means.n_columns);
+    mw_kmeans_scale(problem, model.weights, scale);
+    mw_scale_columns(problem->points.rows, scale, scaled->rows);
+    if (is_thorough)
+        return mw_improve_kmeans(run, scaled, &model.partition, &rounds);
+    MW_NEW_UNSET(run, reach, scaled->rows.n_rows);
+    mw_scale_columns(means, scale, means);
+    return mw_run_lloyd(run, scaled, means, &model.partition, reach, &rounds);
+}
+
+/* Alternates the two steps, from the model's partition, until a thorough one gains nothing. */
 static mw_status alternate(mw_run *run, const mw_kmeans_problem *problem, mw_points *scaled,
                            mw_kmeans_model model, mw_iteration *outcome)
 {
-    double *scale;
-    MW_NEW(run, scale, scaled->rows.n_columns);
+    bool is_thorough = false;
     outcome->tolerance = 1e-12;
     for (const size_t mark = mw_mark(run);; mw_rewind(run, mark)) {
         mw_centres centres;
         MW_TRY(mw_find_centres(run, &problem->points, &model.partition, &centres));
         MW_TRY(mw_record_loss(run, outcome,
                               update_weights(problem, centres.column_loss, model.weights)));
+        const bool has_stalled = outcome->converged;
+        outcome->converged &= is_thorough;
         if (!mw_keep_iterating(run, outcome))
             return MW_OK;
-        mw_kmeans_scale(problem, model.weights, scale);
-        mw_scale_columns(problem->points.rows, scale, scaled->rows);
-        MW_TRY(mw_improve_kmeans(run, scaled, &model.partition,
-                                 &(mw_iteration){.limit = problem->limit}));
+        is_thorough = has_stalled || outcome->count == 1;
+        MW_TRY(update_partition(run, problem, is_thorough, centres.means, scaled, model));
     }
 }
 

@@ -151,5 +151,5 @@ mw_status mw_read_ward_cases(mw_run *run, const mw_data *data, const mw_ward_opt
     if (options->distance == MW_WARD_CHI_SQUARE)
         return take_profiles(run, frame, options->cluster == MW_WARD_ROWS, cases);
     MW_TRY(mw_record_option(run, (mw_value){"distance", MW_VALUE_TEXT, .text = "euclidean"}));
-    return mw_take_cases(run, frame, options->standardise, cases);
+    return mw_take_cases(run, frame, options->standardise, false, cases);
 }

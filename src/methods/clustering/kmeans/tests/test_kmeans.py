@@ -115,3 +115,17 @@ def test_duplicates_leave_no_cluster_empty(manyway, tmp_path, options):
 def test_options_that_would_do_nothing_are_refused(manyway):
     assert "--weighting entropy" in manyway.error("kmeans", IRIS, "--lambda", 1, status=2)
     assert "above 1" in manyway.error("kmeans", IRIS, *POWER, "--beta", 1, status=2)
+
+
+@pytest.mark.parametrize("columns", [2, 6])
+def test_many_clusters_end_with_every_row_at_its_nearest_centre(manyway, tmp_path, columns):
+    values = blobs(7100, columns, 5, 2)[0]  # too many rows for the moves of single ones
+    result = manyway("kmeans", write_table(tmp_path / "x.csv", values), "--k", 35, "--starts", 1)
+    centres = pd.DataFrame(values).groupby(clusters(result)).mean().to_numpy()
+    nearest = ((values[:, None] - centres) ** 2).sum(2).argmin(1)
+    assert list(nearest + 1) == list(clusters(result))
+
+
+def test_a_dominant_column_is_not_said_to_rule_weighted_distances(manyway):
+    (warning,) = manyway("kmeans", IRIS, "--k", 3, *ENTROPY).summary["warnings"]
+    assert "68% of the variance, and a wide spread lowers" in warning
