@@ -1,6 +1,7 @@
 /* Section 6: each class is a homogeneous Markov chain. A class's parameters are log probabilities:
  * a row for each state that is left, and a last row for the first state. */
 #include "methods/clustering/series/description.h"
+#include "methods/clustering/series/statistics.h"
 
 #include <math.h>
 
@@ -14,6 +15,9 @@ static const double FIRST_PRIOR_COUNT = 32;
 /* The sketch folds larger transition matrices into this many cells. */
 enum { MOST_SKETCHED = 211 };
 
+/* Going through a tally costs about as much as this many cells of a full table of counts. */
+enum { CELLS_A_TALLY = 8 };
+
 typedef struct tally {
     size_t cell;
     double count;
@@ -23,6 +27,7 @@ typedef struct markov_chain {
     mw_class_model model;
     size_t *first; /* series i has the tallies first[i] to first[i + 1] - 1 */
     tally *tallies;
+    mw_matrix statistics; /* the same counts in full, where that pays */
 } markov_chain;
 
 static void count_cells(const markov_chain *self, const double *weights, double *counts)
@@ -34,17 +39,31 @@ static void count_cells(const markov_chain *self, const double *weights, double 
             counts[self->tallies[t].cell] += weights[i] * self->tallies[t].count;
 }
 
+static mw_status count_by_class(mw_run *run, const markov_chain *self, mw_matrix weights,
+                                mw_matrix counts)
+{
+    if (self->statistics.values) {
+        mw_matrix sums;
+        MW_TRY(mw_sum_statistics(run, weights, self->statistics, &sums));
+        mw_copy_matrix(sums, counts);
+    } else {
+        for (size_t k = 0; k < counts.n_rows; k++)
+            count_cells(self, mw_row(weights, k), mw_row(counts, k));
+    }
+    return MW_OK;
+}
+
 static mw_status estimate(mw_run *run, const mw_class_model *model, mw_estimation *estimation)
 {
-    (void)run;
     const size_t n_states = model->panel->states.count;
     const double per_class =
         (double)model->panel->labels.count / (double)estimation->parameters.n_rows;
     const double first = fmin(FIRST_PRIOR_COUNT, per_class / 4);
     const double prior = fmax(ldexp(first, -estimation->round), PRIOR_COUNT);
+    MW_TRY(count_by_class(run, (const markov_chain *)model, estimation->weights,
+                          estimation->parameters));
     for (size_t k = 0; k < estimation->parameters.n_rows; k++) {
         double *row = mw_row(estimation->parameters, k);
-        count_cells((const markov_chain *)model, mw_row(estimation->weights, k), row);
         for (size_t from = 0; from <= n_states; from++, row += n_states) {
             double total = prior;
             for (size_t to = 0; to < n_states; to++)
@@ -59,8 +78,11 @@ static mw_status estimate(mw_run *run, const mw_class_model *model, mw_estimatio
 static mw_status score(mw_run *run, const mw_class_model *model, mw_matrix parameters,
                        mw_matrix log_densities)
 {
-    (void)run;
     const markov_chain *self = (const markov_chain *)model;
+    if (self->statistics.values) {
+        mw_score_statistics(run, parameters, self->statistics, log_densities);
+        return MW_OK;
+    }
     for (size_t k = 0; k < parameters.n_rows; k++)
         for (size_t i = 0; i < log_densities.n_columns; i++) {
             double sum = 0;
@@ -128,6 +150,18 @@ static mw_status tally_transitions(mw_run *run, markov_chain *self)
     return MW_OK;
 }
 
+static mw_status spread_tallies(mw_run *run, markov_chain *self)
+{
+    const size_t n_series = self->model.panel->labels.count;
+    if (self->model.size * n_series > CELLS_A_TALLY * self->first[n_series])
+        return MW_OK;
+    MW_TRY(mw_scratch_matrix(run, self->model.size, n_series, &self->statistics));
+    for (size_t i = 0; i < n_series; i++)
+        for (size_t t = self->first[i]; t < self->first[i + 1]; t++)
+            mw_row(self->statistics, self->tallies[t].cell)[i] = self->tallies[t].count;
+    return MW_OK;
+}
+
 mw_status mw_make_markov_chain(mw_run *run, const mw_class_model *base, mw_class_model **model)
 {
     const size_t n_states = base->panel->states.count;
@@ -141,5 +175,6 @@ mw_status mw_make_markov_chain(mw_run *run, const mw_class_model *base, mw_class
     (*model)->score = score;
     (*model)->sketch = sketch;
     (*model)->describe = describe;
-    return tally_transitions(run, self);
+    MW_TRY(tally_transitions(run, self));
+    return spread_tallies(run, self);
 }

@@ -2,6 +2,7 @@
 #include "methods/clustering/partition/stability.h"
 #include "methods/clustering/series/actions.h"
 
+#include "methods/clustering/series/weighing.h"
 #include <math.h>
 
 #define FIELD(name) MW_FIELD(mw_series_options, name)
@@ -36,7 +37,8 @@ static const mw_option option_rows[] = {
     {"cholesky", "Autoregressive: coefficients and a variance for each time", FIELD(cholesky)},
     {"covariates", "Autoregressive, long form: the columns of time-varying covariates", "COLS",
      FIELD(covariates), .columns = MW_NAMES_VALUE_COLUMNS},
-    {"regimes", "Regimes: how many each class has (3)", FIELD(regimes), .min = 1, .max = 20},
+    {"regimes", "Regimes: how many each class has (3)", FIELD(regimes), .min = 1,
+     .max = MW_MOST_REGIMES},
     {"variant", "Functional: least squares, a truncated expansion (default), or class densities",
      FIELD(variant), MW_CHOICES("", "l2", "expansion", "density")},
     {"basis", "Functional: the functions of the expansion; by default principal components",

@@ -1,5 +1,6 @@
 #include "methods/clustering/series/mixture.h"
 
+#include "methods/clustering/series/weighted.h"
 #include "numeric/memberships.h"
 
 #include <math.h>
@@ -45,15 +46,6 @@ mw_matrix mw_parameters_of(const mw_series_mixture *mixture, size_t model, mw_ma
     return mw_columns(solution, 1 + model * size, 1 + (model + 1) * size);
 }
 
-static void find_column_maxima(mw_matrix values, double *maxima)
-{
-    for (size_t i = 0; i < values.n_columns; i++) {
-        maxima[i] = values.values[i];
-        for (size_t k = 1; k < values.n_rows; k++)
-            maxima[i] = MW_MAX(maxima[i], mw_row(values, k)[i]);
-    }
-}
-
 static double apply_rule(mw_run *run, bool crisp, mw_matrix values)
 {
     if (!crisp)
@@ -70,12 +62,11 @@ static mw_status apply_weighted_rule(mw_run *run, bool crisp, const double *weig
     double *log_densities, *memberships;
     MW_NEW_UNSET(run, log_densities, values.n_columns);
     MW_NEW_UNSET(run, memberships, values.n_columns);
-    find_column_maxima(values, log_densities);
+    MW_DISPATCH(run, mw_find_column_maxima)(values, log_densities);
     apply_rule(run, crisp, values);
-    find_column_maxima(values, memberships);
-    *loss = 0;
-    for (size_t i = 0; i < values.n_columns; i++)
-        *loss -= weights[i] * (log_densities[i] - log(memberships[i]));
+    MW_DISPATCH(run, mw_find_column_maxima)(values, memberships);
+    *loss = -MW_DISPATCH(run, mw_weigh_log_densities)(weights, log_densities, memberships,
+                                                      values.n_columns);
     return MW_OK;
 }
 
@@ -125,21 +116,18 @@ mw_status mw_begin_descent(mw_run *run, const mw_series_mixture *mixture, const 
 
 /* Applies the series' weights to the memberships. False if a class is too small: that is judged by
  * the number of its series, not by their weight. */
-static bool estimate_shares(const mw_series_descent *descent)
+static bool estimate_shares(const mw_run *run, const mw_series_descent *descent)
 {
     const mw_matrix memberships = descent->estimation.weights;
     const double *weights = descent->weights;
     const double least = memberships.n_rows > 1 ? fmax(descent->mixture->least_size, 1) - 0.5 : 0;
     double total = 0;
     for (size_t k = 0; k < memberships.n_rows; k++) {
-        double *row = mw_row(memberships, k), size = 0, mass = 0;
-        if (!weights)
-            mass = size = mw_dot(row, descent->mixture->ones, memberships.n_columns);
-        for (size_t i = 0; weights && i < memberships.n_columns; i++) {
-            size += weights[i] > 0 ? row[i] : 0;
-            mass += row[i] *= weights[i];
-        }
-        if (!(size > least))
+        double *row = mw_row(memberships, k), size = 0;
+        if (weights)
+            size = MW_DISPATCH(run, mw_weigh_memberships)(weights, row, memberships.n_columns);
+        const double mass = mw_dot(row, descent->mixture->ones, memberships.n_columns);
+        if (!((weights ? size : mass) > least))
             return false;
         total += *mw_row(descent->solution, k) = mass;
     }
@@ -168,7 +156,7 @@ mw_status mw_descend(mw_run *run, mw_series_descent *descent, mw_iteration *iter
     while (mw_keep_iterating(run, iteration)) {
         const double before = iteration->loss;
         double loss;
-        descent->has_collapsed = !estimate_shares(descent);
+        descent->has_collapsed = !estimate_shares(run, descent);
         if (descent->has_collapsed)
             break;
         MW_TRY(estimate_classes(run, descent));

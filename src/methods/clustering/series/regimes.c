@@ -1,10 +1,11 @@
 /* Section 5 (Samé and others 2011): at each time a series follows one of its class's regressions,
  * drawn with logistic probabilities. A class's parameters are the logits, and then each regime's
  * coefficients and variance. */
+#include "core/parallel.h"
 #include "methods/clustering/series/basis.h"
 #include "methods/clustering/series/description.h"
 #include "methods/clustering/series/switching.h"
-#include "numeric/memberships.h"
+#include "methods/clustering/series/weighing.h"
 
 #include <math.h>
 
@@ -16,28 +17,19 @@ static const double SLIGHT_WEIGHT = 1e-9;
 
 typedef struct regimes {
     mw_class_model model;
-    size_t count, longest;
+    size_t count;
     mw_matrix basis;
 } regimes;
-
-/* One class's regimes at every time. */
-typedef struct timetable {
-    mw_matrix means, log_scales; /* regimes by times; a scale includes the regime's probability */
-    double *precisions;
-    mw_matrix odds; /* room for regimes by the observations of one series */
-} timetable;
 
 static size_t first_of_regime(const regimes *self, size_t regime)
 {
     return 2 * self->count + regime * (self->basis.n_columns + 1);
 }
 
-static mw_status new_timetable(mw_run *run, const regimes *self, timetable *table)
+static mw_status new_timetable(mw_run *run, const regimes *self, mw_timetable *table)
 {
     MW_TRY(mw_scratch_matrix(run, self->count, self->basis.n_rows, &table->means));
-    MW_TRY(mw_scratch_matrix(run, self->count, self->basis.n_rows, &table->log_scales));
-    MW_NEW(run, table->precisions, self->count);
-    return mw_scratch_matrix(run, self->count, MW_MAX(self->longest, 1), &table->odds);
+    return mw_scratch_matrix(run, self->count, self->basis.n_rows, &table->log_scales);
 }
 
 static void find_log_probabilities(const regimes *self, const double *parameters, size_t t,
@@ -48,18 +40,19 @@ static void find_log_probabilities(const regimes *self, const double *parameters
         mw_share_of_span(&self->model.design->axis, self->model.panel->axis.times[t]), logs);
 }
 
-static void fill_timetable(const regimes *self, const double *parameters, const timetable *table)
+static void fill_timetable(const regimes *self, const double *parameters, mw_timetable *table)
 {
     const size_t n_terms = self->basis.n_columns;
     for (size_t t = 0; t < self->basis.n_rows; t++) {
-        find_log_probabilities(self, parameters, t, table->odds.values);
+        double logs[MW_MOST_REGIMES];
+        find_log_probabilities(self, parameters, t, logs);
         for (size_t s = 0; s < self->count; s++)
-            mw_row(table->log_scales, s)[t] = table->odds.values[s];
+            mw_row(table->log_scales, s)[t] = logs[s];
     }
     for (size_t s = 0; s < self->count; s++) {
         const double *own = parameters + first_of_regime(self, s);
         const double log_scale = -log(2 * M_PI * own[n_terms]) / 2;
-        table->precisions[s] = 1 / own[n_terms];
+        table->half_precisions[s] = 0.5 / own[n_terms];
         for (size_t t = 0; t < self->basis.n_rows; t++) {
             mw_row(table->means, s)[t] = mw_curve_at(self->basis, own, t);
             mw_row(table->log_scales, s)[t] += log_scale;
@@ -67,37 +60,30 @@ static void fill_timetable(const regimes *self, const double *parameters, const 
     }
 }
 
-/* Equation 7. Leaves the posterior probability of each regime at each observation in `odds`. */
-static double weigh_regimes(mw_run *run, const mw_track *track, size_t series,
-                            const timetable *table)
+typedef struct scoring {
+    const regimes *self;
+    mw_matrix parameters, log_densities;
+} scoring;
+
+static mw_status score_classes(mw_run *run, void *argument, size_t begin, size_t end)
 {
-    const mw_matrix odds = mw_columns(table->odds, 0, mw_series_length(track, series));
-    const int32_t *at = track->at + track->first[series];
-    const double *values = track->values + track->first[series];
-    for (size_t s = 0; s < odds.n_rows; s++) {
-        const double *means = mw_row(table->means, s), *scales = mw_row(table->log_scales, s);
-        const double half_precision = table->precisions[s] / 2;
-        double *row = mw_row(odds, s);
-        for (size_t o = 0; o < odds.n_columns; o++) {
-            const double residual = values[o] - means[at[o]];
-            row[o] = scales[at[o]] - half_precision * residual * residual;
-        }
+    const scoring *job = argument;
+    mw_timetable table;
+    MW_TRY(new_timetable(run, job->self, &table));
+    for (size_t k = begin; k < end; k++) {
+        fill_timetable(job->self, mw_row(job->parameters, k), &table);
+        MW_DISPATCH(run, mw_score_regimes)
+        (mw_track_of(&job->self->model), &table, job->log_densities.n_columns,
+         mw_row(job->log_densities, k));
     }
-    return MW_DISPATCH(run, mw_posterior_memberships)(odds);
+    return mw_poll(run);
 }
 
 static mw_status score(mw_run *run, const mw_class_model *model, mw_matrix parameters,
                        mw_matrix log_densities)
 {
-    timetable table;
-    MW_TRY(new_timetable(run, (const regimes *)model, &table));
-    for (size_t k = 0; k < parameters.n_rows; k++) {
-        fill_timetable((const regimes *)model, mw_row(parameters, k), &table);
-        for (size_t i = 0; i < log_densities.n_columns; i++)
-            mw_row(log_densities, k)[i] += weigh_regimes(run, mw_track_of(model), i, &table);
-        MW_TRY(mw_poll(run));
-    }
-    return MW_OK;
+    scoring job = {(const regimes *)model, parameters, log_densities};
+    return mw_parallel_for(run, parameters.n_rows, 1, score_classes, &job);
 }
 
 /* The regimes take turns over segments of the span. Their variances are so wide that only the time
@@ -121,20 +107,21 @@ static mw_status begin_with_segments(mw_run *run, const regimes *self, const dou
     return MW_OK;
 }
 
-static void sum_by_regime(mw_run *run, const regimes *self, const double *weights,
-                          const timetable *table, mw_time_sums *sums)
+static mw_status sum_by_regime(mw_run *run, const regimes *self, const double *weights,
+                               const mw_timetable *table, mw_time_sums *sums)
 {
-    const mw_track *track = mw_track_of(&self->model);
-    for (size_t i = 0; i < self->model.panel->labels.count; i++) {
-        if (weights[i] < SLIGHT_WEIGHT)
-            continue;
-        weigh_regimes(run, track, i, table);
-        for (size_t s = 0; s < self->count; s++)
-            for (size_t o = track->first[i]; o < track->first[i + 1]; o++)
-                mw_add_observation(&sums[s * self->basis.n_rows + (size_t)track->at[o]],
-                                   weights[i] * mw_row(table->odds, s)[o - track->first[i]],
-                                   track->values[o]);
-    }
+    const size_t n_times = self->basis.n_rows;
+    mw_matrix rows;
+    MW_TRY(mw_scratch_matrix(run, 3 * self->count, n_times, &rows));
+    for (size_t i = 0; i < self->model.panel->labels.count; i++)
+        if (weights[i] >= SLIGHT_WEIGHT)
+            MW_DISPATCH(run, mw_sum_by_regime)
+    (mw_track_of(&self->model), table, i, weights[i], rows);
+    for (size_t s = 0; s < self->count; s++)
+        mw_transpose(mw_rows(rows, 3 * s, 3 * s + 3),
+                     mw_matrix_view((double *)(sums + s * n_times), n_times, 3));
+    mw_release(run, rows.values);
+    return MW_OK;
 }
 
 /* Each variance borrows one observation from the average of the class's regimes. A regime could
@@ -163,7 +150,7 @@ static mw_status fit_regressions(mw_run *run, const regimes *self, const mw_time
 static mw_status estimate(mw_run *run, const mw_class_model *model, mw_estimation *estimation)
 {
     const regimes *self = (const regimes *)model;
-    timetable table;
+    mw_timetable table;
     MW_TRY(new_timetable(run, self, &table));
     for (size_t k = 0; k < estimation->parameters.n_rows; k++) {
         double *parameters = mw_row(estimation->parameters, k);
@@ -172,7 +159,7 @@ static mw_status estimate(mw_run *run, const mw_class_model *model, mw_estimatio
         if (estimation->round == 0)
             MW_TRY(begin_with_segments(run, self, mw_row(estimation->weights, k), parameters));
         fill_timetable(self, parameters, &table);
-        sum_by_regime(run, self, mw_row(estimation->weights, k), &table, sums);
+        MW_TRY(sum_by_regime(run, self, mw_row(estimation->weights, k), &table, sums));
         MW_TRY(fit_regressions(run, self, sums, estimation, parameters));
         MW_TRY(mw_improve_switching(run, &model->panel->axis, sums, self->count, parameters));
     }
@@ -234,7 +221,7 @@ mw_status mw_make_regimes(mw_run *run, const mw_class_model *base, mw_class_mode
     const mw_series_options *options = &base->design->options;
     regimes *self;
     MW_NEW(run, self, 1);
-    *self = (regimes){*base, (size_t)options->regimes.value, mw_longest_series(base->panel)};
+    *self = (regimes){*base, (size_t)options->regimes.value};
     MW_TRY(mw_evaluate_basis(run, base->design, options->mean, base->panel->axis.times,
                              base->panel->axis.count, &self->basis));
     *model = &self->model;

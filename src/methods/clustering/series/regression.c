@@ -1,25 +1,22 @@
-/* Section 3: independent normal errors about a class's mean curve. A class's parameters are the
- * mean's, and then the variance: one, its values at both ends of the span, or one for each time. */
+#include "methods/clustering/series/regression.h"
+
 #include "methods/clustering/series/basis.h"
 #include "methods/clustering/series/curve.h"
 #include "methods/clustering/series/description.h"
 #include "methods/clustering/series/statistics.h"
 
 #include <math.h>
-#include <string.h>
 
 /* Rounds in which a wave's frequency is sought everywhere, and steps for a linear variance. */
 enum { SEARCHING_ROUNDS = 2, VARIANCE_STEPS = 10 };
 
-typedef struct regression {
-    mw_class_model model;
-    size_t n_terms;
-    mw_matrix basis; /* at the panel's times; none for a wave or a free mean */
-    double most_cycles;
-    /* Where no value is missing and the variance is constant, a series y enters only through
-     * (B'y, y'y, 1), and a round costs nothing for each time. */
-    mw_matrix statistics, gram;
-} regression;
+/* With this share of all cells observed, statistics by time are quicker than the observations. */
+static const double WELL_FILLED = 0.5;
+
+/* A time's statistics, in the order of mw_time_sums. */
+enum { IS_OBSERVED, VALUE, SQUARE, PER_TIME };
+
+typedef mw_curve_regression regression;
 
 static double share_at(const regression *self, size_t t)
 {
@@ -101,17 +98,35 @@ static void fit_varying_variance(const regression *self, const mw_time_sums *sum
         improve_linear_variance(self, sums, parameters);
 }
 
+static mw_status sum_by_time(mw_run *run, const regression *self, mw_matrix weights,
+                             mw_time_sums **of_class)
+{
+    const mw_panel *panel = self->model.panel;
+    mw_matrix sums = {0};
+    if (self->statistics.values)
+        MW_TRY(mw_sum_statistics(run, weights, self->statistics, &sums));
+    for (size_t k = 0; k < weights.n_rows; k++) {
+        if (sums.values)
+            of_class[k] = (mw_time_sums *)mw_row(sums, k);
+        else
+            MW_TRY(mw_sum_by_time(run, panel, mw_track_of(&self->model), mw_row(weights, k),
+                                  &of_class[k]));
+    }
+    return MW_OK;
+}
+
 static mw_status estimate(mw_run *run, const mw_class_model *model, mw_estimation *estimation)
 {
     const regression *self = (const regression *)model;
     const bool varies = model->design->options.variance >= MW_VARIANCE_LINEAR;
     double *counts;
+    mw_time_sums **of_class;
     MW_NEW(run, counts, estimation->weights.n_rows);
+    MW_NEW(run, of_class, estimation->weights.n_rows);
+    MW_TRY(sum_by_time(run, self, estimation->weights, of_class));
     for (size_t k = 0; k < estimation->weights.n_rows; k++) {
         double *parameters = mw_row(estimation->parameters, k), squares = 0;
-        mw_time_sums *sums;
-        MW_TRY(mw_sum_by_time(run, model->panel, mw_track_of(model), mw_row(estimation->weights, k),
-                              &sums));
+        mw_time_sums *sums = of_class[k];
         MW_TRY(fit_mean(run, self, sums, estimation->round, parameters));
         for (size_t t = 0; t < model->panel->axis.count; t++) {
             sums[t].squares = mw_squares_about(sums[t], mean_at(self, parameters, t));
@@ -129,27 +144,32 @@ static mw_status estimate(mw_run *run, const mw_class_model *model, mw_estimatio
     return MW_OK;
 }
 
+typedef struct normal {
+    double mean, precision, log_scale;
+} normal;
+
+static normal normal_at(const regression *self, const double *parameters, size_t t)
+{
+    const double variance = variance_at(self, parameters, t);
+    return (normal){mean_at(self, parameters, t), 1 / variance, log(2 * M_PI * variance)};
+}
+
 static mw_status score(mw_run *run, const mw_class_model *model, mw_matrix parameters,
                        mw_matrix log_densities)
 {
     const regression *self = (const regression *)model;
     const mw_track *track = mw_track_of(model);
-    struct normal {
-        double mean, precision, log_scale;
-    } * normals;
+    normal *normals;
     MW_NEW_UNSET(run, normals, model->panel->axis.count);
     for (size_t k = 0; k < parameters.n_rows; k++) {
-        for (size_t t = 0; t < model->panel->axis.count; t++) {
-            const double variance = variance_at(self, mw_row(parameters, k), t);
-            normals[t] = (struct normal){mean_at(self, mw_row(parameters, k), t), 1 / variance,
-                                         log(2 * M_PI * variance)};
-        }
+        for (size_t t = 0; t < model->panel->axis.count; t++)
+            normals[t] = normal_at(self, mw_row(parameters, k), t);
         for (size_t i = 0; i < log_densities.n_columns; i++) {
             double deviance = 0;
             for (size_t o = track->first[i]; o < track->first[i + 1]; o++) {
-                const struct normal *normal = &normals[track->at[o]];
-                const double residual = track->values[o] - normal->mean;
-                deviance += normal->log_scale + normal->precision * residual * residual;
+                const normal *at_time = &normals[track->at[o]];
+                const double residual = track->values[o] - at_time->mean;
+                deviance += at_time->log_scale + at_time->precision * residual * residual;
             }
             mw_row(log_densities, k)[i] -= deviance / 2;
         }
@@ -157,92 +177,40 @@ static mw_status score(mw_run *run, const mw_class_model *model, mw_matrix param
     return MW_OK;
 }
 
-static mw_status estimate_complete(mw_run *run, const mw_class_model *model,
-                                   mw_estimation *estimation)
+static mw_status score_by_time(mw_run *run, const mw_class_model *model, mw_matrix parameters,
+                               mw_matrix log_densities)
 {
     const regression *self = (const regression *)model;
-    const size_t n_terms = self->n_terms;
-    const mw_matrix means = mw_columns(estimation->parameters, 0, n_terms);
-    mw_matrix sums;
-    double *counts;
-    MW_TRY(mw_sum_statistics(run, estimation->weights, self->statistics, &sums));
-    MW_NEW_UNSET(run, counts, sums.n_rows);
-    for (size_t k = 0; k < sums.n_rows; k++)
-        for (size_t j = 0; j < n_terms; j++)
-            mw_row(means, k)[j] = mw_row(sums, k)[j] / mw_row(sums, k)[n_terms + 1];
-    if (self->basis.values)
-        MW_TRY(mw_solve_gram(run, self->gram, means));
-    for (size_t k = 0; k < sums.n_rows; k++) {
-        const double *sum = mw_row(sums, k);
-        mw_row(means, k)[n_terms] = sum[n_terms] - mw_dot(mw_row(means, k), sum, n_terms);
-        counts[k] = sum[n_terms + 1] * (double)model->panel->axis.count;
-    }
-    mw_divide_squares(model, estimation, n_terms, counts);
-    return MW_OK;
-}
-
-static mw_status score_complete(mw_run *run, const mw_class_model *model, mw_matrix parameters,
-                                mw_matrix log_densities)
-{
-    const regression *self = (const regression *)model;
-    const size_t n_terms = self->n_terms, n_times = model->panel->axis.count;
     mw_matrix factors;
-    MW_TRY(mw_scratch_matrix(run, parameters.n_rows, n_terms + 2, &factors));
-    for (size_t k = 0; k < parameters.n_rows; k++) {
-        const double *own = mw_row(parameters, k), variance = own[n_terms];
-        double *factor = mw_row(factors, k), squares = 0;
-        for (size_t t = 0; t < n_times; t++)
-            squares += pow(mean_at(self, own, t), 2);
-        mw_add_multiple(1 / variance, own, factor, n_terms);
-        factor[n_terms] = -0.5 / variance;
-        factor[n_terms + 1] =
-            -(squares / variance + (double)n_times * log(2 * M_PI * variance)) / 2;
-    }
+    MW_TRY(mw_scratch_matrix(run, parameters.n_rows, self->statistics.n_rows, &factors));
+    for (size_t k = 0; k < parameters.n_rows; k++)
+        for (size_t t = 0; t < model->panel->axis.count; t++) {
+            const normal at_time = normal_at(self, mw_row(parameters, k), t);
+            double *own = mw_row(factors, k) + t * PER_TIME;
+            own[VALUE] = at_time.precision * at_time.mean;
+            own[IS_OBSERVED] = -(at_time.log_scale + own[VALUE] * at_time.mean) / 2;
+            own[SQUARE] = -at_time.precision / 2;
+        }
     mw_score_statistics(run, factors, self->statistics, log_densities);
     return MW_OK;
 }
 
-static mw_matrix complete_values(const mw_class_model *model)
+static mw_status summarise_by_time(mw_run *run, regression *self)
 {
-    return mw_matrix_view(mw_track_of(model)->values, model->panel->labels.count,
-                          model->panel->axis.count);
-}
-
-/* Each series' own fitted curve, in orthonormal coordinates. */
-static mw_status sketch_complete(mw_run *run, const mw_class_model *model, mw_matrix *sketch)
-{
-    const regression *self = (const regression *)model;
-    mw_matrix axes;
-    *sketch = complete_values(model);
-    if (!self->basis.values)
+    const mw_track *track = mw_track_of(&self->model);
+    const size_t n_series = self->model.panel->labels.count,
+                 n_times = self->model.panel->axis.count;
+    if ((double)track->first[n_series] < WELL_FILLED * (double)n_series * (double)n_times)
         return MW_OK;
-    MW_TRY(mw_scratch_copy(run, self->basis, &axes));
-    MW_TRY(mw_orthonormalise_columns(run, axes));
-    MW_TRY(mw_scratch_matrix(run, sketch->n_rows, self->n_terms, sketch));
-    return mw_multiply_in_parallel(run, MW_A_B, complete_values(model), axes, *sketch);
-}
-
-static mw_status take_shortcut(mw_run *run, regression *self)
-{
-    const mw_matrix values = complete_values(&self->model);
-    const size_t n_terms = self->n_terms;
-    mw_matrix products = values;
-    MW_TRY(mw_scratch_matrix(run, n_terms + 2, values.n_rows, &self->statistics));
-    if (self->basis.values) {
-        MW_TRY(mw_scratch_matrix(run, n_terms, n_terms, &self->gram));
-        mw_gram_of_columns(self->basis, self->gram);
-        MW_TRY(mw_scratch_matrix(run, values.n_rows, n_terms, &products));
-        MW_TRY(mw_multiply_in_parallel(run, MW_A_B, values, self->basis, products));
-    }
-    mw_transpose(products, mw_rows(self->statistics, 0, n_terms));
-    for (size_t i = 0; i < values.n_rows; i++) {
-        mw_row(self->statistics, n_terms)[i] =
-            mw_dot(mw_row(values, i), mw_row(values, i), values.n_columns);
-        mw_row(self->statistics, n_terms + 1)[i] = 1;
-    }
-    self->model.estimate = estimate_complete;
-    self->model.score = score_complete;
-    self->model.sketch = sketch_complete;
+    MW_TRY(mw_scratch_matrix(run, n_times * PER_TIME, n_series, &self->statistics));
+    for (size_t i = 0; i < n_series; i++)
+        for (size_t o = track->first[i]; o < track->first[i + 1]; o++) {
+            const size_t first = (size_t)track->at[o] * PER_TIME;
+            mw_row(self->statistics, first + IS_OBSERVED)[i] = 1;
+            mw_row(self->statistics, first + VALUE)[i] = track->values[o];
+            mw_row(self->statistics, first + SQUARE)[i] = track->values[o] * track->values[o];
+        }
+    self->model.score = score_by_time;
     return MW_OK;
 }
 
@@ -290,7 +258,7 @@ mw_status mw_make_regression(mw_run *run, const mw_class_model *base, mw_class_m
 {
     const mw_series_options *options = &base->design->options;
     const mw_panel *panel = base->panel;
-    const size_t n_times = panel->axis.count, n_series = panel->labels.count;
+    const size_t n_times = panel->axis.count;
     regression *self;
     MW_NEW(run, self, 1);
     *self = (regression){*base, options->mean == MW_MEAN_FREE ? n_times : MW_WAVE_SIZE,
@@ -314,8 +282,7 @@ mw_status mw_make_regression(mw_run *run, const mw_class_model *base, mw_class_m
     (*model)->score = score;
     (*model)->sketch = mw_sketch_curves;
     (*model)->describe = describe;
-    const bool has_shortcut = mw_track_of(base)->first[n_series] == n_series * n_times &&
-                              options->mean != MW_MEAN_TRIGONOMETRIC &&
-                              options->variance < MW_VARIANCE_LINEAR;
-    return has_shortcut ? take_shortcut(run, self) : MW_OK;
+    bool has_shortcut;
+    MW_TRY(mw_take_regression_shortcut(run, self, &has_shortcut));
+    return has_shortcut ? MW_OK : summarise_by_time(run, self);
 }
