@@ -4,6 +4,7 @@
 #include "core/column_lists.h"
 #include "core/long_form.h"
 #include "core/roles.h"
+#include "methods/clustering/cosa/input.h"
 #include "methods/clustering/cosa/merge.h"
 #include "methods/clustering/cosa/report.h"
 
@@ -144,7 +145,7 @@ mw_status mw_analyse_by_cosa(mw_run *run, const mw_data *data, const void *optio
     if (job.options->threshold.given && job.options->start != MW_COSA_BIRCH)
         return mw_fail(run, MW_BAD_USAGE,
                        "--threshold is for subclusters. Add --start birch, or leave it out");
-    MW_TRY(mw_read_tensor(run, data, &(mw_tensor_rules){3, 3}, &job.tensor));
+    MW_TRY(mw_read_occasions_last(run, data, &job.tensor));
     MW_TRY(mw_scale_panel(run, data, &job.tensor, job.options, &job.panel));
     if (data->kind == MW_TABLE)
         MW_TRY(gather_own_traits(run, data, &job.tensor, &traits));

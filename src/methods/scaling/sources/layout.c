@@ -1,18 +1,12 @@
 /* Tells a stack of proximities from place x time x variable data, each of them long or wide. */
 #include "core/dictionary.h"
 #include "core/long_form.h"
-#include "core/matching.h"
 #include "core/result.h"
 #include "core/roles.h"
+#include "core/time_names.h"
 #include "methods/scaling/sources/sources.h"
 
 enum { N_KEYS = 3 };
-
-bool mw_is_named_like_time(const char *name)
-{
-    return mw_matches_any(name, MW_LABELS_OF("year", "yr", "time", "date", "period", "wave",
-                                             "month", "quarter", "week", "day", "jahr", "年"));
-}
 
 /* In a triangle without its diagonal, each column lacks one object. */
 static mw_status hold_same_objects(mw_run *run, const mw_data *data, const mw_column *a,

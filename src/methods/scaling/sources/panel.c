@@ -2,6 +2,7 @@
 #include "core/dates.h"
 #include "core/matching.h"
 #include "core/result.h"
+#include "core/time_names.h"
 #include "methods/scaling/sources/sources.h"
 #include "numeric/order.h"
 

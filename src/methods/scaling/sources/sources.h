@@ -36,8 +36,6 @@ mw_status mw_sources_of_proximities(mw_run *run, const mw_data *data,
 mw_status mw_sources_of_panel(mw_run *run, const mw_data *data, const mw_source_options *options,
                               mw_source_data *read);
 
-bool mw_is_named_like_time(const char *name);
-
 static inline double mw_dissimilarity(const mw_sources *sources, size_t source, size_t i, size_t j)
 {
     const size_t n = sources->n_objects;

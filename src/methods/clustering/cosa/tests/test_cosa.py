@@ -184,3 +184,13 @@ def test_links_that_are_summed_in_several_blocks_are_the_papers(manyway, tmp_pat
     result = manyway("cosa", tmp_path / "x.npy", "--p", 4, "--rounds", 1)
     expected = Paper(cube, 0.2 / 40, 0.2 / 100, 1, "cell").tree("max-distance", 4, 1)
     np.testing.assert_allclose(result.table("linkage"), list(expected), rtol=1e-5)
+
+
+@pytest.mark.parametrize("order", [["object", "year", "variable"], ["year", "object", "variable"]])
+def test_a_time_column_holds_the_occasions_wherever_it_stands(manyway, tmp_path, order):
+    table = long_form(np.random.default_rng(1).normal(size=(12, 4, 3)))
+    named = manyway("cosa", save(tmp_path / "a.csv", table), *MODES, "--k", 2)
+    moved = table.rename(columns={"occasion": "year"})[[*order, "value"]]
+    plain = manyway("cosa", save(tmp_path / "b.csv", moved), "--k", 2)
+    for name in "clusters", "variable-weights", "occasion-weights":
+        assert plain.table(name).equals(named.table(name))

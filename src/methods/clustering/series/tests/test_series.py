@@ -147,8 +147,20 @@ def test_the_full_cholesky_form_is_any_covariance(series):
     assert fit.statistics["parameters"] == 6 + 21
 
 
+@pytest.mark.parametrize("share", [0.15, 0.6])
+def test_a_linear_variance_has_its_likelihood_with_few_gaps_or_many(series, share):
+    values = with_gaps(planted.fanning(100)[0], share)
+    fit = series(wide(values), "--k", 2, "--mean", "constant", "--variance", "linear")
+    densities = [
+        np.nansum(norm.logpdf(values, c.intercept, np.linspace(c.sd_first**2, c.sd_last**2, 60) ** 0.5), 1)
+        for c in coefficients(fit).itertuples()
+    ]
+    assert fit.statistics["log_likelihood"] == pytest.approx(log_likelihood(fit, densities))
+
+
 def test_regimes_follow_equation_7(series):
     values, truth = planted.switches(120)
+    values[::2] = with_gaps(values[::2])
     values, times = values[truth == 0], np.arange(1, 61)
     fit = series(wide(values), "--model", "regimes", "--regimes", 2, "--degree", 0, "--k", 1)
     c = coefficients(fit).iloc[0]
@@ -157,7 +169,7 @@ def test_regimes_follow_equation_7(series):
     logits = log_softmax([0 * times, c.regime2_logit_intercept + c.regime2_logit_slope * times], 0)
     low = logits[0] + norm.logpdf(values, c.regime1_intercept, c.regime1_sd)
     high = logits[1] + norm.logpdf(values, c.regime2_intercept, c.regime2_sd)
-    assert fit.statistics["log_likelihood"] == pytest.approx(np.logaddexp(low, high).sum())
+    assert fit.statistics["log_likelihood"] == pytest.approx(np.nansum(logsumexp([low, high], 0)))
 
 
 def test_transitions_are_relative_frequencies(series):
