@@ -152,7 +152,9 @@ def test_a_linear_variance_has_its_likelihood_with_few_gaps_or_many(series, shar
     values = with_gaps(planted.fanning(100)[0], share)
     fit = series(wide(values), "--k", 2, "--mean", "constant", "--variance", "linear")
     densities = [
-        np.nansum(norm.logpdf(values, c.intercept, np.linspace(c.sd_first**2, c.sd_last**2, 60) ** 0.5), 1)
+        np.nansum(
+            norm.logpdf(values, c.intercept, np.linspace(c.sd_first**2, c.sd_last**2, 60) ** 0.5), 1
+        )
         for c in coefficients(fit).itertuples()
     ]
     assert fit.statistics["log_likelihood"] == pytest.approx(log_likelihood(fit, densities))
