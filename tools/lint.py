@@ -16,6 +16,13 @@ LINT_BUILD = Path("build-lint")
 # From the bottom up. A file may include its own layer and those below.
 LAYERS = ["manyway", "core", "numeric", "methods", "io", "report", "front"]
 
+# Methods whose algorithm runs another's. Any other code that two share goes in a folder of its own.
+BUILDS_ON = {
+    "filters": {"kmeans"},
+    "hidden_parafac2": {"parafac", "parafac2"},
+    "parafac": {"tucker"},
+}
+
 
 def succeeds(*command: str | Path) -> bool:
     process = subprocess.run(
@@ -80,6 +87,22 @@ def downward_includes(files: Sequence[Path]) -> bool:
     return n_upward == 0
 
 
+def separate_methods(files: Sequence[Path]) -> bool:
+    """No folder of src/methods includes from a method's folder but its own."""
+    n_crossing = 0
+    for path in files:
+        if not path.is_relative_to("src/methods"):
+            continue
+        own = path.parts[3]
+        allowed = {own, *BUILDS_ON.get(own, ())}
+        includes = re.findall(r'^#include "(methods/\w+/\w+)/', path.read_text(), re.MULTILINE)
+        for folder in (Path("src", name) for name in includes):
+            if folder.name not in allowed and (folder / "method.c").exists():
+                print(f"{path} may not include from {folder}/. Move that code to a shared folder")
+                n_crossing += 1
+    return n_crossing == 0
+
+
 def find_ruff() -> str | Path | None:
     """Debian has no ruff, so it comes from conda-forge unless it is on the path."""
     own = Path("build/ruff/bin/ruff")
@@ -123,6 +146,7 @@ def tsc(_files: Sequence[Path]) -> bool:
 CHECKS: list[tuple[Callable[[Sequence[Path]], bool], list[str]]] = [
     (clang_format, ["*.c", "*.h"]),
     (downward_includes, ["*.c", "*.h"]),
+    (separate_methods, ["*.c", "*.h"]),
     (compiler_warnings, ["*.c"]),
     (clang_tidy, ["*.c"]),
     (ruff, ["*.py", "*.pyi"]),

@@ -51,7 +51,7 @@ static int run_on_lines_of(const mw_method *method, const char *name, common_che
     g_auto(GStrv) texts = read_lines(method);
     int n_failed = 0, n_lines = 0;
     for (char **text = texts; *text; text++) {
-        if (**text == '\0' || **text == '#')
+        if (**text == '\0')
             continue;
         check_line line = {method, g_strdup_printf("%s %s", method->name, *text), check};
         const struct CMUnitTest tests[] = {{line.text, test_line, .initial_state = &line}};

@@ -5,11 +5,11 @@ import os
 import re
 import shlex
 import subprocess
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
+from tests.support import ROOT, check_lines
+
 LISTING = subprocess.check_output([ROOT / "build/manyway", "methods", "--json"])
 METHODS = [
     method
@@ -19,10 +19,8 @@ METHODS = [
 each_method = pytest.mark.parametrize("method", METHODS, ids=[method["name"] for method in METHODS])
 
 
-def check_lines(method):
-    (path,) = ROOT.glob(f"src/methods/*/{method['name'].replace('-', '_')}/checks.txt")
-    lines = [shlex.split(line, comments=True) for line in path.read_text().splitlines()]
-    return [[method["name"], *words] for words in lines if words]
+def check_commands(method):
+    return [[method["name"], *shlex.split(line)] for line in check_lines(method["name"])]
 
 
 @each_method
@@ -39,7 +37,7 @@ def test_the_example_in_the_help_runs_on_the_files_that_are_written(manyway, met
 
 @each_method
 def test_it_is_suggested_for_a_file_that_it_suits(manyway, method):
-    sources = [shlex.split(method["example"])[0], *(words[1] for words in check_lines(method))]
+    sources = [shlex.split(method["example"])[0], *(words[1] for words in check_commands(method))]
     sources = [source for source in dict.fromkeys(sources) if not source.startswith("--")]
     for source in sources:
         advice = json.loads(manyway.run("suggest", source, "--json").stdout)
@@ -57,10 +55,10 @@ def test_another_seed_is_really_used(manyway, method):
 
     if not any(row["name"] == "seed" for row in method["fit"]["options"]):
         assert "does not take --seed" in manyway.error(
-            *check_lines(method)[0], "--seed", 2, status=2
+            *check_commands(method)[0], "--seed", 2, status=2
         )
         return
-    assert any(outcome(words, 1) != outcome(words, 2) for words in check_lines(method))
+    assert any(outcome(words, 1) != outcome(words, 2) for words in check_commands(method))
 
 
 @each_method

@@ -6,11 +6,13 @@ import shlex
 import signal
 import subprocess
 import time
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
+from tests.support import ROOT, check_lines
+from tools.generate.descriptors import read_registry
+
+REGISTRY = read_registry(ROOT / "build/manyway")
 MPIRUN = [
     *["mpirun", "--oversubscribe", "--mca", "btl", "self,tcp", "--mca", "pml", "ob1"],
     *["--mca", "btl_tcp_if_include", "lo", "--mca", "oob_tcp_if_include", "lo"],
@@ -51,12 +53,9 @@ def test_any_number_of_ranks_gives_the_same_bits(manyway, n_ranks):
     assert_same_as_plain(manyway, n_ranks, MANY_STARTS)
 
 
-@pytest.mark.parametrize(
-    "checks", sorted(ROOT.glob("src/methods/*/*/checks.txt")), ids=lambda path: path.parent.name
-)
-def test_every_method_runs_over_mpi(manyway, checks):
-    line = [line for line in checks.read_text().splitlines() if line and line[0] != "#"][-1]
-    words = [checks.parent.name.replace("_", "-"), *shlex.split(line)]
+@pytest.mark.parametrize("name", [method.name for method in REGISTRY.methods])
+def test_every_method_runs_over_mpi(manyway, name):
+    words = [name, *shlex.split(check_lines(name)[-1])]
     assert_same_as_plain(manyway, 3, words, "--threads", "2")
 
 

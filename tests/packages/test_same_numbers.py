@@ -4,19 +4,15 @@ The packages get data frames, with numbers as exact as the command's reader make
 """
 
 import json
-import sys
 import warnings
-from pathlib import Path
 
 import pandas as pd
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
-sys.path.insert(0, str(ROOT))
-
-from tools.generate import python_functions, r_functions  # noqa: E402
-from tools.generate.descriptors import read_registry  # noqa: E402
-from tools.generate.examples import parse_line  # noqa: E402
+from tests.support import ROOT, check_lines
+from tools.generate import python_functions, r_functions
+from tools.generate.descriptors import read_registry
+from tools.generate.examples import parse_line
 
 REGISTRY = read_registry(ROOT / "build/manyway")
 
@@ -82,8 +78,7 @@ class Case:
 
 def list_cases():
     for method in REGISTRY.methods:
-        (path,) = ROOT.glob(f"src/methods/*/{method.name.replace('-', '_')}/checks.txt")
-        lines = [line for line in path.read_text().splitlines() if line and line[0] != "#"]
+        lines = check_lines(method.name)
         yield from (Case(method, line, number) for number, line in enumerate(lines))
 
 

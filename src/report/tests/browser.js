@@ -33,7 +33,7 @@ export function checkLines() {
     const methods = subfolders(path.join(ROOT, "src/methods")).flatMap(subfolders).filter((folder) => existsSync(path.join(folder, "method.c")));
     return methods.flatMap((folder) => readFileSync(path.join(folder, "checks.txt"), "utf8")
         .split("\n")
-        .filter((line) => line.trim() && !line.startsWith("#"))
+        .filter(Boolean)
         .map((line) => `${path.basename(folder).replaceAll("_", "-")} ${line}`));
 }
 

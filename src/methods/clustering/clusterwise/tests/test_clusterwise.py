@@ -6,6 +6,8 @@ import pytest
 from scipy.special import logsumexp, softmax
 from scipy.stats import norm
 
+from tests.support import numbers
+
 LINES = np.array([[1.0, 2, -1], [4, -1, 0.5], [-3, 0, 3]])
 SIGMAS = np.array([0.3, 0.6, 0.4])
 
@@ -27,10 +29,6 @@ def fit(manyway, tmp_path, table, *options):
     return manyway("clusterwise", tmp_path / "data.csv", "--target", "y", *options)
 
 
-def values(result, name):
-    return result.table(name).drop(columns="label").to_numpy()
-
-
 def weighted_lines(table, weights):
     x, y = terms(table), table["y"].to_numpy()
     return np.transpose([np.linalg.solve(x.T * w @ x, x.T * w @ y) for w in weights.T])
@@ -40,11 +38,11 @@ def weighted_lines(table, weights):
 def test_mixture_is_the_planted_fixed_point_of_em(manyway, tmp_path, n_rows):
     table, _ = mixture(1, n_rows)
     result = fit(manyway, tmp_path, table, "--k", "1:4")
-    lines, classes = values(result, "coefficients"), result.table("classes")
+    lines, classes = numbers(result, "coefficients"), result.table("classes")
     assert lines == pytest.approx(LINES.T, abs=0.2)
     residuals = table[["y"]].to_numpy() - terms(table) @ lines
     joint = norm.logpdf(residuals, scale=classes["sigma"]) + np.log(classes["share"].to_numpy())
-    memberships = values(result, "memberships")
+    memberships = numbers(result, "memberships")
     log_likelihood = logsumexp(joint, axis=1).sum()
     assert result.statistics["log_likelihood"] == pytest.approx(log_likelihood)
     assert result.statistics["bic"] == pytest.approx(14 * np.log(n_rows) - 2 * log_likelihood)
@@ -56,13 +54,13 @@ def test_units_and_offsets_change_nothing(manyway, tmp_path):
     table, _ = mixture(2, 300)
     moved = table.assign(a=table["a"] * 1e-6 + 5, b=table["b"] * 1e7, y=table["y"] * 1e5 + 1e9)
     plain, other = (fit(manyway, tmp_path, data, "--k", 3) for data in (table, moved))
-    assert values(other, "memberships") == pytest.approx(values(plain, "memberships"), abs=1e-4)
+    assert numbers(other, "memberships") == pytest.approx(numbers(plain, "memberships"), abs=1e-4)
 
 
 def test_fuzzy_lines_meet_both_of_bezdeks_conditions(manyway, tmp_path):
     table, _ = mixture(3, 300)
     result = fit(manyway, tmp_path, table, "--k", 3, "--model", "fuzzy", "--fuzziness", 1.5)
-    lines, memberships = values(result, "coefficients"), values(result, "memberships")
+    lines, memberships = numbers(result, "coefficients"), numbers(result, "memberships")
     squares = (table[["y"]].to_numpy() - terms(table) @ lines) ** 2
     assert memberships == pytest.approx(squares**-2 / np.sum(squares**-2, axis=1, keepdims=True))
     assert lines == pytest.approx(weighted_lines(table, memberships**1.5), abs=1e-5)
@@ -94,7 +92,7 @@ def test_groups_factors_and_gaps(manyway, tmp_path):
     planted = classes[clusters["label"].str[1:].astype(int) * 8]
     assert np.count_nonzero(pd.crosstab(clusters["cluster"], planted)) == 3
     assert result.table("coefficients")["label"][3] == "pack: tin"
-    assert values(result, "coefficients")[3] == pytest.approx(2, abs=0.3)
+    assert numbers(result, "coefficients")[3] == pytest.approx(2, abs=0.3)
     assert list(result.table("fitted")["observed"]) == list(table.dropna()["y"])
     assert "2 of the 480 rows" in result.warnings[0]
 
@@ -103,10 +101,10 @@ def test_predict_needs_the_target_only_for_the_classes(manyway, tmp_path):
     table, _ = mixture(5, 200)
     result = fit(manyway, tmp_path, table, "--k", 3)
     again = manyway("predict", result.folder, tmp_path / "data.csv")
-    assert values(again, "memberships") == pytest.approx(values(result, "memberships"))
+    assert numbers(again, "memberships") == pytest.approx(numbers(result, "memberships"))
     table[["b", "a"]].to_csv(tmp_path / "new.csv", index=False)
     predicted = manyway("predict", result.folder, tmp_path / "new.csv").table("predictions")
-    expected = terms(table) @ values(result, "coefficients") @ result.table("classes")["share"]
+    expected = terms(table) @ numbers(result, "coefficients") @ result.table("classes")["share"]
     assert predicted["prediction"].to_numpy() == pytest.approx(expected, abs=1e-5)
 
 
@@ -120,7 +118,7 @@ def test_exact_lines_are_found_and_flagged(manyway, tmp_path):
     x = np.linspace(1, 5, 60)
     table = pd.DataFrame({"x": x, "y": np.where(np.arange(60) % 3, 2 * x, 20 - x)})
     result = fit(manyway, tmp_path, table, "--k", 2)
-    assert values(result, "coefficients") == pytest.approx(np.array([[0, 20], [2, -1]]), abs=1e-6)
+    assert numbers(result, "coefficients") == pytest.approx(np.array([[0, 20], [2, -1]]), abs=1e-6)
     assert "exactly on its line" in result.warnings[0]
 
 
@@ -129,7 +127,7 @@ def test_one_exact_regression_is_one_class(manyway, tmp_path):
     exact = table.assign(y=1 + 2 * table["a"])
     for k in ("1:3", 2):
         result = fit(manyway, tmp_path, exact, "--k", k)
-        for coefficients in values(result, "coefficients").T:
+        for coefficients in numbers(result, "coefficients").T:
             assert coefficients == pytest.approx([1, 2, 0], abs=1e-6)
         assert any("exactly on its line" in warning for warning in result.warnings)
         assert result.statistics["k"] == (2 if k == 2 else 1)

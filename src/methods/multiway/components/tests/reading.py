@@ -3,14 +3,7 @@
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-
-def save(tmp_path, array, name="array"):
-    np.save(tmp_path / f"{name}.npy", array)
-    return tmp_path / f"{name}.npy"
-
-
-def numbers(result, name):
-    return result.table(name).iloc[:, 1:].to_numpy(float)
+from tests.support import numbers
 
 
 def factors_of(result, n_modes=3):

@@ -7,13 +7,8 @@ import numpy as np
 import pytest
 
 from src.methods.multiway.components.planted import multiply_modes, outer_sum, parafac_array
-from src.methods.multiway.components.tests.reading import (
-    factors_of,
-    fit_of,
-    save,
-    unit,
-    worst_congruence,
-)
+from src.methods.multiway.components.tests.reading import factors_of, fit_of, unit, worst_congruence
+from tests.support import save
 
 
 @pytest.mark.parametrize("shape", [(14001, 4, 5), (4, 14001, 5), (4, 5, 14001)])

@@ -10,13 +10,8 @@ from src.methods.multiway.components.planted import (
     parafac_array,
     write_long,
 )
-from src.methods.multiway.components.tests.reading import (
-    factors_of,
-    fit_of,
-    numbers,
-    save,
-    worst_congruence,
-)
+from src.methods.multiway.components.tests.reading import factors_of, fit_of, worst_congruence
+from tests.support import numbers, save
 
 EXAMPLE = "examples/fluorescence.csv"
 MODES = {"who": list("gcaebfd"), "nm": [410, 400, 420, 430, 440, 450], "when": list("zyxwv")}

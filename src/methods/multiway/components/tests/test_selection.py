@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from src.methods.multiway.components.planted import outer_sum, parafac_array, spoil
-from src.methods.multiway.components.tests.reading import save
+from tests.support import save
 
 METHODS = ["parafac", "tucker", "parafac2"]
 

@@ -5,11 +5,6 @@ import itertools
 import numpy as np
 
 
-def save(folder, cells, name="cells.npy"):
-    np.save(folder / name, np.asarray(cells, dtype=float))
-    return folder / name
-
-
 def reconstruct(components, core, operator="max"):
     fitted = np.zeros([len(matrix) for matrix in components])
     for bundles in map(tuple, np.argwhere(core)):

@@ -15,9 +15,9 @@ from src.methods.multiway.hiclas.tests.oracle import (
     model_of,
     quasi_order,
     reconstruct,
-    save,
     stated_order,
 )
+from tests.support import save
 
 ZOO = "examples/zoo.csv"
 REACTIONS = "examples/reactions.csv"

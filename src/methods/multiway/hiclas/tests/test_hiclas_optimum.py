@@ -12,9 +12,9 @@ from src.methods.multiway.hiclas.tests.oracle import (
     least_loss,
     model_of,
     quasi_order,
-    save,
     stated_order,
 )
+from tests.support import save
 
 SEEDS = range(int(os.environ.get("MANYWAY_TEST_SEEDS", "1")))
 

@@ -6,10 +6,7 @@ from scipy.stats import multivariate_normal
 
 from src.methods.multiway.hidden_parafac2.simulate import SEPARATED, simulate
 from src.methods.multiway.parafac2.simulate import mean_congruence
-
-
-def values(result, name):
-    return result.table(name).drop(columns="label").to_numpy()
+from tests.support import numbers
 
 
 @pytest.mark.parametrize("four_way", [False, True])
@@ -17,14 +14,14 @@ def test_finds_separate_classes_and_their_number_blind(manyway, tmp_path, four_w
     design = simulate(1, 100, four_way=four_way, weights=SEPARATED)
     path = design.save(tmp_path)
     result = manyway("hidden-parafac2", path, "--rank", "2:4", "--k", "1:4")
-    memberships = values(result, "memberships")
+    memberships = numbers(result, "memberships")
     assert (result.statistics["rank"], result.statistics["k"]) == (3, 3)
     assert len(result.table("selection")) == 12
     assert result.statistics["identification"] == "clear"
     ceiling = mean_congruence(design.ceiling, design.truth)
     assert mean_congruence(memberships, design.truth) > 0.97 * ceiling
     assert list(result.table("clusters")["cluster"]) == list(memberships.argmax(axis=1) + 1)
-    assert values(manyway("predict", result.folder, path), "memberships") == pytest.approx(
+    assert numbers(manyway("predict", result.folder, path), "memberships") == pytest.approx(
         memberships
     )
 
@@ -33,18 +30,18 @@ def test_the_tables_give_the_likelihood_and_the_memberships(manyway, tmp_path):
     design = simulate(3, 60, four_way=False, weights=SEPARATED)
     result = manyway("hidden-parafac2", design.save(tmp_path), "--rank", 3, "--k", 3)
     centred = design.values - design.values.mean(axis=0)
-    loadings, phi = values(result, "components-2"), values(result, "correlations")
+    loadings, phi = numbers(result, "components-2"), numbers(result, "correlations")
     noise = result.statistics["noise_variance"] * np.eye(13)
     shares = np.load(result.folder / "model/shares.npy")[0]
     joint = np.log(shares) + np.transpose(
         [
             multivariate_normal.logpdf(centred, cov=loadings * w @ phi @ (loadings * w).T + noise)
-            for w in values(result, "weights")
+            for w in numbers(result, "weights")
         ]
     )
     assert result.statistics["log_likelihood"] == pytest.approx(logsumexp(joint, axis=1).sum())
-    assert values(result, "memberships") == pytest.approx(softmax(joint, axis=1))
-    residual = np.sum((centred - values(result, "components-1") @ loadings.T) ** 2)
+    assert numbers(result, "memberships") == pytest.approx(softmax(joint, axis=1))
+    residual = np.sum((centred - numbers(result, "components-1") @ loadings.T) ** 2)
     assert residual == pytest.approx(np.sum(np.linalg.svd(centred)[1][3:] ** 2))
     assert result.statistics["fit"] == pytest.approx(1 - residual / np.sum(centred**2))
 
@@ -75,7 +72,7 @@ def test_wals_gives_the_printed_fits(manyway, tmp_path, four_way, printed_fit):
     )
     result = manyway(*command, "--fuzziness", 1.3, "--memberships", tmp_path / "start.npy")
     assert result.statistics["fit"] == pytest.approx(printed_fit, abs=0.02)
-    assert 0.6 < mean_congruence(values(result, "memberships"), design.truth) < 0.9
+    assert 0.6 < mean_congruence(numbers(result, "memberships"), design.truth) < 0.9
 
 
 def test_wals_starts_from_labelled_classes_in_any_order(manyway, tmp_path):
@@ -92,7 +89,7 @@ def test_wals_starts_from_labelled_classes_in_any_order(manyway, tmp_path):
     )
     result = manyway(*command, "--k", 3, "--estimator", "wals")
     assert result.statistics["fit"] > 0.999
-    assert mean_congruence(values(result, "memberships"), design.truth) > 0.95
+    assert mean_congruence(numbers(result, "memberships"), design.truth) > 0.95
     assert "3 classes, but --k is 4" in manyway.error(*command, "--k", 4, "--estimator", "wals")
     assert "--estimator wals" in manyway.error(*command, "--k", 3, status=2)
 

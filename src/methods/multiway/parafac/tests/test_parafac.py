@@ -7,12 +7,11 @@ from src.methods.multiway.components.planted import multiply_modes, outer_sum, p
 from src.methods.multiway.components.tests.reading import (
     factors_of,
     fit_of,
-    numbers,
-    save,
     unfold,
     unit,
     worst_congruence,
 )
+from tests.support import numbers, save
 
 
 def design(factors, mode):

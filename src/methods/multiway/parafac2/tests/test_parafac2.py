@@ -4,6 +4,7 @@ import pytest
 from scipy.optimize import minimize
 
 from src.methods.multiway.parafac2.simulate import mean_congruence, plant
+from tests.support import save
 
 SIZES = [12, 30, 9, 21, 15, 40, 18, 25]
 
@@ -14,14 +15,6 @@ def planted(seed, noise=0.1, signed=False, n_variables=14, rank=3):
     if signed:
         weights *= rng.choice([-1, 1], weights.shape)
     return plant(rng, SIZES, weights, rng.normal(size=(n_variables, rank)), noise)
-
-
-def save(tmp_path, data, name="data"):
-    if isinstance(data, np.ndarray):
-        np.save(tmp_path / f"{name}.npy", data)
-        return tmp_path / f"{name}.npy"
-    data.to_csv(tmp_path / f"{name}.csv", index=False)
-    return tmp_path / f"{name}.csv"
 
 
 def components(result, name):

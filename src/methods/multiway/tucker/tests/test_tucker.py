@@ -8,7 +8,8 @@ from src.methods.multiway.components.planted import (
     parafac_array,
     tucker_array,
 )
-from src.methods.multiway.components.tests.reading import fit_of, numbers, save, unfold, unit
+from src.methods.multiway.components.tests.reading import fit_of, unfold, unit
+from tests.support import numbers, save
 
 
 def read_model(result, shape):

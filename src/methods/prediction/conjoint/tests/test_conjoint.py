@@ -5,6 +5,7 @@ from scipy.special import softmax
 from scipy.stats import multivariate_normal
 
 from src.methods.prediction.conjoint.planted import paper_study
+from tests.support import numbers, save
 
 COFFEE = "examples/coffee_machines.csv"
 ATTRIBUTES = ["brand", "brewing", "frother", "price"]
@@ -12,17 +13,8 @@ ROLES = ("--id", "respondent", "--target", "rating")
 QUICK = ("--burn-in", 40, "--no-report")
 
 
-def save(tmp_path, table, name="data.csv"):
-    table.to_csv(tmp_path / name, index=False)
-    return tmp_path / name
-
-
 def fit(manyway, tmp_path, table, *options, draws=30):
     return manyway("conjoint", save(tmp_path, table), *ROLES, *QUICK, "--draws", draws, *options)
-
-
-def values(result, name):
-    return result.table(name).drop(columns="label").to_numpy()
 
 
 def add_up(partworths, table):
@@ -75,7 +67,7 @@ def test_individuals_follow_from_the_saved_draws_by_the_plain_formulas(manyway, 
             logs[d, t] = np.log(share) + multivariate_normal.logpdf(y, x @ mu, v)
             means[d, t] = mu + h @ x.T @ np.linalg.solve(v, y - x @ mu)
         weights = softmax(logs, axis=1) / len(draws)
-        assert values(result, "memberships")[i] == pytest.approx(weights.sum(axis=0))
+        assert numbers(result, "memberships")[i] == pytest.approx(weights.sum(axis=0))
         assert coefficients[i] == pytest.approx(np.einsum("dt,dtj->j", weights, means))
 
 
@@ -89,9 +81,9 @@ def test_held_out_ratings_choose_k(manyway, tmp_path, k):
 def test_priors_follow_the_scale_and_holdouts_leave_the_estimate(manyway, tmp_path, coffee):
     plain = fit(manyway, tmp_path, coffee, "--k", 3, "--cv", 0)
     rescaled = fit(manyway, tmp_path, coffee.assign(rating=1000 * coffee["rating"] + 7), "--k", 3)
-    expected = 1000 * values(plain, "partworths")
+    expected = 1000 * numbers(plain, "partworths")
     expected[:, 0] += 7
-    assert values(rescaled, "partworths") == pytest.approx(expected, abs=1e-3)
+    assert numbers(rescaled, "partworths") == pytest.approx(expected, abs=1e-3)
 
 
 @pytest.mark.parametrize("linear", [(), ("--linear", "price")])
@@ -136,7 +128,7 @@ def test_new_respondents_get_what_the_same_ratings_gave_in_the_fit(manyway, tmp_
     twins = coffee.assign(respondent="twin " + coffee["respondent"].astype(str))
     new = manyway("predict", result.folder, save(tmp_path, twins), "--no-report")
     for name in ("partworths", "memberships"):
-        assert values(new, name) == pytest.approx(values(result, name))
+        assert numbers(new, name) == pytest.approx(numbers(result, name))
     assert set(new.table("predictions")["basis"]) == {"own ratings"}
     unseen = save(tmp_path, twins.replace("Alba", "Albo"))
     assert 'Did you mean "Alba"' in manyway.error("predict", result.folder, unseen)

@@ -4,6 +4,8 @@ import pytest
 from scipy.optimize import minimize
 from scipy.stats import betabinom, binom, chi2
 
+from tests.support import save
+
 PAPER = "examples/ratings.csv"
 ROLES = ("--group", "item", "--target", "rating")
 COUNTED = (*ROLES, "--weights", "count", "--no-report")
@@ -21,11 +23,6 @@ REFERENCE = [
     [0.60670, 0.83731, 5.4174, 824.882],
     [0.50503, 0.65467, 3.4995, 117.447],
 ]
-
-
-def save(tmp_path, table):
-    table.to_csv(tmp_path / "data.csv", index=False)
-    return tmp_path / "data.csv"
 
 
 def long_form(counts):

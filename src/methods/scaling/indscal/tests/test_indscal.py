@@ -4,14 +4,10 @@ import pytest
 from scipy.optimize import nnls
 
 from src.methods.scaling.sources.planted import as_pairs, distances
+from tests.support import save
 
 STATES = "examples/state_economies.csv"
 UNLIKE = ("--proximity", "dissimilarity")
-
-
-def save(tmp_path, table):
-    table.to_csv(tmp_path / "data.csv", index=False)
-    return tmp_path / "data.csv"
 
 
 def matrix(result, name):

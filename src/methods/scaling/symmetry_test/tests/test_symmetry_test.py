@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from tests.support import save
+
 SWEDISH = "examples/swedish-elections.csv"
 WAYS = ["vote1964", "vote1968", "vote1970"]
 KEYS = [f"{test}_{part}" for test in ("symmetry", "margins") for part in ("chi2", "df", "p")]
@@ -17,12 +19,6 @@ def votes(request):
 
 def figures(result):
     return [result.statistics[key] for key in KEYS]
-
-
-def save(tmp_path, table, **settings):
-    path = tmp_path / "table.csv"
-    table.to_csv(path, **{"index": False, **settings})
-    return path
 
 
 def people(votes):
