@@ -1,6 +1,7 @@
 #include "sketch.h"
 
 #include "core/dictionary.h"
+#include "core/keys.h"
 #include "core/roles.h"
 
 #include <glib.h>
@@ -30,11 +31,8 @@ bool is_on_short_scale(const sketch *column)
 
 mw_status measure_overlap(mw_run *run, const sketch *a, const sketch *b, double *overlap)
 {
-    int32_t *places;
-    size_t n_shared = 0;
-    MW_TRY(mw_match_labels(run, a->values.levels, b->values.levels, &places));
-    for (size_t level = 0; level < a->values.levels.count; level++)
-        n_shared += places[level] != MW_MISSING_CODE;
+    size_t n_shared;
+    MW_TRY(mw_count_shared_labels(run, a->values.levels, b->values.levels, &n_shared));
     *overlap = (double)n_shared / (double)MW_MIN(a->values.levels.count, b->values.levels.count);
     return MW_OK;
 }

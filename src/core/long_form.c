@@ -1,6 +1,7 @@
 #include "core/long_form.h"
 
 #include "core/column_lists.h"
+#include "core/keys.h"
 #include "core/memory.h"
 #include "core/result.h"
 #include "core/roles.h"
@@ -187,13 +188,10 @@ mw_status mw_cast_long_roles(mw_run *run, const mw_data *data, const mw_tensor_r
 
 mw_status mw_read_key(mw_run *run, const mw_data *data, const mw_column *column, mw_factor *factor)
 {
-    MW_TRY(mw_column_as_factor(run, data, column, factor));
-    for (size_t i = 0; factor->n_missing > 0; i++)
-        if (factor->codes[i] == MW_MISSING_CODE)
-            return mw_fail_at_cell(run, data, column, i,
-                                   "leaves the row without a place in the array. Give it a label, "
-                                   "or remove the row");
-    return MW_OK;
+    return mw_read_full_factor(run, data, column,
+                               "leaves the row without a place in the array. Give it a label, "
+                               "or remove the row",
+                               factor);
 }
 
 mw_status mw_sort_mode(mw_run *run, const char *name, mw_labels levels, mw_mode *mode)

@@ -1,6 +1,7 @@
 #include "methods/clustering/clusterwise/design.h"
 
 #include "core/dictionary.h"
+#include "core/keys.h"
 #include "core/parallel.h"
 #include "core/result.h"
 
@@ -23,14 +24,7 @@ static mw_status find_levels(mw_run *run, size_t number, mw_labels seen, mw_labe
         MW_TRY(name_levels_part(run, number, &name));
         return mw_get_labels_part(run, name, levels);
     }
-    int32_t *order;
-    const char **sorted;
-    MW_TRY(mw_sort_labels(run, seen, &order));
-    MW_NEW(run, sorted, seen.count);
-    for (size_t level = 0; level < seen.count; level++)
-        sorted[level] = seen.text[order[level]];
-    *levels = (mw_labels){seen.count, sorted};
-    return MW_OK;
+    return mw_sorted_labels(run, seen, levels);
 }
 
 static mw_status read_factor(mw_run *run, const mw_regression_table *table, size_t number)
@@ -60,13 +54,8 @@ static mw_status name_factors(mw_run *run, const mw_data *data, const char *list
     if (run->fitted)
         return mw_get_labels_part(run, "factors", names);
     mw_column_list columns;
-    const char **text;
     MW_TRY(mw_find_columns(run, data, "factors", list, &columns));
-    MW_NEW(run, text, columns.count);
-    for (size_t f = 0; f < columns.count; f++)
-        text[f] = columns.column[f]->name;
-    *names = (mw_labels){columns.count, text};
-    return MW_OK;
+    return mw_name_columns(run, columns, names);
 }
 
 static mw_status name_terms(mw_run *run, mw_regression_table *table)

@@ -2,9 +2,9 @@
 
 #include <float.h>
 #include <math.h>
-#include <string.h>
 
 #include "core/dictionary.h"
+#include "core/keys.h"
 #include "core/result.h"
 
 mw_status mw_check_graph_size(mw_run *run, const mw_data *data, size_t n_vertices, size_t n_edges)
@@ -19,12 +19,8 @@ mw_status mw_check_graph_size(mw_run *run, const mw_data *data, size_t n_vertice
 mw_status mw_label_column(mw_run *run, const mw_data *data, const mw_column *column,
                           mw_factor *factor)
 {
-    MW_TRY(mw_column_as_factor(run, data, column, factor));
-    for (size_t row = 0; factor->n_missing > 0; row++)
-        if (factor->codes[row] == MW_MISSING_CODE)
-            return mw_fail_at_cell(run, data, column, row,
-                                   "should hold a label. Fill it in, or leave out its row");
-    return MW_OK;
+    return mw_read_full_factor(run, data, column,
+                               "should hold a label. Fill it in, or leave out its row", factor);
 }
 
 mw_status mw_set_two_sides(mw_run *run, const mw_labels sides[2], mw_edges *edges)

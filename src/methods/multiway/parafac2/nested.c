@@ -1,4 +1,5 @@
 /* Rows that each belong to one group, from a table to an array padded to the largest group. */
+#include "core/keys.h"
 #include "core/parallel.h"
 #include "core/result.h"
 #include "methods/multiway/components/components.h"
@@ -27,12 +28,8 @@ typedef struct stack {
 static mw_status read_grouping(mw_run *run, const mw_data *data, const mw_column *column,
                                mw_factor *factor)
 {
-    MW_TRY(mw_column_as_factor(run, data, column, factor));
-    for (size_t i = 0; factor->n_missing > 0; i++)
-        if (factor->codes[i] == MW_MISSING_CODE)
-            return mw_fail_at_cell(run, data, column, i,
-                                   "puts its row in no group. Fill it in, or remove the row.");
-    return MW_OK;
+    return mw_read_full_factor(run, data, column,
+                               "puts its row in no group. Fill it in, or remove the row.", factor);
 }
 
 /* The group of each level of `rows`. `clash` is the first table row at odds with an earlier one. */

@@ -1,6 +1,7 @@
 #include "methods/prediction/classifier/classes.h"
 
 #include "core/dictionary.h"
+#include "core/keys.h"
 #include "core/matching.h"
 #include "core/result.h"
 
@@ -68,14 +69,7 @@ mw_status mw_list_classes(mw_run *run, const mw_data *data, const mw_column *col
     if (found.count <= MOST_CLASSES)
         MW_TRY(merge_spellings(run, &factor, data->table.n_rows, &found));
     mw_release(run, factor.codes);
-    int32_t *order;
-    const char **sorted;
-    MW_TRY(mw_sort_labels(run, found, &order));
-    MW_NEW(run, sorted, found.count);
-    for (size_t k = 0; k < found.count; k++)
-        sorted[k] = found.text[order[k]];
-    *labels = (mw_labels){found.count, sorted};
-    return MW_OK;
+    return mw_sorted_labels(run, found, labels);
 }
 
 mw_status mw_match_by_value(mw_run *run, mw_labels levels, mw_labels known, int32_t **positions)

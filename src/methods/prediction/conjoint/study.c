@@ -1,5 +1,6 @@
 #include "methods/prediction/conjoint/study.h"
 
+#include "core/keys.h"
 #include "core/result.h"
 #include "numeric/order.h"
 
@@ -131,16 +132,6 @@ static mw_status check_design(mw_run *run, const mw_data *data, const mw_conjoin
                            "others. Leave one of them out with --drop or --columns");
 }
 
-static mw_status read_respondents(mw_run *run, const mw_frame *frame, mw_factor *respondents)
-{
-    MW_TRY(mw_column_as_factor(run, frame->data, frame->id, respondents));
-    for (size_t i = 0; respondents->n_missing > 0 && i < frame->n_rows; i++)
-        if (respondents->codes[i] == MW_MISSING_CODE)
-            return mw_fail_at_cell(run, frame->data, frame->id, i,
-                                   "names no respondent. Give one in every row");
-    return MW_OK;
-}
-
 mw_status mw_read_study(mw_run *run, const mw_data *data, const mw_conjoint_options *options,
                         mw_conjoint_coding *coding, mw_conjoint_study *study,
                         mw_rating_folds *holdout)
@@ -157,7 +148,8 @@ mw_status mw_read_study(mw_run *run, const mw_data *data, const mw_conjoint_opti
     mw_factor respondents;
     mw_matrix profiles;
     MW_TRY(mw_read_frame(run, data, &rules, &frame));
-    MW_TRY(read_respondents(run, &frame, &respondents));
+    MW_TRY(mw_read_full_factor(run, frame.data, frame.id,
+                               "names no respondent. Give one in every row", &respondents));
     MW_TRY(mw_column_as_numbers(run, frame.data, frame.target, &ratings));
     MW_TRY(mw_choose_coding(run, &frame, options, coding));
     MW_TRY(mw_find_standard(run, &ratings, frame.n_rows, &coding->rating));

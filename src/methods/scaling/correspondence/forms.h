@@ -1,6 +1,7 @@
 /* The layouts that counts come in, and their readers. Private to this folder. */
 #pragma once
 
+#include "core/keys.h"
 #include "methods/scaling/correspondence/counts.h"
 
 typedef enum mw_count_layout {
@@ -29,9 +30,6 @@ mw_status mw_find_numeric_labels(mw_run *run, const mw_data *data, mw_column_lis
 
 /* Whether a column is called `count`, `Freq` or the like. */
 bool mw_names_frequencies(const char *name);
-
-/* Whether no two rows agree in all of these columns. */
-mw_status mw_identify_rows(mw_run *run, const mw_data *data, mw_column_list columns, bool *do_so);
 
 /* Each row's cells in these columns, as "a, b". */
 mw_status mw_join_labels(mw_run *run, const mw_data *data, mw_column_list columns,

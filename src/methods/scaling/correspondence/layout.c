@@ -14,40 +14,12 @@ bool mw_names_frequencies(const char *name)
                                              "effectif*"));
 }
 
-static mw_status read_factors(mw_run *run, const mw_data *data, mw_column_list columns,
-                              mw_factor **factors)
-{
-    MW_NEW(run, *factors, columns.count);
-    for (size_t j = 0; j < columns.count; j++)
-        MW_TRY(mw_column_as_factor(run, data, columns.column[j], &(*factors)[j]));
-    return MW_OK;
-}
-
-mw_status mw_identify_rows(mw_run *run, const mw_data *data, mw_column_list columns, bool *do_so)
-{
-    const size_t mark = mw_mark(run);
-    mw_dictionary seen = {0};
-    mw_factor *factors;
-    int32_t *codes, code;
-    MW_TRY(read_factors(run, data, columns, &factors));
-    MW_NEW(run, codes, columns.count);
-    for (size_t i = 0; i < data->table.n_rows && seen.count == i; i++) {
-        for (size_t j = 0; j < columns.count; j++)
-            codes[j] = factors[j].codes[i];
-        MW_TRY(mw_dictionary_add(run, &seen, (const char *)codes, columns.count * sizeof *codes,
-                                 &code));
-    }
-    *do_so = seen.count == data->table.n_rows;
-    mw_rewind(run, mark);
-    return MW_OK;
-}
-
 mw_status mw_join_labels(mw_run *run, const mw_data *data, mw_column_list columns,
                          mw_labels *labels)
 {
     mw_factor *factors;
     const char **text;
-    MW_TRY(read_factors(run, data, columns, &factors));
+    MW_TRY(mw_read_factors(run, data, columns, &factors));
     MW_NEW(run, text, data->table.n_rows);
     for (size_t i = 0; i < data->table.n_rows; i++)
         for (size_t j = 0; j < columns.count; j++) {

@@ -1,5 +1,6 @@
 /* Tells a stack of proximities from place x time x variable data, each of them long or wide. */
 #include "core/dictionary.h"
+#include "core/keys.h"
 #include "core/long_form.h"
 #include "core/result.h"
 #include "core/roles.h"
@@ -34,18 +35,12 @@ static mw_status identify_rows(mw_run *run, const mw_data *data, const mw_column
 {
     const size_t mark = mw_mark(run), n_rows = data->table.n_rows;
     mw_factor factors[2];
-    mw_dictionary pairs = {0};
     for (int k = 0; k < 2; k++)
         MW_TRY(mw_column_as_factor(run, data, keys[k], &factors[k]));
     *identify = factors[0].levels.count < n_rows && factors[1].levels.count < n_rows;
-    for (size_t row = 0; row < n_rows && *identify; row++) {
-        const char *pair;
-        int32_t code = 0;
-        MW_TRY(mw_format(run, &pair, "%08x%08x", (unsigned)factors[0].codes[row],
-                         (unsigned)factors[1].codes[row]));
-        MW_TRY(mw_dictionary_add(run, &pairs, pair, 16, &code));
-        *identify = (size_t)code == row;
-    }
+    if (*identify)
+        MW_TRY(
+            mw_identify_rows(run, data, (mw_column_list){2, (const mw_column **)keys}, identify));
     mw_rewind(run, mark);
     return MW_OK;
 }

@@ -1,6 +1,7 @@
 /* Finds the columns of a table that hold objects, and lists its rows as cells. */
 #include "core/column_lists.h"
 #include "core/dictionary.h"
+#include "core/keys.h"
 #include "core/long_form.h"
 #include "core/matching.h"
 #include "core/result.h"
@@ -20,11 +21,8 @@ typedef struct layout {
 /* Whether most labels of the shorter list, and a fair part of the longer, are in the other. */
 static mw_status share_objects(mw_run *run, mw_labels a, mw_labels b, bool *share)
 {
-    int32_t *positions = NULL;
-    size_t n_shared = 0;
-    MW_TRY(mw_match_labels(run, a, b, &positions));
-    for (size_t i = 0; i < a.count; i++)
-        n_shared += positions[i] != MW_MISSING_CODE;
+    size_t n_shared;
+    MW_TRY(mw_count_shared_labels(run, a, b, &n_shared));
     *share = 2 * n_shared > MW_MIN(a.count, b.count) && 4 * n_shared > MW_MAX(a.count, b.count);
     return MW_OK;
 }
