@@ -21,3 +21,15 @@ static inline double mw_farthest_from_zero(const double *values, size_t count, s
             farthest = values[i * stride];
     return farthest;
 }
+
+/* Of the values that are not NaN; NaN if there is none. */
+static inline double mw_observed_mean(const double *values, size_t count, size_t stride)
+{
+    double sum = 0, n_observed = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!isnan(values[i * stride])) {
+            sum += values[i * stride];
+            n_observed++;
+        }
+    return n_observed > 0 ? sum / n_observed : NAN;
+}

@@ -2,6 +2,7 @@
 
 #include "core/result.h"
 #include "methods/prediction/classifier/roc.h"
+#include "numeric/vectors.h"
 
 #include <math.h>
 
@@ -71,18 +72,6 @@ static mw_status count_verdicts(mw_run *run, const mw_classes *classes, const mw
     return MW_OK;
 }
 
-/* Of the values that are defined. */
-static double mean_of(const double *values, size_t count, size_t stride)
-{
-    double sum = 0, n_defined = 0;
-    for (size_t k = 0; k < count; k++)
-        if (!isnan(values[k * stride])) {
-            sum += values[k * stride];
-            n_defined++;
-        }
-    return n_defined > 0 ? sum / n_defined : NAN;
-}
-
 mw_status mw_measure_retrieval(mw_run *run, const mw_classes *classes, const mw_verdicts *verdicts,
                                mw_retrieval *retrieval)
 {
@@ -90,9 +79,9 @@ mw_status mw_measure_retrieval(mw_run *run, const mw_classes *classes, const mw_
     MW_TRY(count_verdicts(run, classes, verdicts, &counts));
     const size_t first = counts.n_classes == 2, n = counts.n_classes - first;
     const double *measures = counts.measures[first];
-    *retrieval = (mw_retrieval){mean_of(measures + PRECISION, n, N_MEASURES),
-                                mean_of(measures + RECALL, n, N_MEASURES),
-                                mean_of(measures + F_MEASURE, n, N_MEASURES)};
+    *retrieval = (mw_retrieval){mw_observed_mean(measures + PRECISION, n, N_MEASURES),
+                                mw_observed_mean(measures + RECALL, n, N_MEASURES),
+                                mw_observed_mean(measures + F_MEASURE, n, N_MEASURES)};
     return MW_OK;
 }
 
@@ -143,12 +132,13 @@ mw_status mw_assess_classes(mw_run *run, const mw_classes *classes, const mw_ver
     MW_TRY(mw_add_roc(run, classes, verdicts, setting, &areas));
     MW_TRY(add_class_accuracy(run, classes->labels, &counts, areas));
 
-    const double accuracy = mw_accuracy(classes, verdicts), area = mean_of(areas, n, 1);
+    const double accuracy = mw_accuracy(classes, verdicts), area = mw_observed_mean(areas, n, 1);
     const double *measures = *counts.measures;
     MW_TRY(add_if_defined(run, prefix, "accuracy", accuracy));
     MW_TRY(add_if_defined(run, prefix, "balanced_accuracy",
-                          mean_of(measures + RECALL, n, N_MEASURES)));
-    MW_TRY(add_if_defined(run, prefix, "macro_f", mean_of(measures + F_MEASURE, n, N_MEASURES)));
+                          mw_observed_mean(measures + RECALL, n, N_MEASURES)));
+    MW_TRY(add_if_defined(run, prefix, "macro_f",
+                          mw_observed_mean(measures + F_MEASURE, n, N_MEASURES)));
     MW_TRY(add_if_defined(run, prefix, "auc", area));
     const char *about_area = "";
     if (!isnan(area))

@@ -3,6 +3,7 @@
 #include "core/parallel.h"
 #include "core/result.h"
 #include "methods/scaling/sources/sources.h"
+#include "numeric/vectors.h"
 
 #include <math.h>
 
@@ -124,18 +125,6 @@ static mw_status require_connection(mw_run *run, const mw_data *data, const mw_s
     return MW_OK;
 }
 
-/* Of the observed values among `count`, `stride` apart; NaN if there is none. */
-static double observed_mean(const double *values, size_t count, size_t stride)
-{
-    double sum = 0, n_observed = 0;
-    for (size_t at = 0; at < count; at++)
-        if (!isnan(values[at * stride])) {
-            sum += values[at * stride];
-            n_observed++;
-        }
-    return sum / n_observed;
-}
-
 /* A missing pair starts from its mean in the other sources, or else from its own source's. */
 static mw_status stand_in_for_missing(mw_run *run, const mw_data *data, size_t n_missing,
                                       mw_sources *sources)
@@ -147,11 +136,11 @@ static mw_status stand_in_for_missing(mw_run *run, const mw_data *data, size_t n
     MW_NEW(run, stand_ins, n_missing);
     for (size_t k = 0; k < sources->n_sources; k++) {
         const size_t n_before = sources->n_missing;
-        const double own_mean = observed_mean(values + k * n * n, n * n, 1);
+        const double own_mean = mw_observed_mean(values + k * n * n, n * n, 1);
         for (size_t pair = 0; pair < n * n; pair++) {
             if (pair % n >= pair / n || !isnan(values[k * n * n + pair]))
                 continue;
-            const double mean = observed_mean(values + pair, sources->n_sources, n * n);
+            const double mean = mw_observed_mean(values + pair, sources->n_sources, n * n);
             stand_ins[sources->n_missing] = isnan(mean) ? own_mean : mean;
             sources->missing[sources->n_missing++] = k * n * n + pair;
         }
