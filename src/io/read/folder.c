@@ -1,4 +1,5 @@
 /* A folder of matrices, each labelled with its file's name. */
+#include "core/matching.h"
 #include "io/read/source.h"
 #include "io/read/stack.h"
 
@@ -24,13 +25,9 @@ static void free_listing(void *resource)
 /* Leaves out hidden files, Excel's locks, and notes. */
 static int may_hold_matrix(const struct dirent *entry)
 {
-    static const char *const patterns[] = {".*",       "~$*",  "*~",    "readme*",
-                                           "licen*e*", "*.md", "*.pdf", "*.doc*",
-                                           "*.ini",    "*.db", "*.png", "*.json"};
-    for (size_t i = 0; i < MW_COUNT(patterns); i++)
-        if (mw_matches_pattern(patterns[i], entry->d_name))
-            return 0;
-    return entry->d_type != DT_DIR;
+    const mw_labels patterns = MW_LABELS_OF(".*", "~$*", "*~", "readme*", "licen*e*", "*.md",
+                                            "*.pdf", "*.doc*", "*.ini", "*.db", "*.png", "*.json");
+    return entry->d_type != DT_DIR && !mw_matches_any(entry->d_name, patterns);
 }
 
 static mw_status add_file(mw_reader *reader, const char *name, mw_stack *stack)

@@ -1,4 +1,5 @@
 /* GML: keys with values, which are numbers, strings or lists in brackets. */
+#include "io/read/entities.h"
 #include "io/read/graph/declared.h"
 #include "io/read/graph/words.h"
 
@@ -6,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_KEY = 16, LAST_CHARACTER = 0x10FFFF };
+enum { LONGEST_KEY = 16 };
 
 typedef enum token_kind { END, OPEN, CLOSE, TEXT } token_kind;
 
@@ -72,33 +73,12 @@ static mw_status next_token(gml *g)
     return g->kind == TEXT ? keep_text(g, at, length) : MW_OK;
 }
 
-/* The character that an entity such as &amp; or &#233; at `*at` stands for, or 0; moves past it. */
-static gunichar take_entity(char **at)
-{
-    static const char *const names[] = {"&amp;", "&quot;", "&lt;", "&gt;", "&apos;"};
-    for (size_t i = 0; i < MW_COUNT(names); i++) {
-        if (g_str_has_prefix(*at, names[i])) {
-            *at += strlen(names[i]);
-            return (gunichar) "&\"<>'"[i];
-        }
-    }
-    if ((*at)[1] != '#')
-        return 0;
-    const bool is_hex = (*at)[2] == 'x';
-    char *end = NULL;
-    const unsigned long code = strtoul(*at + 2 + is_hex, &end, is_hex ? 16 : 10);
-    if (*end != ';' || code == 0 || code > LAST_CHARACTER || !g_unichar_validate((gunichar)code))
-        return 0;
-    *at = end + 1;
-    return (gunichar)code;
-}
-
 /* In place, since no entity is shorter than its character. */
 static const char *decode_entities(char *text)
 {
     char *to = text;
     for (char *at = text; *at;) {
-        const gunichar character = *at == '&' ? take_entity(&at) : 0;
+        const gunichar character = *at == '&' ? mw_take_entity(&at) : 0;
         if (character)
             to += g_unichar_to_utf8(character, to);
         else

@@ -1,6 +1,7 @@
 /* A folder of saved pages, at any depth, as a table with the columns file, text and unreadable. */
 #include "core/dictionary.h"
 #include "core/driver.h"
+#include "core/matching.h"
 #include "io/read/pages/pages.h"
 
 #include <errno.h>
@@ -25,10 +26,7 @@ static bool is_no_page(const char *name)
         "*.json",     "*.png", "*.jpg", "*.jpeg",  "*.gif",   "*.svg",   "*.webp",   "*.ico",
         "*.woff*",    "*.ttf", "*.mp4", "*.db",    "*.ini",   "*.csv",   "*.tsv",    "*.xlsx",
         "*.map",      "*.eot", "*.otf", "*.png?*", "*.jpg?*", "*.svg?*", "wget-log*"};
-    for (size_t i = 0; i < MW_COUNT(patterns); i++)
-        if (mw_matches_pattern(patterns[i], name))
-            return true;
-    return false;
+    return mw_matches_any(name, (mw_labels){MW_COUNT(patterns), patterns});
 }
 
 static int compare_names(const FTSENT **a, const FTSENT **b)

@@ -1,5 +1,6 @@
 /* The plain XML that workbooks are written in: UTF-8, and no document type. Parsing it is most of
  * the work of reading a sheet, and expat takes several times as long over it. */
+#include "io/read/entities.h"
 #include "io/read/xlsx/package.h"
 
 #include <glib.h>
@@ -11,23 +12,6 @@ enum { MOST_ATTRIBUTES = 128 };
 static mw_status fail_as_malformed(const mw_xml_walk *walk)
 {
     return mw_fail_damaged_workbook(walk->reader, "its XML is malformed");
-}
-
-/* The character that a reference such as &amp; or &#233; stands for, or 0. */
-static gunichar take_reference(char **at)
-{
-    static const char *const names[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&apos;"};
-    for (size_t i = 0; i < MW_COUNT(names); i++) {
-        if (strncmp(*at, names[i], strlen(names[i])) == 0) {
-            *at += strlen(names[i]);
-            return (gunichar) "&<>\"'"[i];
-        }
-    }
-    if ((*at)[1] != '#')
-        return 0;
-    const bool is_hex = (*at)[2] == 'x';
-    const unsigned long code = strtoul(*at + 2 + is_hex, at, is_hex ? 16 : 10);
-    return *(*at)++ == ';' && code <= UINT32_MAX && g_unichar_validate(code) ? (gunichar)code : 0;
 }
 
 /* Resolves references in place, up to `stop` or a "<", where it leaves `*at`. Gives the end of the
@@ -45,7 +29,7 @@ static inline char *take_text(char **at, char stop)
             *out++ = *in++;
             continue;
         }
-        const gunichar character = take_reference(&in);
+        const gunichar character = mw_take_entity(&in);
         if (!character)
             return NULL;
         out += g_unichar_to_utf8(character, out);
