@@ -9,13 +9,9 @@ from scipy.special import softmax, xlogy
 
 from src.methods.clustering.cases.planted import adjusted_rand, write_table
 from src.methods.clustering.cosa.planted import long_form, subspaces
+from tests.support import save
 
 MODES = "--modes", "object,variable,occasion", "--value", "value"
-
-
-def save(path, table):
-    table.to_csv(path, index=False)
-    return path
 
 
 class Paper:
@@ -83,7 +79,7 @@ def test_the_tree_and_the_weights_are_the_papers(
     cube[seed, 1, 2] = cube[7, 0, 0] = np.nan
     paper = Paper(cube, 0.15, 0.1, 1 + (dissimilarity == "squared"), scale)
     result = manyway(
-        *("cosa", save(tmp_path / "x.csv", long_form(cube)), "--k", 2, "--lambda", 0.15),
+        *("cosa", save(tmp_path, long_form(cube)), "--k", 2, "--lambda", 0.15),
         *("--eta", 0.1, "--p", 4, "--rounds", rounds, "--linkage", linkage, "--scale", scale),
         *("--dissimilarity", dissimilarity),
     )
@@ -105,7 +101,7 @@ def test_the_tree_and_the_weights_are_the_papers(
 @pytest.mark.parametrize("words", [(), ("--linkage", "max-weight"), ("--start", "birch")])
 def test_it_finds_subspaces_that_kmeans_misses(manyway, tmp_path, words):
     cube, planted = subspaces(120, 16, 6), np.arange(120) % 3
-    result = manyway("cosa", save(tmp_path / "x.csv", long_form(cube)), "--k", 3, *words)
+    result = manyway("cosa", save(tmp_path, long_form(cube)), "--k", 3, *words)
     found = result.table("clusters").cluster
     assert adjusted_rand(found, planted) > 0.9
     first = f"cluster{found[planted == 0].mode()[0]}"
@@ -116,11 +112,11 @@ def test_it_finds_subspaces_that_kmeans_misses(manyway, tmp_path, words):
 
 
 def test_planted_clusters_are_chosen_and_stable_and_noise_is_not(manyway, tmp_path):
-    path = save(tmp_path / "x.csv", long_form(subspaces(90, 16, 6)))
+    path = save(tmp_path, long_form(subspaces(90, 16, 6)))
     result = manyway("cosa", path, "--bootstrap", 10)
     assert result.statistics["k"] == result.statistics["stable_clusters"] == 3
     assert result.table("linkage").equals(manyway("cosa", path).table("linkage"))
-    noise = save(path, long_form(np.random.default_rng(1).normal(size=(90, 16, 6))))
+    noise = save(tmp_path, long_form(np.random.default_rng(1).normal(size=(90, 16, 6))))
     for resampling in "soft", "ordinary":
         result = manyway("cosa", noise, "--k", 3, "--bootstrap", 10, "--resampling", resampling)
         assert result.statistics["adjusted_rand"] < 0.5
@@ -130,15 +126,15 @@ def test_units_row_order_and_layout_change_nothing(manyway, tmp_path):
     cube, groups = subspaces(30, 8, 4), np.array(["u", "v", "w"] * 10)
     table = long_form(cube)
     table = table.assign(group=groups[table.object - 1])
-    plain = manyway("cosa", save(tmp_path / "x.csv", table), *MODES)
+    plain = manyway("cosa", save(tmp_path, table), *MODES)
     table = table.assign(value=table.value * 10.0**table.variable + 5).sample(
         frac=1, random_state=1
     )
-    mixed = manyway("cosa", save(tmp_path / "y.csv", table), *MODES)
+    mixed = manyway("cosa", save(tmp_path, table, "y"), *MODES)
     names = [f"q{j}_t{k}" for j in range(8) for k in range(4)]
     wide = pd.DataFrame(cube.reshape(30, -1), columns=names).assign(group=groups)
     wide.insert(0, "id", range(1, 31))
-    wide = manyway("cosa", save(tmp_path / "z.csv", wide[::-1]), "--split-columns", "item,wave")
+    wide = manyway("cosa", save(tmp_path, wide[::-1], "z"), "--split-columns", "item,wave")
     expected = plain.table("clusters").set_index("label").cluster
     assert list(plain.table("effects").column) == ["group"]
     for result in mixed, wide:
@@ -149,24 +145,24 @@ def test_units_row_order_and_layout_change_nothing(manyway, tmp_path):
 def test_a_constant_occasion_draws_no_weight(manyway, tmp_path):
     cube = subspaces(60, 12, 6)
     cube[:, :, 0] = 100
-    result = manyway("cosa", save(tmp_path / "x.csv", long_form(cube)), "--k", 3)
+    result = manyway("cosa", save(tmp_path, long_form(cube)), "--k", 3)
     assert result.table("occasion-weights").iloc[0, 1:].max() < 1 / 6
     assert "12 of the 72" in result.warnings[0]
 
 
 def test_without_spread_all_weight_goes_to_one_variable(manyway, tmp_path):
-    path = save(tmp_path / "x.csv", long_form(subspaces(20, 4, 2)))
+    path = save(tmp_path, long_form(subspaces(20, 4, 2)))
     result = manyway("cosa", path, "--k", 1, "--lambda", 0, "--eta", 0, "--scale", "none")
     assert sorted(result.table("variable-weights").cluster1) == [0, 0, 0, 1]
 
 
 def test_impossible_requests_are_explained(manyway, tmp_path):
-    path = save(tmp_path / "x.csv", long_form(np.tile(subspaces(3, 4, 2), (4, 1, 1))))
+    path = save(tmp_path, long_form(np.tile(subspaces(3, 4, 2), (4, 1, 1))))
     assert "distinct objects. Choose --k 3" in manyway.error("cosa", path, "--k", 4)
     assert "--p 13" in manyway.error("cosa", path, "--p", 13)
     assert "--start birch" in manyway.error("cosa", path, "--threshold", 1, status=2)
     assert "--threshold" in manyway.error("cosa", path, "--start", "birch", "--threshold", 99)
-    info = save(tmp_path / "info.csv", pd.DataFrame({"name": ["x", "y"], "age": [1, 2]}))
+    info = save(tmp_path, pd.DataFrame({"name": ["x", "y"], "age": [1, 2]}), "info")
     assert "none of the objects" in manyway.error("cosa", path, "--info", info)
 
 
@@ -189,8 +185,8 @@ def test_links_that_are_summed_in_several_blocks_are_the_papers(manyway, tmp_pat
 @pytest.mark.parametrize("order", [["object", "year", "variable"], ["year", "object", "variable"]])
 def test_a_time_column_holds_the_occasions_wherever_it_stands(manyway, tmp_path, order):
     table = long_form(np.random.default_rng(1).normal(size=(12, 4, 3)))
-    named = manyway("cosa", save(tmp_path / "a.csv", table), *MODES, "--k", 2)
+    named = manyway("cosa", save(tmp_path, table, "a"), *MODES, "--k", 2)
     moved = table.rename(columns={"occasion": "year"})[[*order, "value"]]
-    plain = manyway("cosa", save(tmp_path / "b.csv", moved), "--k", 2)
+    plain = manyway("cosa", save(tmp_path, moved, "b"), "--k", 2)
     for name in "clusters", "variable-weights", "occasion-weights":
         assert plain.table(name).equals(named.table(name))
