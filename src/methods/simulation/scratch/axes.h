@@ -34,3 +34,12 @@ static inline double reciprocal(double value)
 {
     return 1 / (value + copysign(1e-30, value));
 }
+
+static inline void project_shadow(const mw_shadow *shadow, double slope, double *low, double *high)
+{
+    const double *y = shadow->y, *z = shadow->z;
+    const double a = z[0] - slope * y[0], b = z[1] - slope * y[1], c = z[2] - slope * y[2],
+                 d = z[3] - slope * y[3];
+    *low = least(a, b, c, d);
+    *high = most(a, b, c, d);
+}

@@ -31,16 +31,16 @@ static mw_status simulate_one(mw_run *run, const void *problem, size_t number, m
 {
     const plan *job = problem;
     const mw_scratch_run *one = &job->design->runs[number / job->n_replicates];
+    const bool keeps_series = number == 0 || one->settings.all_series;
     mw_grain grain;
     mw_workpiece workpiece;
     mw_scratch_course course;
     mw_scene scene = {0};
     MW_TRY(mw_make_specimens(run, job->stage, one, number % job->n_replicates, &grain, &workpiece));
-    MW_TRY(mw_run_scratch(run, &one->settings, &grain, &workpiece, &course));
+    MW_TRY(mw_run_scratch(run, &one->settings, &grain, &workpiece, keeps_series, &course));
     if (number == 0)
         MW_TRY(mw_make_scene(run, &one->settings, &grain, &workpiece, &course, &scene));
 
-    const bool keeps_series = number == 0 || one->settings.all_series;
     const size_t n_strikes = keeps_series ? (size_t)course.outcome.n_strikes : 0;
     char *bytes;
     output->size = sizeof(heading) + n_strikes * sizeof(mw_strike) + scene.count * sizeof(mw_piece);

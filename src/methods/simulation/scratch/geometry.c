@@ -126,41 +126,19 @@ double mw_swept_intersection(const mw_tetrahedron *moving, double stroke,
     return intersection_volume(fixed, planes, end);
 }
 
-static void project_shadow(const mw_shadow *shadow, double slope, double *low, double *high)
-{
-    const double *y = shadow->y, *z = shadow->z;
-    const double a = z[0] - slope * y[0], b = z[1] - slope * y[1], c = z[2] - slope * y[2],
-                 d = z[3] - slope * y[3];
-    *low = least(a, b, c, d);
-    *high = most(a, b, c, d);
-}
-
 void mw_cast_shadow(const mw_tetrahedron *shape, mw_shadow *shadow)
 {
     for (int c = 0; c < 4; c++) {
         shadow->y[c] = shape->corner[c].y;
         shadow->z[c] = shape->corner[c].z;
     }
+#pragma GCC unroll 6
     for (int e = 0; e < MW_N_EDGES; e++) {
         const mw_xyz edge = edge_of(shape, e);
         shadow->slope[e] = edge.z * reciprocal(edge.y);
+    }
+    for (int e = MW_N_EDGES; e < MW_EDGE_LANES; e++)
+        shadow->slope[e] = shadow->slope[0];
+    for (int e = 0; e < MW_EDGE_LANES; e++)
         project_shadow(shadow, shadow->slope[e], &shadow->low[e], &shadow->high[e]);
-    }
-}
-
-/* Two convex shapes overlap unless the normal of an edge separates them. */
-mw_descent mw_overlapping_descent(const mw_shadow *moving, const mw_shadow *fixed)
-{
-    double enter[MW_N_EDGES], leave[MW_N_EDGES];
-    for (int e = 0; e < MW_N_EDGES; e++) {
-        double fixed_low, fixed_high, moving_low, moving_high;
-        project_shadow(fixed, moving->slope[e], &fixed_low, &fixed_high);
-        project_shadow(moving, fixed->slope[e], &moving_low, &moving_high);
-        enter[e] = MW_MAX(moving->low[e] - fixed_high, moving_low - fixed->high[e]);
-        leave[e] = MW_MIN(moving->high[e] - fixed_low, moving_high - fixed->low[e]);
-    }
-    mw_descent descent = {enter[0], leave[0]};
-    for (int e = 1; e < MW_N_EDGES; e++)
-        descent = (mw_descent){MW_MAX(descent.enter, enter[e]), MW_MIN(descent.leave, leave[e])};
-    return descent;
 }

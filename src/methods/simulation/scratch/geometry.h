@@ -50,12 +50,13 @@ mw_box mw_tetrahedron_box(const mw_tetrahedron *shape);
 double mw_swept_intersection(const mw_tetrahedron *moving, double stroke,
                              const mw_tetrahedron *fixed);
 
-enum { MW_N_EDGES = 6 };
+/* Vector code handles the edges with two more, which repeat others. */
+enum { MW_N_EDGES = 6, MW_EDGE_LANES = 8 };
 
 /* A tetrahedron seen along x: its corners, and the range of z - slope y for each edge's slope. */
 typedef struct mw_shadow {
     double y[4], z[4];
-    double slope[MW_N_EDGES], low[MW_N_EDGES], high[MW_N_EDGES];
+    double slope[MW_EDGE_LANES], low[MW_EDGE_LANES], high[MW_EDGE_LANES];
 } mw_shadow;
 
 void mw_cast_shadow(const mw_tetrahedron *shape, mw_shadow *shadow);
@@ -65,7 +66,8 @@ typedef struct mw_descent {
 } mw_descent;
 
 /* How far `moving` must sink for two shadows that share a range of y to overlap, and to part. */
-mw_descent mw_overlapping_descent(const mw_shadow *moving, const mw_shadow *fixed);
+MW_DECLARE_KERNEL(mw_descent, mw_overlapping_descent,
+                  (const mw_shadow *moving, const mw_shadow *fixed));
 
 /* How far `moving` travels along x until it touches `fixed`, given that their shadows overlap. */
 MW_DECLARE_KERNEL(double, mw_distance_to_contact,

@@ -36,7 +36,7 @@ static mw_status try_parameters(mw_run *run, const void *problem, size_t number,
         settings.break_out = decode(&settings.break_out_range, plan->coded[trial][0]);
         settings.wear_rate = decode(&settings.wear_rate_range, plan->coded[trial][1]);
         mw_scratch_course course;
-        MW_TRY(mw_run_scratch(run, &settings, &grain, &workpiece, &course));
+        MW_TRY(mw_run_scratch(run, &settings, &grain, &workpiece, false, &course));
         for (int f = 0; f < MW_N_FORCES; f++)
             forces[trial][f] = course.outcome.force[f];
         mw_rewind(run, mark);

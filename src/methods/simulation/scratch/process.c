@@ -16,8 +16,8 @@ static const double PAPER_SAMPLE_SECONDS = 1e-4;
 /* How far the grain enters a simplex before that breaks out, in grain sizes. */
 static const double STROKE = 0.5;
 
-/* Shapes merely touch if they overlap by less than this, in mm or as a share of the volume. */
-static const double TOUCHING_DEPTH = 1e-9, TOUCHING_SHARE = 1e-12;
+/* Shapes merely touch if they overlap by less than this, in mm. */
+static const double TOUCHING_DEPTH = 1e-9;
 
 /* Distances are rounded down to this, so that rounding errors cannot reorder strikes. */
 static const double TICK = 0x1p-20;
@@ -26,13 +26,16 @@ typedef struct process {
     const mw_scratch_options *settings;
     const mw_workpiece *workpiece;
     mw_scratch_course *course;
+    bool measures_intersections;
     double feed, track; /* in mm: of a lap, and in all */
     int32_t n_laps;
     int32_t *first_lap; /* in which each simplex of the workpiece may yet be struck */
     mw_heap queue;
     size_t n_strikes, n_steps;
     mw_grain_simplex **in_line; /* with the target, in its lap */
+    double *contacts;           /* how far each of those travels until it meets the target */
     size_t n_in_line;
+    mw_descent (*overlapping_descent)(const mw_shadow *, const mw_shadow *);
     double (*distance_to_contact)(const mw_tetrahedron *, const mw_tetrahedron *);
 } process;
 
@@ -67,6 +70,7 @@ static bool take_aim(process *state, int32_t index, target *aim)
     const mw_box box = mw_tetrahedron_box(&shape);
     mw_shadow shadow;
     mw_cast_shadow(&shape, &shadow);
+    const double laps_per_mm = 1 / state->feed;
     double lap = state->n_laps - 1;
     state->n_in_line = 0;
     for (mw_grain_simplex *cutter = grain->simplices; cutter < grain->simplices + grain->count;
@@ -77,8 +81,8 @@ static bool take_aim(process *state, int32_t index, target *aim)
         if ((cutter->volume == 0) | (cutter->box.low.z >= top) | (cutter->box.low.y >= box.high.y) |
             (cutter->box.high.y <= box.low.y))
             continue;
-        const mw_descent descent = mw_overlapping_descent(&cutter->shadow, &shadow);
-        const double entry = (descent.enter + TOUCHING_DEPTH) / state->feed;
+        const mw_descent descent = state->overlapping_descent(&cutter->shadow, &shadow);
+        const double entry = (descent.enter + TOUCHING_DEPTH) * laps_per_mm;
         if (entry >= lap)
             continue;
         const double own_lap =
@@ -99,39 +103,36 @@ static double find_contact(const process *state, const target *aim)
 {
     double contact = INFINITY;
     for (size_t l = 0; l < state->n_in_line; l++) {
-        const mw_grain_simplex *cutter = state->in_line[l];
-        if (-cutter->box.high.x < contact)
-            contact = fmin(contact, state->distance_to_contact(&cutter->shape, &aim->shape));
+        state->contacts[l] = state->distance_to_contact(&state->in_line[l]->shape, &aim->shape);
+        contact = MW_MIN(contact, state->contacts[l]);
     }
     return contact;
 }
 
-/* The angle from the vertical, in the plane of the cut, of the line from a simplex's centre to its
- * leading corner. `heading` is 1 for the grain and -1 for the workpiece. */
-static double contact_angle(const mw_tetrahedron *shape, double heading)
+/* The tangent of the angle from the vertical, in the plane of the cut, of the line from a simplex's
+ * centre to its leading corner. `heading` is 1 for the grain and -1 for the workpiece. */
+static double contact_slope(const mw_tetrahedron *shape, double heading)
 {
     mw_xyz leading = shape->corner[0];
     for (int c = 1; c < 4; c++)
         leading = heading * shape->corner[c].x > heading * leading.x ? shape->corner[c] : leading;
     const mw_xyz arm = mw_xyz_minus(leading, mw_tetrahedron_centre(shape));
-    return atan2(fabs(arm.x), fabs(arm.z));
+    return fabs(arm.x) / MW_MAX(fabs(arm.z), TOUCHING_DEPTH);
 }
 
-/* Keeps those in line that cut into the target within the stroke, and gives the sum of their
- * intersection volumes, which is a column of the paper's W_s. */
-static double engage(process *state, const mw_tetrahedron *shape, double volume)
+/* Keeps those in line that cut into the target within the stroke. Their intersection volumes are a
+ * column of the paper's W_s, whose sum it gives if that is wanted. */
+static double engage(process *state, const mw_tetrahedron *shape, double contact)
 {
     const double stroke = STROKE * state->settings->grain_size;
     double sum = 0;
     size_t n_engaged = 0;
-    for (size_t l = 0; l < state->n_in_line; l++) {
-        const double shared = mw_swept_intersection(&state->in_line[l]->shape, stroke, shape);
-        if (shared > TOUCHING_SHARE * volume) {
+    for (size_t l = 0; l < state->n_in_line; l++)
+        if (state->contacts[l] < contact + stroke)
             state->in_line[n_engaged++] = state->in_line[l];
-            sum += shared;
-        }
-    }
     state->n_in_line = n_engaged;
+    for (size_t l = 0; state->measures_intersections && l < n_engaged; l++)
+        sum += mw_swept_intersection(&state->in_line[l]->shape, stroke, shape);
     return sum;
 }
 
@@ -152,15 +153,11 @@ static void wear_or_break(process *state, bool breaks_out, double loss)
     }
 }
 
-/* False if the grain only touches the target. */
-static bool strike(process *state, const target *aim, double contact, double distance)
+static void strike(process *state, const target *aim, double contact, double distance)
 {
     const mw_scratch_options *settings = state->settings;
     const mw_tetrahedron shape = mw_shift_tetrahedron(aim->shape, (mw_xyz){-contact, 0, 0});
-    const double volume = mw_tetrahedron_volume(&shape), shared = engage(state, &shape, volume);
-    if (state->n_in_line == 0)
-        return false;
-
+    const double volume = mw_tetrahedron_volume(&shape), shared = engage(state, &shape, contact);
     const mw_grain_simplex *largest = state->in_line[0];
     double mass = 0;
     for (size_t l = 0; l < state->n_in_line; l++) {
@@ -171,18 +168,18 @@ static bool strike(process *state, const target *aim, double contact, double dis
     const double density = is_aggregate ? settings->aggregate_density : settings->density;
     const double hardness = is_aggregate ? settings->aggregate_hardness : 1;
     const double force = hardness * settings->speed.value * mass / settings->impact_time;
-    const double angle = fmax(contact_angle(&largest->shape, 1), contact_angle(&shape, -1));
+    const double tangent = fmax(contact_slope(&largest->shape, 1), contact_slope(&shape, -1));
+    const double radial = PAPER_SAMPLE_SECONDS * force / sqrt(1 + tangent * tangent);
 
     wear_or_break(state, volume * density > settings->break_out * mass,
                   hardness * settings->wear_rate * MW_MM_PER_MICRON);
     state->course->is_removed[aim->index] = true;
-    state->course->strikes[state->n_strikes++] = (mw_strike){
-        distance / state->track * mw_scratch_seconds(settings),
-        {PAPER_SAMPLE_SECONDS * force * sin(angle), PAPER_SAMPLE_SECONDS * force * cos(angle)},
-        volume,
-        shared,
-        mw_grain_tip(&state->course->worn) / MW_MM_PER_MICRON};
-    return true;
+    state->course->strikes[state->n_strikes++] =
+        (mw_strike){distance / state->track * mw_scratch_seconds(settings),
+                    {radial * tangent, radial},
+                    volume,
+                    shared,
+                    mw_grain_tip(&state->course->worn) / MW_MM_PER_MICRON};
 }
 
 /* Strikes the simplex if its turn has come, and otherwise queues it with a tighter bound. */
@@ -197,9 +194,8 @@ static void examine(process *state, mw_keyed bound, double until)
         const double contact = find_contact(state, &aim);
         tighter.key = fmax(bound.key, whole_ticks(aim.start + contact));
         if (tighter.key < until && mw_would_lead(&state->queue, tighter)) {
-            if (strike(state, &aim, contact, tighter.key))
-                return;
-            state->first_lap[aim.index]++;
+            strike(state, &aim, contact, tighter.key);
+            return;
         }
     }
     mw_push(&state->queue, tighter);
@@ -217,12 +213,23 @@ static mw_status advance(mw_run *run, process *state, double until)
     return MW_OK;
 }
 
+/* The first bounds wait in order outside the queue, which so stays short. */
 static mw_status follow_events(mw_run *run, process *state)
 {
+    mw_keyed *waiting;
+    size_t count = 0;
+    MW_NEW_UNSET(run, waiting, state->workpiece->count);
     for (int32_t j = 0; j < (int32_t)state->workpiece->count; j++) {
+        target aim;
         if (j % 256 == 0)
             MW_TRY(mw_poll(run));
-        examine(state, (mw_keyed){-1, j}, 0);
+        if (take_aim(state, j, &aim))
+            waiting[count++] = (mw_keyed){whole_ticks(aim.start), j};
+    }
+    mw_sort_keyed(waiting, count, state->queue.items);
+    for (size_t k = 0; k < count && waiting[k].key < state->track; k++) {
+        MW_TRY(advance(run, state, waiting[k].key));
+        mw_push(&state->queue, waiting[k]);
     }
     return advance(run, state, state->track);
 }
@@ -310,7 +317,8 @@ static void sum_up(const process *state)
 }
 
 mw_status mw_run_scratch(mw_run *run, const mw_scratch_options *settings, const mw_grain *grain,
-                         const mw_workpiece *workpiece, mw_scratch_course *course)
+                         const mw_workpiece *workpiece, bool measures_intersections,
+                         mw_scratch_course *course)
 {
     const mw_xyz size = workpiece->size;
     const double n_revolutions = mw_scratch_revolutions(settings);
@@ -323,9 +331,11 @@ mw_status mw_run_scratch(mw_run *run, const mw_scratch_options *settings, const 
     process state = {settings,
                      workpiece,
                      course,
+                     measures_intersections,
                      settings->depth * MW_MM_PER_MICRON,
                      n_revolutions * size.x,
                      (int32_t)ceil(n_revolutions),
+                     .overlapping_descent = MW_DISPATCH(run, mw_overlapping_descent),
                      .distance_to_contact = MW_DISPATCH(run, mw_distance_to_contact)};
     MW_NEW_UNSET(run, course->worn.simplices, grain->count);
     memcpy(course->worn.simplices, grain->simplices, grain->count * sizeof *grain->simplices);
@@ -335,6 +345,7 @@ mw_status mw_run_scratch(mw_run *run, const mw_scratch_options *settings, const 
     MW_NEW(run, state.first_lap, workpiece->count);
     MW_NEW_UNSET(run, state.queue.items, workpiece->count);
     MW_NEW_UNSET(run, state.in_line, grain->count);
+    MW_NEW_UNSET(run, state.contacts, grain->count);
     MW_TRY(settings->search == MW_SCRATCH_ALL_PAIRS ? search_all_pairs(run, &state)
                                                     : follow_events(run, &state));
     sum_up(&state);

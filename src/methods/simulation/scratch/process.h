@@ -48,5 +48,7 @@ static inline double mw_scratch_samples(const mw_scratch_options *settings)
     return ceil(mw_scratch_seconds(settings) * settings->rate * (1 - 1e-12));
 }
 
+/* Forces and wear need only to know which simplices intersect; a series also shows by how much. */
 mw_status mw_run_scratch(mw_run *run, const mw_scratch_options *settings, const mw_grain *grain,
-                         const mw_workpiece *workpiece, mw_scratch_course *course);
+                         const mw_workpiece *workpiece, bool measures_intersections,
+                         mw_scratch_course *course);

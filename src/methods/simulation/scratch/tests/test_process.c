@@ -36,7 +36,8 @@ static mw_status check_contacts(mw_run *run, void *unused)
         mw_shadow shadows[2];
         mw_cast_shadow(&moving, &shadows[0]);
         mw_cast_shadow(&fixed, &shadows[1]);
-        const mw_descent descent = mw_overlapping_descent(&shadows[0], &shadows[1]);
+        const mw_descent descent =
+            MW_DISPATCH(run, mw_overlapping_descent)(&shadows[0], &shadows[1]);
         assert_true(swept_between(&moving, -2, 2, descent.enter - gap, &fixed) == 0);
         assert_true(swept_between(&moving, -2, 2, descent.enter + gap, &fixed) > 0);
         assert_true(swept_between(&moving, -2, 2, descent.leave - gap, &fixed) > 0);
@@ -107,7 +108,7 @@ static mw_status compare_with_poses(mw_run *run, void *unused)
     mw_scratch_course course;
     MW_TRY(mw_make_grain(run, &settings, random, &grain));
     MW_TRY(mw_make_workpiece(run, &settings, &random, &workpiece));
-    MW_TRY(mw_run_scratch(run, &settings, &grain, &workpiece, &course));
+    MW_TRY(mw_run_scratch(run, &settings, &grain, &workpiece, true, &course));
     double n_jumped = 0;
     for (size_t j = 0; j < workpiece.count; j++) {
         const bool is_met = is_met_at_a_pose(&settings, &grain, workpiece.size.x,
@@ -117,7 +118,8 @@ static mw_status compare_with_poses(mw_run *run, void *unused)
     }
     assert_true(course.outcome.n_strikes > 200 && n_jumped < 0.02 * course.outcome.n_strikes);
     for (size_t i = 1; i < (size_t)course.outcome.n_strikes; i++)
-        assert_true(course.strikes[i - 1].time <= course.strikes[i].time);
+        assert_true(course.strikes[i - 1].time <= course.strikes[i].time &&
+                    course.strikes[i].intersection_volume > 0);
     return MW_OK;
 }
 
