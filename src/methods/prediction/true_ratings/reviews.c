@@ -128,7 +128,10 @@ static mw_status count_recommendations(mw_run *run, const mw_frame *frame, const
     const mw_column *column;
     mw_column said;
     MW_TRY(mw_find_column(run, frame->data, "recommended", name, &column));
-    MW_TRY(mw_parse_column(run, frame->data, column, true, &said));
+    mw_column cells = *column;
+    if (frame->weights && cells.numbers)
+        cells.doubt = NULL; /* a count of 99 is no code, and its row's weight checks it */
+    MW_TRY(mw_parse_column(run, frame->data, &cells, true, &said));
     bool is_binary = true, is_empty = true;
     for (size_t i = 0; i < frame->n_rows; i++) {
         const double number = mw_number_at(&said, i);
