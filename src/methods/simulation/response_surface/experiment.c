@@ -209,6 +209,50 @@ static mw_status find_distinct_settings(mw_run *run, mw_experiment *experiment)
     return MW_OK;
 }
 
+static bool looks_measured(mw_factor values, size_t n_rows)
+{
+    return values.levels.count > MW_MAX(7, n_rows / 2);
+}
+
+/* Reads the frame without recording its roles in the result. */
+static mw_status preview_frame(mw_run *run, const mw_data *data, mw_frame_rules rules,
+                               mw_frame *frame)
+{
+    struct mw_draft *draft = run->draft;
+    rules.no_labels = true;
+    run->draft = NULL;
+    const mw_status status = mw_read_frame(run, data, &rules, frame);
+    run->draft = draft;
+    return status;
+}
+
+/* Where all that was set stands before the first response, the columns after it are responses too,
+ * and `factors` names the others. Otherwise it stays empty. */
+static mw_status look_for_later_responses(mw_run *run, const mw_data *data, mw_frame_rules rules,
+                                          const char *targets, mw_labels *factors)
+{
+    mw_frame frame;
+    mw_column_list variables, responses;
+    MW_TRY(preview_frame(run, data, rules, &frame));
+    MW_TRY(mw_find_fitted_columns(run, frame.data, frame.variable_names, &variables));
+    MW_TRY(mw_find_columns(run, frame.data, "target", targets, &responses));
+    const mw_column *first = variables.column[variables.count - 1];
+    for (size_t r = 0; r < responses.count; r++)
+        first = MW_MIN(first, responses.column[r]);
+    if (first == variables.column[variables.count - 1])
+        return MW_OK;
+    size_t n_before = 0;
+    for (size_t j = 0; j < variables.count; j++) {
+        mw_factor values;
+        MW_TRY(mw_column_as_factor(run, frame.data, variables.column[j], &values));
+        if (looks_measured(values, frame.n_rows) != (variables.column[j] > first))
+            return MW_OK;
+        n_before += variables.column[j] < first;
+    }
+    *factors = (mw_labels){n_before, frame.variable_names.text};
+    return MW_OK;
+}
+
 /* A further response, taken for a factor, would explain the target and hide the real factors. */
 static mw_status refuse_measured_factor(mw_run *run, const mw_experiment *experiment,
                                         const sources *from)
@@ -218,7 +262,7 @@ static mw_status refuse_measured_factor(mw_run *run, const mw_experiment *experi
     for (size_t j = 0; j < experiment->n_factors; j++) {
         mw_factor values;
         MW_TRY(mw_column_as_factor(run, experiment->frame.data, from->column[j], &values));
-        if (values.levels.count > MW_MAX(7, n_rows / 2))
+        if (looks_measured(values, n_rows))
             measured = from->column[j];
         else if (values.levels.count > 1 && !mw_has_levels(experiment->levels[j]))
             set = from->column[j];
@@ -235,13 +279,18 @@ static mw_status refuse_measured_factor(mw_run *run, const mw_experiment *experi
 mw_status mw_read_experiment(mw_run *run, const mw_data *data,
                              const mw_response_surface_options *options, mw_experiment *experiment)
 {
-    const mw_frame_rules rules = {
+    mw_frame_rules rules = {
         .binary_words = true,
         .own_roles = {{"target", options->targets}, {"covariates", options->covariates}}};
     sources from;
     *experiment = (mw_experiment){0};
     MW_TRY(mw_code_two_levels(run, data, options->targets, &experiment->table));
-    MW_TRY(mw_read_frame(run, &experiment->table.data, &rules, &experiment->frame));
+    data = &experiment->table.data;
+    mw_labels factors = {0};
+    if (!run->common->columns)
+        MW_TRY(look_for_later_responses(run, data, rules, options->targets, &factors));
+    rules.expected = factors.count > 0 ? &factors : NULL;
+    MW_TRY(mw_read_frame(run, data, &rules, &experiment->frame));
     MW_TRY(find_sources(run, options, experiment, &from));
     if (!run->common->columns) {
         MW_TRY(refuse_measured_factor(run, experiment, &from));

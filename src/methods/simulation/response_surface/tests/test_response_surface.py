@@ -186,7 +186,7 @@ def test_what_cannot_be_estimated_is_named(fit):
     assert "cannot estimate the term b^2" in fit(cube, fails=True)
     assert "5 runs" in fit(cube[:5], fails=True)
     assert "two or more groups" in fit(cube.assign(g="one"), "--group", "g", fails=True)
-    assert "looks measured" in fit(cube.assign(z=cube.y + 1), fails=True)
+    assert "looks measured" in fit(cube.assign(z=cube.y + 1)[["a", "b", "z", "y"]], fails=True)
     assert "no logarithm" in fit(cube, "--log", "y", fails=True)
     assert "a:b" in fit(cube, "--model", "interactions", "--select", "none").statistics["terms"]
 
