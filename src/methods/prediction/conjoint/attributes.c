@@ -26,9 +26,9 @@ static mw_status settles(mw_run *run, const mw_data *data, mw_factor key, mw_fac
 
 static bool is_named_as_label(const char *name)
 {
-    return mw_matches_any(name, MW_LABELS_OF("profile", "profile_*", "task", "task_id", "card",
-                                             "card_id", "concept", "trial", "stimulus", "order",
-                                             "question", "position"));
+    return mw_matches_any(name, MW_LABELS_OF("profile*", "task", "task*id", "card", "card*id",
+                                             "card*no", "card*number", "concept", "concept*id",
+                                             "trial", "stimulus", "order", "question", "position"));
 }
 
 /* Text, or whole numbers that count its levels. */
@@ -89,6 +89,29 @@ static mw_status list_candidates(mw_run *run, const mw_data *data,
     return MW_OK;
 }
 
+/* Such as remarks, which as attributes would cost every row in which they are empty. */
+static mw_status leave_out_the_mostly_empty(mw_run *run, const mw_data *data, const char *target,
+                                            mw_column_list *columns)
+{
+    const mw_column *ratings;
+    mw_factor rated, filled;
+    MW_TRY(mw_find_column(run, data, "target", target, &ratings));
+    MW_TRY(mw_column_as_factor(run, data, ratings, &rated));
+    const size_t n_rows = data->table.n_rows;
+    size_t n_kept = 0;
+    for (size_t j = 0; j < columns->count; j++) {
+        MW_TRY(mw_column_as_factor(run, data, columns->column[j], &filled));
+        if (2 * (n_rows - filled.n_missing) >= n_rows - rated.n_missing)
+            columns->column[n_kept++] = columns->column[j];
+        else
+            MW_TRY(mw_warn(run,
+                           "\"%.100s\" is not taken as an attribute, since it is mostly empty.",
+                           columns->column[j]->name));
+    }
+    columns->count = n_kept;
+    return MW_OK;
+}
+
 /* Keeps the columns that vary within a respondent, with their levels. */
 static mw_status keep_varying(mw_run *run, const mw_data *data, const mw_common_options *common,
                               mw_column_list *columns, mw_factor *factors)
@@ -128,6 +151,8 @@ mw_status mw_find_attributes(mw_run *run, const mw_data *data, const mw_conjoint
     MW_TRY(mw_as_table(run, data, &data));
     MW_TRY(mw_require_cells(run, data));
     MW_TRY(list_candidates(run, data, options, &candidates));
+    if (!options->common.columns)
+        MW_TRY(leave_out_the_mostly_empty(run, data, options->common.target, &candidates));
     MW_NEW(run, factors, candidates.count);
     MW_NEW(run, kept.column, candidates.count);
     MW_TRY(keep_varying(run, data, &options->common, &candidates, factors));

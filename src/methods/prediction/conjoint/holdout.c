@@ -107,7 +107,8 @@ mw_status mw_report_holdout(mw_run *run, mw_holdout_score score, double rating_s
         MW_TRY(mw_warn(
             run,
             "The part-worths predict held-out ratings no better than the mean of all ratings does "
-            "(RMSE %.3g against %.3g), so these attributes may not be what drives the ratings.",
+            "(RMSE %.3g against %.3g). So the differences between respondents, and shares, are "
+            "mostly noise: rely only on the market's part-worths whose intervals exclude 0.",
             score.rmse * rating_scale, rating_scale));
     return mw_add_finding(run,
                           "The ratings of held-out profiles are predicted with an RMSE of %.3g%s.",

@@ -73,7 +73,8 @@ const mw_method mw_conjoint_method = {
     MW_USES({MW_HOLDS_PROFILES, "--id {id} --target {target} --columns {columns} --k 1:4"}),
     .fit = {.work = mw_fit_conjoint,
             .forms = MW_TAKES_TABLE,
-            .abilities = MW_HANDLES_MISSING | MW_IS_RANDOM | MW_HAS_TARGET | MW_HAS_CV,
+            .abilities =
+                MW_HANDLES_MISSING | MW_IS_RANDOM | MW_HAS_TARGET | MW_HAS_CV | MW_HAS_TIME_LIMIT,
             .options = fit_options,
             .options_size = sizeof(mw_conjoint_options),
             .outputs = fit_outputs},

@@ -11,6 +11,9 @@
 
 enum { PLACES_PER_BLOCK = 16 * MW_PANEL_LANES };
 
+/* Of burn-in, and again of draws, whatever the time limit. */
+enum { FEWEST_SWEEPS = 20 };
+
 typedef struct sampling {
     const mw_panel *panel;
     mw_chain_plan plan;
@@ -21,6 +24,7 @@ typedef struct chain {
     mw_populations saved, traces;
     double *log_likelihoods;
     mw_matrix visits; /* a row for each place: how often it was in each class */
+    double *reached;  /* the numbers of sweeps discarded, of draws, and of saved draws */
 } chain;
 
 static size_t lay_out_chain(const sampling *job, double *block, chain *c)
@@ -30,13 +34,15 @@ static size_t lay_out_chain(const sampling *job, double *block, chain *c)
     const size_t traces_at = n_saved * k * mw_population_width(p);
     const size_t likelihoods_at = traces_at + n_draws * k * (MW_CLASS_MEAN + p);
     const size_t visits_at = likelihoods_at + n_draws;
+    const size_t reached_at = visits_at + job->panel->count * k;
     if (block)
         *c =
             (chain){{n_saved, k, mw_matrix_view(block, n_saved * k, mw_population_width(p))},
                     {n_draws, k, mw_matrix_view(block + traces_at, n_draws * k, MW_CLASS_MEAN + p)},
                     block + likelihoods_at,
-                    mw_matrix_view(block + visits_at, job->panel->count, k)};
-    return visits_at + job->panel->count * k;
+                    mw_matrix_view(block + visits_at, job->panel->count, k),
+                    block + reached_at};
+    return reached_at + 3;
 }
 
 /* Row t of `from` becomes row label[t] of `to`, as far as that reaches. */
@@ -62,6 +68,11 @@ static mw_status align_draw(mw_run *run, const double *classes, mw_matrix visits
     return MW_OK;
 }
 
+static bool goes_on(mw_run *run, size_t n_done, size_t n_planned)
+{
+    return n_done < n_planned && (n_done < FEWEST_SWEEPS || !mw_out_of_time(run));
+}
+
 static mw_status run_chain(mw_run *run, const void *problem, size_t number, mw_bytes *output)
 {
     (void)number;
@@ -75,19 +86,22 @@ static mw_status run_chain(mw_run *run, const void *problem, size_t number, mw_b
     lay_out_chain(job, block, &c);
     MW_TRY(mw_start_sampler(run, job->panel, mw_default_conjoint_priors(job->panel->n_terms),
                             plan.n_classes, &sampler));
-    for (size_t sweep = 0; sweep < plan.burn_in; sweep++)
+    size_t burn_in = 0, draw = 0, n_saved = 0;
+    for (; goes_on(run, burn_in, plan.burn_in); burn_in++)
         MW_TRY(mw_sweep(run, &sampler));
-    for (size_t draw = 0, n_saved = 0; draw < plan.n_draws; draw++) {
+    for (; goes_on(run, draw, plan.n_draws); draw++) {
         int32_t label[MW_CONJOINT_MOST_CLASSES];
         MW_TRY(mw_sweep(run, &sampler));
         MW_TRY(align_draw(run, sampler.pass.classes, c.visits, label));
         c.log_likelihoods[draw] = sampler.log_likelihood;
         copy_relabelled(sampler.pass.population, label, mw_population_at(c.traces, draw));
-        if ((draw + 1) * plan.n_saved >= (n_saved + 1) * plan.n_draws)
+        if (draw * plan.n_saved >= n_saved * plan.n_draws)
             copy_relabelled(sampler.pass.population, label, mw_population_at(c.saved, n_saved++));
         mw_report_progress(run,
                            (double)(plan.burn_in + draw) / (double)(plan.burn_in + plan.n_draws));
     }
+    memcpy(c.reached, (double[]){(double)burn_in, (double)draw, (double)n_saved},
+           3 * sizeof(double));
     *output = (mw_bytes){block, size * sizeof *block};
     return MW_OK;
 }
@@ -130,8 +144,8 @@ static mw_status new_populations(mw_run *run, mw_populations of_chain, size_t n_
                                  mw_populations *all)
 {
     *all = (mw_populations){.n_classes = of_chain.n_classes};
-    return mw_scratch_matrix(run, n_chains * of_chain.rows.n_rows, of_chain.rows.n_columns,
-                             &all->rows);
+    return mw_scratch_matrix(run, n_chains * of_chain.count * of_chain.n_classes,
+                             of_chain.rows.n_columns, &all->rows);
 }
 
 static mw_status join_chains(mw_run *run, const chain *chains, mw_conjoint_posterior *posterior)
@@ -167,21 +181,36 @@ static mw_status join_chains(mw_run *run, const chain *chains, mw_conjoint_poste
     return MW_OK;
 }
 
+/* Under a time limit: the leading chains that are whole, or else what there is of the first. */
+static mw_chain_plan keep_whole_chains(mw_chain_plan plan, chain *chains, size_t n_begun)
+{
+    plan.n_chains = 1;
+    while (plan.n_chains < n_begun && (size_t)chains->reached[1] == plan.n_draws &&
+           (size_t)chains[plan.n_chains].reached[1] == plan.n_draws)
+        plan.n_chains++;
+    plan.burn_in = (size_t)chains->reached[0];
+    plan.n_draws = chains->traces.count = (size_t)chains->reached[1];
+    plan.n_saved = chains->saved.count = (size_t)chains->reached[2];
+    return plan;
+}
+
 mw_status mw_sample_posterior(mw_run *run, const mw_panel *panel, mw_chain_plan plan,
                               mw_conjoint_posterior *posterior)
 {
     const sampling job = {panel, plan};
-    const mw_tasks tasks = {"chains", 0, plan.n_chains, run_chain, &job, .needs_all = true};
+    const mw_tasks tasks = {"chains", 0, plan.n_chains, run_chain, &job};
     mw_bytes *outputs;
+    size_t n_begun;
     chain *chains;
     MW_TRY(mw_check_memory(run,
                            32.0 * (double)plan.n_chains * (double)lay_out_chain(&job, NULL, NULL),
                            "%zu chains of %zu draws", plan.n_chains, plan.n_draws));
-    MW_TRY(mw_collect_tasks(run, &tasks, &outputs, &(size_t){0}));
+    MW_TRY(mw_collect_tasks(run, &tasks, &outputs, &n_begun));
     MW_NEW(run, chains, plan.n_chains);
-    for (size_t c = 0; c < plan.n_chains; c++)
+    for (size_t c = 0; c < n_begun; c++)
         lay_out_chain(&job, outputs[c].data, &chains[c]);
-    *posterior = (mw_conjoint_posterior){.plan = plan, .agreement = 1};
+    *posterior =
+        (mw_conjoint_posterior){.plan = keep_whole_chains(plan, chains, n_begun), .agreement = 1};
     return join_chains(run, chains, posterior);
 }
 

@@ -168,6 +168,20 @@ def test_designs_that_cannot_identify_an_attribute(manyway, tmp_path, coffee):
     assert "no preferences" in error(coffee.assign(rating=5))
 
 
+def test_remarks_and_card_numbers_are_no_attributes(manyway, tmp_path):
+    table = pd.read_csv(COFFEE)[["respondent", *ATTRIBUTES, "rating"]]
+    extras = {"remark": pd.Series(["dear", "ugly"] * 9), "Profile ID": table.index % 7 + 1}
+    plain, result = (fit(manyway, tmp_path, t, "--cv", 0) for t in (table, table.assign(**extras)))
+    pd.testing.assert_frame_equal(result.table("partworths"), plain.table("partworths"))
+    assert "mostly empty" in result.warnings[0]
+
+
+def test_the_time_limit_shortens_the_chains(manyway):
+    result = manyway("conjoint", COFFEE, *ROLES, *QUICK, "--k", 3, "--time-limit", 1e-9)
+    assert len(result.table("trace")) == 20 and result.statistics["fit"] > 0.5
+    assert "time limit" in " ".join(result.warnings).replace("-", " ")
+
+
 def test_journey(manyway, real_data):
     result = manyway("conjoint", real_data("tables/conjoint_journey.csv"), *ROLES, *QUICK)
     assert result.table("partworths").shape == (306, 14)
