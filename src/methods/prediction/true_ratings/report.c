@@ -7,6 +7,9 @@
 /* The paper's level, and Cochran's least expected count for a sound Pearson test. */
 static const double test_level = 0.01, least_sound_count = 1;
 
+/* So many expected reviews do not stay away by chance. */
+static const double least_missed_count = 10;
+
 typedef struct tally {
     size_t n_flagged[MW_N_ITEM_FLAGS], n_tested, n_rejected, n_answering, most_reviewed;
     double n_reviews, log_likelihood, predicted, observed;
@@ -86,6 +89,28 @@ static mw_status add_findings(mw_run *run, const mw_ratings_analysis *analysis, 
         t->n_flagged[MW_ITEM_UNANIMOUS], t->n_flagged[MW_ITEM_POLARISED]);
 }
 
+/* A point that nobody posts betrays a code for no answer, or a wider step. */
+static mw_status doubt_the_scale(mw_run *run, const mw_ratings_analysis *analysis)
+{
+    const mw_reviews *reviews = &analysis->reviews;
+    const size_t top = reviews->scale.top;
+    double posted[MW_MOST_RATING_POINTS] = {0}, expected[MW_MOST_RATING_POINTS] = {0};
+    for (size_t item = 0; item < reviews->items.count; item++) {
+        mw_add_multiple(1, mw_row(reviews->counts, item), posted, top + 1);
+        mw_add_multiple(1, mw_row(analysis->expected, item), expected, top + 1);
+    }
+    for (size_t r = 0; r <= top; r++)
+        if (posted[r] == 0 && expected[r] >= least_missed_count)
+            return mw_warn(run,
+                           "Nobody posted a %g, where the model expects %.0f. If the scale is not "
+                           "%g to %g in %zu points, give --range and --step; --na declares a code "
+                           "for no answer.",
+                           mw_stars_of(&reviews->scale, (double)r), expected[r],
+                           mw_stars_of(&reviews->scale, 0),
+                           mw_stars_of(&reviews->scale, (double)top), top + 1);
+    return MW_OK;
+}
+
 static mw_status add_procedure(mw_run *run, const mw_ratings_analysis *analysis)
 {
     const mw_true_ratings_options *options = analysis->options;
@@ -110,7 +135,7 @@ static mw_status add_true_ratings_view(mw_run *run, bool has_intervals)
 {
     const mw_value settings[] = {{"x", .text = "rating"},
                                  {"y", .text = "true_rating"},
-                                 {"series", .text = "label"},
+                                 {"series", .text = "item"},
                                  {"points", .text = "true"},
                                  {"x-title", .text = "Posted rating"},
                                  {"y-title", .text = "True rating, from 0 to 1"},
@@ -151,7 +176,7 @@ static mw_status add_views(mw_run *run, const mw_ratings_analysis *analysis, con
                             .tables = MW_LABELS_OF("most-reviewed"),
                             .settings = MW_SETTINGS(
                                 {"x", .text = "true_rating"}, {"y", .text = "recommendation_rate"},
-                                {"series", .text = "label"}, {"points", .text = "true"},
+                                {"series", .text = "item"}, {"points", .text = "true"},
                                 {"slope", .text = "1"}, {"color-title", .text = "Item"},
                                 {"x-title", .text = "Predicted share who recommend"},
                                 {"y-title", .text = "Observed share"})}));
@@ -163,7 +188,7 @@ static mw_status add_views(mw_run *run, const mw_ratings_analysis *analysis, con
                         .tables = MW_LABELS_OF("most-reviewed"),
                         .settings = MW_SETTINGS(
                             {"x", .text = "rating"}, {"y", .text = "posted_share,expected_share"},
-                            {"facet", .text = "label"}, {"points", .text = "true"},
+                            {"facet", .text = "item"}, {"points", .text = "true"},
                             {"x-title", .text = "Posted rating"},
                             {"y-title", .text = "Share of reviews"})});
 }
@@ -173,6 +198,7 @@ mw_status mw_report_true_ratings(mw_run *run, const mw_ratings_analysis *analysi
     const tally t = tally_items(analysis);
     MW_TRY(add_statistics(run, analysis, &t));
     MW_TRY(add_findings(run, analysis, &t));
+    MW_TRY(doubt_the_scale(run, analysis));
     MW_TRY(add_procedure(run, analysis));
     return add_views(run, analysis, &t);
 }

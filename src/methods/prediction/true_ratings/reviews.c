@@ -181,6 +181,9 @@ mw_status mw_read_reviews(mw_run *run, const mw_data *data, const mw_true_rating
     for (size_t i = 0; i < frame.n_rows; i++)
         if (items[i] != MW_MISSING_CODE)
             mw_row(reviews->counts, (size_t)items[i])[ratings[i]] += weight_of(&frame, i);
-    return recommended ? count_recommendations(run, &frame, recommended, items, ratings, reviews)
-                       : MW_OK;
+    if (recommended)
+        MW_TRY(count_recommendations(run, &frame, recommended, items, ratings, reviews));
+    mw_release(run, items);
+    mw_release(run, ratings);
+    return MW_OK;
 }

@@ -170,7 +170,7 @@ static mw_status add_ratings_table(mw_run *run, const mw_ratings_analysis *analy
             codes[k * n_ratings + r] = (int32_t)k;
     }
     MW_TRY(mw_begin_table(run, name, n_items * n_ratings));
-    MW_TRY(mw_add_text_column(run, "label", codes, (mw_labels){n_items, labels}));
+    MW_TRY(mw_add_text_column(run, chosen ? "item" : "label", codes, (mw_labels){n_items, labels}));
     for (rating_column column = 0; column < (chosen ? N_RATING_COLUMNS : SHARE); column++) {
         if (!has_column(analysis, column))
             continue;
@@ -179,6 +179,8 @@ static mw_status add_ratings_table(mw_run *run, const mw_ratings_analysis *analy
                 values[k * n_ratings + r] = cell(analysis, column, chosen ? chosen[k] : k, r);
         MW_TRY(mw_add_column_with_gaps(run, rating_column_names[column], values, 1));
     }
+    mw_release(run, values);
+    mw_release(run, codes);
     return MW_OK;
 }
 

@@ -142,3 +142,15 @@ def test_errors_name_the_cause(manyway):
     assert "without gaps" in error(*COUNTED, "--regroup", "0,2,3:4", status=2)
     assert "--range" in error(*COUNTED, "--where", "rating=4")
     assert "lacks answers" in error(*COUNTED, "--borrow", "Example 1")
+
+
+def test_counts_of_99_are_no_missing_codes(manyway, tmp_path):
+    table = long_form([[1, 2, 3, 4, 99], [2, 1, 3, 9, 5], [1, 0, 2, 3, 5]])
+    table["recommended"] = [0, 1, 1, 2, 99, 0, 0, 1, 4, 4, 0, 0, 1, 1, 3]
+    items = manyway("true-ratings", save(tmp_path, table), *COUNTED).table("items")
+    assert list(items.observed_recommendations) == [103, 9, 5]
+
+
+def test_a_point_that_nobody_posts_casts_doubt_on_the_scale(manyway, tmp_path):
+    assert "Nobody posted" in fit(manyway, tmp_path, [[30, 0, 40, 50, 90]]).warnings[0]
+    assert not fit(manyway, tmp_path, [[3, 0, 4, 5, 9]]).warnings
