@@ -213,6 +213,13 @@ def experiment(rng: Generator, rows: int, factors: int = 4, groups: int = 0) -> 
 
 
 @kind
+def drilling(rng: Generator, tetrahedra: int = 1000, runs: int = 1) -> pd.DataFrame:
+    settings = rng.uniform((10, 300, 10), (30, 1500, 40), size=(runs, 3))
+    design = pd.DataFrame(settings, columns=["diameter", "speed", "depth"])
+    return design.assign(tetrahedra=tetrahedra)
+
+
+@kind
 def texts(rng: Generator, rows: int, words: int = 150, groups: int = 2) -> pd.DataFrame:
     """A `text` of made-up words, whose frequencies depend a little on its `group`."""
     syllables = ["".join(pair) for pair in itertools.product("bdgklmnprst", "aeiou")]

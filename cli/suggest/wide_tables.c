@@ -206,6 +206,28 @@ static mw_status read_as_experiment(mw_run *run, const cases *table, const sketc
                        "an experiment on %zu factors, if %s is its result", count, roles.target);
 }
 
+static bool has_number_named(const cases *table, const char *words)
+{
+    for (size_t j = 0; j < table->numbers.count; j++)
+        if (is_named(table->numbers.item[j], words))
+            return true;
+    return false;
+}
+
+static mw_status read_as_drilling(mw_run *run, const cases *table)
+{
+    const int n_settings = has_number_named(table, "diameter|d_p") +
+                           has_number_named(table, "speed|rpm|v_p") +
+                           has_number_named(table, "depth|feed|a_p");
+    const bool is_series =
+        has_number_named(table, "time|t|seconds") && has_number_named(table, "force|F_n|F_r");
+    if (n_settings < 2 && !is_series)
+        return MW_OK;
+    return add_reading(run, table->found, MW_HOLDS_DRILLING, (reading){0}, "%zu %s",
+                       table->all->n_rows,
+                       is_series ? "samples of a force" : "runs of a diamond drill");
+}
+
 static mw_status read_with_response(mw_run *run, const cases *table, const sketch *target)
 {
     const sketches numbers = table->numbers;
@@ -255,6 +277,7 @@ mw_status find_wide_readings(mw_run *run, const table_sketch *all, const sketch 
     }
     if (target)
         return MW_OK;
+    MW_TRY(read_as_drilling(run, &table));
     MW_TRY(read_as_series(run, &table));
     return read_as_variables(run, &table);
 }

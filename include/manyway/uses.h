@@ -19,6 +19,7 @@ typedef enum mw_holding {
     MW_HOLDS_SPARSE_CASES,   /* each with its response */
     MW_HOLDS_BINARY_ARRAY,   /* of three or more ways */
     MW_HOLDS_ARRAY,          /* of three or more ways, perhaps with a {time} */
+    MW_HOLDS_DRILLING,       /* settings of a drill, or its forces over time */
     MW_HOLDS_SERIES,         /* curves or sequences, long or wide, perhaps with a {time} */
     MW_HOLDS_EXPERIMENT,     /* settings {columns}, and responses {target} */
     MW_HOLDS_CHECKLIST,      /* cases by yes or no */

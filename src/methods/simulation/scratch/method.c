@@ -188,6 +188,7 @@ const mw_method mw_scratch_method = {
     .question = "What forces and wear does a diamond grain meet as it drills stone or concrete?",
     .example = "--diameter 25 --spacing 0.1 --aggregate-share 0.4",
     .citations = citations,
+    MW_USES({MW_HOLDS_DRILLING, ""}),
     .fit = {.work = simulate_or_smooth,
             .forms = MW_TAKES_TABLE | MW_TAKES_NO_INPUT,
             .abilities = MW_HANDLES_MISSING | MW_IS_RANDOM,

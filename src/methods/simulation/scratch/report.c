@@ -248,6 +248,11 @@ static mw_status add_findings(mw_run *run, const mw_scratch_experiment *experime
         is_calibrated ? "They are in the unit of the measured forces."
                       : "Forces are in arbitrary units until they are calibrated against "
                         "your own measurements (--measured); the paper's are unpublished."));
+    if (experiment->design->count > 1)
+        MW_TRY(mw_add_finding(run,
+                              "To find the best settings, give runs.csv to response-surface with "
+                              "--target normal_force,radial_force,wear --log "
+                              "normal_force,radial_force."));
     size_t n_spent = 0;
     for (size_t i = 0; i < experiment->count; i++)
         n_spent += experiment->runs[i].outcome.is_grain_spent;

@@ -75,10 +75,10 @@ def test_a_design_comes_from_response_surface_and_returns_to_it(manyway):
     runs = result.table("runs")
     assert not result.warnings and list(runs.label[:3]) == ["1-r1", "1-r2", "2-r1"]
     assert list(runs.speed[::2]) == list(pd.read_csv(design, float_precision="round_trip").speed)
-    fit = manyway(
-        "response-surface", result.folder / "runs.csv", "--target", "normal_force:removed_volume"
-    )
-    assert fit.table("optimum").speed[0] < 900
+    target = ("--target", "normal_force", "--log", "normal_force")
+    fit = manyway("response-surface", result.folder / "runs.csv", *target)
+    assert fit.table("optimum").speed[0] < 700
+    assert "variables    diameter, speed and depth\n" in fit.stdout
 
     one = manyway("scratch", design, *COARSE, "--where", "run=3").table("runs")
     assert one.normal_force[0] == runs.normal_force[4]
