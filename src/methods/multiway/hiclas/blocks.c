@@ -159,13 +159,55 @@ static mw_status deal_out_values(hc_work *work, const block_index *index, hc_blo
     return MW_OK;
 }
 
+static void count_ratings(const hc_unfolding *data, const block_index *index, size_t n_ratings,
+                          uint32_t *counts)
+{
+    for (size_t first = 0; first < data->n_rows; first += HC_TILE) {
+        const size_t n_rows = MW_MIN(HC_TILE, data->n_rows - first);
+        for (size_t cell = 0; cell < data->n_cells; cell++) {
+            const double *ratings = hc_value_at(data, first, cell);
+            uint32_t *of_group = counts + index->of_cell[cell] * index->n_row_classes * n_ratings;
+            for (size_t i = 0; i < n_rows; i++)
+                if (!isnan(ratings[i]))
+                    of_group[(size_t)index->of_row[first + i] * n_ratings +
+                             (size_t)(int)ratings[i]]++;
+        }
+    }
+}
+
+/* A step up the scale adds 1 to the loss of each rating passed, and takes 1 from the others. */
+static mw_status tally_ratings(hc_work *work, const block_index *index, hc_blocks *blocks)
+{
+    const size_t top = (size_t)hc_top_rating(work->problem), n_ratings = top + 1;
+    uint32_t *counts;
+    double *losses;
+    MW_NEW(work->run, counts, mw_times(blocks->count, n_ratings));
+    MW_NEW_UNSET(work->run, losses, blocks->count * n_ratings);
+    count_ratings(&work->problem->data[0], index, n_ratings, counts);
+    for (size_t b = 0; b < blocks->count; b++, counts += n_ratings, losses += n_ratings) {
+        size_t count = 0, passed = 0;
+        for (size_t rating = 0; rating <= top; rating++)
+            count += counts[rating];
+        losses[0] = 0.0;
+        for (size_t rating = 0; rating < top; rating++) {
+            passed += counts[rating];
+            losses[rating + 1] = losses[rating] + 2.0 * (double)passed - (double)count;
+        }
+        blocks->block[b] = (hc_block){.count = count, .losses = losses, .top = top};
+        work->effort += 3.0 * (double)count;
+    }
+    return MW_OK;
+}
+
 mw_status mw_hc_make_blocks(hc_work *work, hc_blocks *blocks)
 {
     const hc_unfolding *data = &work->problem->data[0];
     block_index index;
     MW_TRY(find_blocks(work, blocks, &index));
-    MW_TRY((data->bits ? summarise_bits : summarise_values)(work, &index, blocks));
     work->effort += 1000.0 + 0.5 * (double)(data->n_rows * data->n_cells);
+    if (hc_has_short_scale(work->problem))
+        return tally_ratings(work, &index, blocks);
+    MW_TRY((data->bits ? summarise_bits : summarise_values)(work, &index, blocks));
     return work->problem->sorted ? deal_out_values(work, &index, blocks) : MW_OK;
 }
 
@@ -180,12 +222,4 @@ size_t mw_hc_count_up_to(const hc_block *block, double value)
             high = middle;
     }
     return low;
-}
-
-double mw_hc_block_loss(const hc_block *block, double value)
-{
-    if (!block->sorted)
-        return value * ((double)block->count * value - 2.0 * block->sum);
-    const size_t below = mw_hc_count_up_to(block, value);
-    return value * (2.0 * (double)below - (double)block->count) - 2.0 * block->running_sum[below];
 }

@@ -8,6 +8,8 @@ typedef struct hc_block {
     size_t count;
     double sum;
     double *sorted, *running_sum; /* of its values, for the L1 loss; else NULL */
+    double *losses;               /* in their place on a short scale: for each rating up to `top` */
+    size_t top;
 } hc_block;
 
 typedef struct hc_blocks {
@@ -19,11 +21,21 @@ typedef struct hc_blocks {
 
 mw_status mw_hc_make_blocks(hc_work *work, hc_blocks *blocks);
 
-/* A block's loss if it is reconstructed as `value`, but for a constant. */
-double mw_hc_block_loss(const hc_block *block, double value);
-
 /* How many of its values are `value` or less. Needs `sorted`. */
 size_t mw_hc_count_up_to(const hc_block *block, double value);
+
+/* A block's loss if it is reconstructed as `value`, but for a constant. */
+static inline double hc_block_loss(const hc_block *block, double value)
+{
+    if (block->losses) {
+        const size_t rating = MW_MIN((size_t)(int)value, block->top);
+        return block->losses[rating] + (value - (double)rating) * (double)block->count;
+    }
+    if (!block->sorted)
+        return value * ((double)block->count * value - 2.0 * block->sum);
+    const size_t below = mw_hc_count_up_to(block, value);
+    return value * (2.0 * (double)below - (double)block->count) - 2.0 * block->running_sum[below];
+}
 
 /* Elements with equal patterns, numbered in order of first appearance. */
 typedef struct hc_grouping {

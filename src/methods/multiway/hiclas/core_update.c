@@ -65,7 +65,8 @@ static void set_moving_cells(const line_search *s, double value)
 
 static double share_effort(const line_search *s)
 {
-    return (s->work->problem->sorted ? 12.0 : 2.0) * (double)s->n_shares + 10.0;
+    const hc_problem *problem = s->work->problem;
+    return (problem->l1 && problem->cells->values ? 12.0 : 2.0) * (double)s->n_shares + 10.0;
 }
 
 static void try_value(line_search *s, double value)
@@ -77,7 +78,7 @@ static void try_value(line_search *s, double value)
         return;
     double loss = 0.0;
     for (size_t k = 0; k < s->n_shares; k++)
-        loss += mw_hc_block_loss(s->shares[k].block, fitted_value(s, &s->shares[k], value));
+        loss += hc_block_loss(s->shares[k].block, fitted_value(s, &s->shares[k], value));
     s->work->effort += share_effort(s);
     if (n_violations < s->best_violations || loss < s->best_loss - 1e-15 * fabs(s->best_loss)) {
         s->best_value = value;

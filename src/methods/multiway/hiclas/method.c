@@ -23,7 +23,8 @@ static const mw_option option_rows[] = {
      FIELD(model),
      .placeholder = "NAME",
      .help = "disjunctive, conjunctive, indclas, tucker3, tucker2, rating or real; several binary "
-             "ones, with commas, are compared. By default disjunctive for two modes, else indclas"},
+             "ones, with commas, are compared. By default disjunctive for two modes, else indclas, "
+             "and tucker3 if the modes' ranks differ"},
     {.name = "conjunctive",
      FIELD(conjunctive),
      .help = "Take the conjunctive form of a binary model: a 1 needs all the linked bundles"},

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { LINKS_IN_FINDINGS = 3 };
+enum { LINKS_IN_FINDINGS = 5 };
 
 static mw_status write_statistics(mw_run *run, const hc_solution *s, const hc_fit *fit,
                                   const char *rank)

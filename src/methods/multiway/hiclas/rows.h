@@ -12,17 +12,23 @@ typedef union hc_vector {
     double *values;
 } hc_vector;
 
-static inline double hc_entry(const hc_unfolding *data, hc_vector vector, size_t cell)
-{
-    return data->bits ? mw_has_bit(vector.bits, cell) : vector.values[cell];
-}
-
 typedef struct hc_rows {
     const hc_unfolding *data;
     int rank;
     hc_vector basis; /* one vector after another */
     bool sum, l1;
+    size_t n_layers; /* of bits: 1, unless they stand for ratings */
 } hc_rows;
+
+static inline double hc_entry(const hc_rows *rows, hc_vector vector, size_t cell)
+{
+    if (!rows->data->bits)
+        return vector.values[cell];
+    size_t rating = 0;
+    for (size_t layer = 0; layer < rows->n_layers; layer++)
+        rating += mw_has_bit(vector.bits, layer * rows->data->n_cells + cell);
+    return (double)rating;
+}
 
 /* Arrays by row are padded to whole tiles, here and below. */
 typedef struct hc_choice {

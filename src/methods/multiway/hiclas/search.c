@@ -172,7 +172,7 @@ static void plan_starts(const hc_problem *problem, mw_starts *starts)
     starts->enough_agreeing = is_large ? 4 : is_small ? 14 : 8;
 }
 
-mw_status mw_hc_search(mw_run *run, const hc_search *search, mw_best_start *best)
+static mw_status run_starts(mw_run *run, const hc_search *search, mw_best_start *best)
 {
     plan p = {.search = search};
     MW_TRY(plan_annealing(run, &p));
@@ -188,4 +188,14 @@ mw_status mw_hc_search(mw_run *run, const hc_search *search, mw_best_start *best
     return is_doubtful && search->problem->options->algorithm == MW_HICLAS_COMBINED
                ? refine(run, search->problem, best)
                : MW_OK;
+}
+
+mw_status mw_hc_search(mw_run *run, const hc_search *search, mw_best_start *best)
+{
+    hc_problem problem = *search->problem;
+    MW_TRY(mw_hc_load_layers(run, &problem));
+    MW_TRY(run_starts(run, &(hc_search){&problem, search->n_starts, search->known}, best));
+    for (int n = 0; n < problem.shape.n_modes; n++)
+        mw_release(run, problem.layers[n].bits);
+    return MW_OK;
 }

@@ -54,7 +54,7 @@ static seed draw_seed(hc_work *work, int mode, size_t row)
     size_t cell = mw_random_below(random, data->n_cells);
     for (size_t n_tried = 0; n_tried < data->n_cells; n_tried++) {
         const double value = mw_hc_cell(data, row, cell);
-        const double fitted = hc_entry(data, work->room, cell);
+        const double fitted = hc_entry(&work->rows[mode], work->room, cell);
         if (value > fitted) {
             found.value = work->problem->sum ? value - fitted : value;
             break;

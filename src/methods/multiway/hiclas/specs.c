@@ -122,17 +122,26 @@ static mw_status add_spec(mw_run *run, hc_specs *specs, const hc_spec *spec, int
     return MW_OK;
 }
 
+static bool has_unequal_ranks(const mw_sizes *ranks)
+{
+    for (int k = 1; k < ranks->count; k++)
+        if (ranks->range[k].from != ranks->range[0].from ||
+            ranks->range[k].to != ranks->range[0].to)
+            return true;
+    return false;
+}
+
 static mw_status list_single_ranks(mw_run *run, const listing *l, hc_spec spec)
 {
     const mw_sizes *sizes = &l->options->rank;
     mw_range range = sizes->range[0];
+    if (!l->compares_types && has_unequal_ranks(sizes))
+        return mw_fail(run, MW_BAD_USAGE,
+                       "--rank: %s has one rank for all modes. Give one number or range, or "
+                       "use --model tucker3",
+                       mw_hc_model_name(&spec));
     for (int k = 1; k < sizes->count; k++) {
         const mw_range next = sizes->range[k];
-        if (!l->compares_types && (next.from != range.from || next.to != range.to))
-            return mw_fail(run, MW_BAD_USAGE,
-                           "--rank: %s has one rank for all modes. Give one number or range, or "
-                           "use --model tucker3",
-                           mw_hc_model_name(&spec));
         range = (mw_range){MW_MIN(range.from, next.from), MW_MAX(range.to, next.to)};
     }
     for (int rank = range.from; rank <= range.to; rank++) {
@@ -184,7 +193,9 @@ static const char *usual_model(const mw_hiclas_options *options)
 {
     if (options->combine == MW_HICLAS_SUM && !options->threshold.given)
         return names[HC_REAL];
-    return names[options->unreduced ? HC_TUCKER2 : HC_HICLAS];
+    if (options->unreduced)
+        return names[HC_TUCKER2];
+    return names[has_unequal_ranks(&options->rank) ? HC_TUCKER3 : HC_HICLAS];
 }
 
 mw_status mw_hc_list_specs(mw_run *run, const mw_hiclas_options *options, const mw_tensor *tensor,

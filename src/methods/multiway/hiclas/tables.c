@@ -45,8 +45,8 @@ static mw_status write_elements(mw_run *run, hc_solution *s, int mode)
     MW_TRY(mw_hc_measure_fit(&s->work, mode, &fit));
     if (fit.n_unobserved > 0)
         MW_TRY(mw_warn(run,
-                       "%s has %zu element%s without any observed cell, whose bundles mean nothing "
-                       "and whose Jaccard fit is left empty.",
+                       "The mode \"%s\" has %zu element%s without any observed cell, whose bundles "
+                       "mean nothing and whose Jaccard fit is left empty.",
                        s->modes[mode].name, fit.n_unobserved, mw_plural(fit.n_unobserved)));
     MW_TRY(begin_numbered_table(run, s, "elements", mode));
     MW_TRY(mw_add_integer_column(run, "class", s->hierarchies[mode].class_of, 1));

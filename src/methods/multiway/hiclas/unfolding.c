@@ -175,6 +175,25 @@ mw_status mw_hc_unfold(mw_run *run, const hc_cells *cells, const hc_shape *shape
     return MW_OK;
 }
 
+mw_status mw_hc_layer_ratings(mw_run *run, const hc_unfolding *ratings, size_t n_layers,
+                              hc_unfolding *layers)
+{
+    *layers = *ratings;
+    layers->values = NULL;
+    layers->width = mw_words_for_bits(n_layers * ratings->n_cells);
+    MW_NEW(run, layers->bits, mw_times(hc_padded(layers->n_rows), 2 * layers->width));
+    for (size_t row = 0; row < ratings->n_rows; row++)
+        for (size_t cell = 0; cell < ratings->n_cells; cell++) {
+            const double rating = *hc_value_at(ratings, row, cell);
+            for (size_t layer = 0; layer < n_layers && !isnan(rating); layer++) {
+                const size_t bit = layer * ratings->n_cells + cell;
+                hc_word_at(layers, row, bit / 64)[rating > (double)layer ? 0 : HC_TILE] |=
+                    mw_bit(bit);
+            }
+        }
+    return MW_OK;
+}
+
 double mw_hc_cell(const hc_unfolding *data, size_t row, size_t cell)
 {
     if (data->values)

@@ -33,6 +33,12 @@ typedef struct hc_unfolding {
 mw_status mw_hc_unfold(mw_run *run, const hc_cells *cells, const hc_shape *shape,
                        const int32_t *picks, int n_modes, hc_unfolding *unfoldings);
 
+/* Ratings as binary data: a row holds which of its cells are 1 or more, then which are 2 or more,
+ * and so on, `n_cells` bits for each layer. The Max of ratings is the union of their layers, and
+ * their absolute difference the number of layers that differ. */
+mw_status mw_hc_layer_ratings(mw_run *run, const hc_unfolding *ratings, size_t n_layers,
+                              hc_unfolding *layers);
+
 /* A word of a row's ones. Its zeros follow HC_TILE words later. */
 static inline uint64_t *hc_word_at(const hc_unfolding *data, size_t row, size_t word)
 {

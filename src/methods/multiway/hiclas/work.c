@@ -32,8 +32,20 @@ mw_status mw_hc_load_data(mw_run *run, const int32_t *picks, hc_problem *problem
 {
     const hc_shape *shape = &problem->shape;
     MW_TRY(mw_hc_unfold(run, problem->cells, shape, picks, shape->n_modes, problem->data));
-    if (problem->l1 && problem->cells->values && shape->core_kind == HC_FREE_CORE)
+    if (problem->l1 && problem->cells->values && shape->core_kind == HC_FREE_CORE &&
+        !hc_has_short_scale(problem))
         MW_TRY(sort_observations(run, problem));
+    return MW_OK;
+}
+
+mw_status mw_hc_load_layers(mw_run *run, hc_problem *problem)
+{
+    /* A fixed core may hold values above the highest layer. */
+    if (!hc_has_short_scale(problem) || problem->sum || problem->core_rules.fixed)
+        return MW_OK;
+    for (int n = 0; n < problem->shape.n_modes; n++)
+        MW_TRY(mw_hc_layer_ratings(run, &problem->data[n], (size_t)hc_top_rating(problem),
+                                   &problem->layers[n]));
     return MW_OK;
 }
 
@@ -58,8 +70,10 @@ mw_status mw_hc_begin_work(mw_run *run, const hc_problem *problem, hc_work *work
     *work = (hc_work){.run = run, .problem = problem, .shape = shape};
     size_t longest = 0, widest = 0;
     for (int n = 0; n < shape->n_modes; n++) {
-        const hc_unfolding *data = &problem->data[n];
-        work->rows[n] = (hc_rows){data, shape->rank[n], .sum = problem->sum, .l1 = problem->l1};
+        const bool is_layered = problem->layers[n].bits;
+        const hc_unfolding *data = is_layered ? &problem->layers[n] : &problem->data[n];
+        work->rows[n] = (hc_rows){data, shape->rank[n], .sum = problem->sum, .l1 = problem->l1,
+                                  .n_layers = is_layered ? (size_t)hc_top_rating(problem) : 1};
         MW_TRY(new_vectors(run, (size_t)shape->rank[n], data->width, &work->rows[n].basis));
         longest = MW_MAX(longest, hc_padded(shape->extent[n]));
         widest = MW_MAX(widest, data->width);
@@ -86,13 +100,16 @@ typedef struct product {
 
 static void add_bits(const product *p, size_t offset)
 {
-    uint64_t *target = p->target.bits + offset / 64;
-    const size_t shift = offset % 64;
-    for (size_t w = 0; w < p->n_words; w++) {
-        const uint64_t spilt = p->members[w] >> 1 >> (63 - shift);
-        target[w] |= p->members[w] << shift;
-        if (spilt)
-            target[w + 1] |= spilt;
+    const size_t n_layers = MW_MIN(p->rows->n_layers, (size_t)(int)p->value);
+    for (size_t layer = 0; layer < n_layers; layer++, offset += p->rows->data->n_cells) {
+        uint64_t *target = p->target.bits + offset / 64;
+        const size_t shift = offset % 64;
+        for (size_t w = 0; w < p->n_words; w++) {
+            const uint64_t spilt = p->members[w] >> 1 >> (63 - shift);
+            target[w] |= p->members[w] << shift;
+            if (spilt)
+                target[w + 1] |= spilt;
+        }
     }
 }
 
@@ -145,7 +162,8 @@ void mw_hc_set_basis(hc_work *work, int mode, hc_pattern bundles)
         const hc_vector target = {rows->basis.bits + term->bundle[mode] * width};
         add_product(work, &(product){rows, term, work->model.core[t], target, members, n_words},
                     rows->data->n_others - 1, 0);
-        work->effort += call_effort + (double)width + (double)rows->data->n_cells / 8.0;
+        work->effort += call_effort + (double)work->problem->data[mode].width +
+                        (double)rows->data->n_cells / 8.0;
     }
 }
 

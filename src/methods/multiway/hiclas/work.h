@@ -9,6 +9,8 @@
 
 #define HC_ALL_BUNDLES UINT64_MAX
 
+enum { HC_SHORT_SCALE = 20 };
+
 /* A cell of the first unfolding. */
 typedef struct hc_observation {
     double value;
@@ -23,7 +25,8 @@ typedef struct hc_problem {
     hc_rules rules[MW_MAX_MODES];
     hc_core_rules core_rules;
     hc_unfolding data[MW_MAX_MODES];
-    hc_observation *sorted; /* by value, for medians; NULL unless the core needs them */
+    hc_unfolding layers[MW_MAX_MODES]; /* if set, what the rows' kernels read in place of `data` */
+    hc_observation *sorted;            /* by value, for medians; NULL unless the core needs them */
     size_t n_sorted;
 } hc_problem;
 
@@ -38,12 +41,15 @@ typedef struct hc_work {
     uint64_t *members;
     double known_minimum; /* a descent that reaches just this objective ends there */
     int n_rounds;         /* of updates, so far */
-    /* Work done, in steps of about a nanosecond. Budgets use it, since clocks do not repeat. */
+    /* Work done, in steps of a nanosecond or less. Budgets use it, since clocks do not repeat. */
     double effort;
 } hc_work;
 
 /* Fills in `data` and `sorted`; see mw_hc_unfold for `picks`. */
 mw_status mw_hc_load_data(mw_run *run, const int32_t *picks, hc_problem *problem);
+
+/* Fills in `layers`, where they serve. Reconstructions then come as layers too. */
+mw_status mw_hc_load_layers(mw_run *run, hc_problem *problem);
 
 /* Starts with a model without elements in any bundle. */
 mw_status mw_hc_begin_work(mw_run *run, const hc_problem *problem, hc_work *work);
@@ -75,6 +81,13 @@ static inline bool hc_term_is_free(const hc_problem *problem, size_t term)
 static inline int hc_top_rating(const hc_problem *problem)
 {
     return problem->shape.spec.family == HC_REAL ? 0 : (int)fmax(1.0, problem->cells->largest);
+}
+
+/* Whether the loss is L1 on so few whole numbers that they are best counted one by one. */
+static inline bool hc_has_short_scale(const hc_problem *problem)
+{
+    const int top = hc_top_rating(problem);
+    return problem->l1 && problem->cells->values && top > 0 && top <= HC_SHORT_SCALE;
 }
 
 /* Whether a loss has fallen by more than rounding. */

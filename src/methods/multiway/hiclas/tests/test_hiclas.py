@@ -172,7 +172,7 @@ def test_a_value_that_is_not_binary_is_named(manyway, tmp_path):
     ("words", "cause"),
     [
         ("--rank 2 --model tuker3", 'Did you mean "tucker3"'),
-        ("--rank 2,3", "one rank for all modes"),
+        ("--rank 2,3 --model indclas", "one rank for all modes"),
         ("--rank 0", "--rank"),
         ("--rank 2,2 --model tucker3", "reduces 3 modes"),
         ("--rank 11 --model tucker3", "limit is 1024"),

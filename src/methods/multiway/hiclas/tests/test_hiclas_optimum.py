@@ -179,3 +179,19 @@ def test_fixed_values(manyway, tmp_path, seed):
     components, _ = model_of(result, cells.shape)
     assert all(test(components[mode]) for mode, test in tests.items())
     assert result.statistics["loss"] == least_loss(cells, identity_core(2, 2), allowed=tests)
+
+
+@pytest.mark.parametrize("top", [5, 20, 21])
+def test_planted_ratings_are_found_on_short_and_long_scales(manyway, top):
+    """Up to 20 the search reads layers of bits, which here straddle words."""
+    random = np.random.default_rng(top)
+    rows, columns = (random.random((count, 2)) < 0.5 for count in (70, 27))
+    core = np.array([[top, 1], [0, top - 2]])
+    cells = np.einsum("ip,jq,pq->ijpq", rows, columns, core).max(axis=(2, 3)).astype(float)
+    cells[random.random(cells.shape) < 0.1] = np.nan
+    assert fit(manyway, cells, "--rank 2 --model rating").statistics["loss"] == 0
+
+
+def test_unequal_ranks_mean_tucker3(manyway):
+    result = fit(manyway, random_cells(0, (5, 3, 3)), "--rank 2,2,1 --starts 1")
+    assert result.statistics["model"] == "tucker3"
