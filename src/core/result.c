@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { LABELS_WORTH_SHARING = 1000 };
+
 mw_status mw_own_text(mw_run *run, const char **text)
 {
     if (!*text)
@@ -15,8 +17,31 @@ mw_status mw_own_text(mw_run *run, const char **text)
     return MW_OK;
 }
 
+static bool are_same_labels(mw_labels a, mw_labels b)
+{
+    size_t i = 0;
+    while (a.count == b.count && i < a.count && strcmp(a.text[i], b.text[i]) == 0)
+        i++;
+    return a.count == b.count && i == a.count;
+}
+
+/* Several tables often list the same rows, whose labels they then share. */
+static bool share_row_labels(const mw_result *result, mw_labels *labels)
+{
+    for (size_t t = 0; t < result->n_tables && labels->count >= LABELS_WORTH_SHARING; t++) {
+        const mw_table *table = &result->tables[t].table;
+        if (table->n_columns > 0 && are_same_labels(table->columns[0].levels, *labels)) {
+            *labels = table->columns[0].levels;
+            return true;
+        }
+    }
+    return false;
+}
+
 mw_status mw_own_labels(mw_run *run, mw_labels *labels)
 {
+    if (share_row_labels(&run->draft->result, labels))
+        return MW_OK;
     size_t size = 0;
     for (size_t i = 0; i < labels->count; i++)
         size += strlen(labels->text[i]) + 1;

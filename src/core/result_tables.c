@@ -1,7 +1,10 @@
 #include "core/draft.h"
+#include "core/parallel.h"
 
 #include <math.h>
 #include <string.h>
+
+enum { ROWS_PER_BLOCK = 1 << 16 };
 
 const mw_table *mw_result_find_table(const mw_result *result, const char *name)
 {
@@ -79,22 +82,39 @@ static mw_status append_column(mw_run *run, mw_column column)
     return MW_OK;
 }
 
+typedef struct copying {
+    const char *table, *column;
+    const int32_t *order;
+    const double *values;
+    ptrdiff_t stride;
+    bool may_have_gaps;
+    double *numbers;
+} copying;
+
+static mw_status copy_numbers(mw_run *run, void *argument, size_t begin, size_t end)
+{
+    const copying c = *(const copying *)argument;
+    for (size_t i = begin; i < end; i++) {
+        /* Adding zero turns -0 into 0, which is how it reads back from a file. */
+        c.numbers[i] = c.values[(c.order ? c.order[i] : (ptrdiff_t)i) * c.stride] + 0.0;
+        if (c.may_have_gaps ? isinf(c.numbers[i]) : !isfinite(c.numbers[i]))
+            return mw_fail(run, MW_BAD_DATA,
+                           "row %zu of \"%s\" in the table \"%s\" is not a finite number for these "
+                           "data. Rescale very large or very small values",
+                           i + 1, c.column, c.table);
+    }
+    return MW_OK;
+}
+
 static mw_status add_numbers(mw_run *run, const char *name, const double *values, ptrdiff_t stride,
                              bool may_have_gaps)
 {
     const size_t n_rows = current(run)->table.n_rows;
-    double *numbers;
-    MW_NEW_IN_RESULT(run, numbers, n_rows);
-    for (size_t i = 0; i < n_rows; i++) {
-        /* Adding zero turns -0 into 0, which is how it reads back from a file. */
-        numbers[i] = values[(ptrdiff_t)source_row(run, i) * stride] + 0.0;
-        if (may_have_gaps ? isinf(numbers[i]) : !isfinite(numbers[i]))
-            return mw_fail(run, MW_BAD_DATA,
-                           "row %zu of \"%s\" in the table \"%s\" is not a finite number for these "
-                           "data. Rescale very large or very small values",
-                           i + 1, name, current(run)->name);
-    }
-    return append_column(run, (mw_column){.name = name, .numbers = numbers, .stride = 1});
+    copying c = {current(run)->name, name, run->draft->write_order, values, stride, may_have_gaps};
+    MW_NEW_IN_RESULT(run, c.numbers, n_rows);
+    MW_TRY(n_rows > ROWS_PER_BLOCK ? mw_parallel_for(run, n_rows, ROWS_PER_BLOCK, copy_numbers, &c)
+                                   : copy_numbers(run, &c, 0, n_rows));
+    return append_column(run, (mw_column){.name = name, .numbers = c.numbers, .stride = 1});
 }
 
 mw_status mw_add_column(mw_run *run, const char *name, const double *values, ptrdiff_t stride)
