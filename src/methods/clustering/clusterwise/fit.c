@@ -1,9 +1,12 @@
 /* Fits each number of classes, chooses one, and returns to the data's units. */
+#include "core/parallel.h"
 #include "methods/clustering/clusterwise/clusterwise.h"
 #include "methods/clustering/clusterwise/solution.h"
 #include "methods/clustering/mixture/criteria.h"
 
 #include <math.h>
+
+enum { UNITS_PER_BLOCK = 1 << 13 };
 
 static mw_status check_enough_rows(mw_run *run, const mw_regression_table *table,
                                    const mw_regression_design *design, size_t n_classes)
@@ -45,12 +48,15 @@ static mw_status find_residuals(mw_run *run, mw_clusterwise_solution *s)
 {
     const mw_matrix variables = s->design->units.variables, lines = s->fit.lines;
     const size_t n_terms = variables.n_rows - 1;
+    mw_matrix forms;
+    MW_TRY(mw_scratch_matrix(run, lines.n_rows, n_terms + 1, &forms));
     MW_TRY(mw_scratch_matrix(run, lines.n_rows, variables.n_columns, &s->residuals));
-    for (size_t k = 0; k < lines.n_rows; k++)
-        mw_copy_matrix(mw_rows(variables, n_terms, n_terms + 1), mw_rows(s->residuals, k, k + 1));
-    mw_multiply_add(MW_A_B, -1, mw_columns(lines, MW_LINE_COEFFICIENTS, lines.n_columns),
-                    mw_rows(variables, 0, n_terms), 1, s->residuals);
-    return MW_OK;
+    for (size_t k = 0; k < lines.n_rows; k++) {
+        for (size_t j = 0; j < n_terms; j++)
+            mw_row(forms, k)[j] = -mw_row(lines, k)[MW_LINE_COEFFICIENTS + j];
+        mw_row(forms, k)[n_terms] = 1;
+    }
+    return mw_multiply_in_parallel(run, MW_A_B, forms, variables, s->residuals);
 }
 
 /* Fuzzy and crisp lines have no likelihood of their own. They get that of the mixture with these
@@ -77,6 +83,13 @@ static mw_status view_as_mixture(mw_run *run, mw_clusterwise_solution *s, mw_mat
     return mw_assign_to_lines(run, units, &mixture, s->fit.lines, posteriors, loss);
 }
 
+static mw_status add_entropy(mw_run *run, void *memberships, size_t begin, size_t end, double *sum)
+{
+    (void)run;
+    *sum = mw_membership_entropy(mw_columns(*(const mw_matrix *)memberships, begin, end));
+    return MW_OK;
+}
+
 /* `spread` is the data's unit of the whitened target. */
 static mw_status score(mw_run *run, mw_clusterwise_solution s, double spread, mw_mixture_size *size)
 {
@@ -91,8 +104,9 @@ static mw_status score(mw_run *run, mw_clusterwise_solution s, double spread, mw
                                               (s.model.equal_variances ? 1 : n_classes),
                               .n_units = units->count,
                               .log_likelihood =
-                                  -s.loss - (double)units->variables.n_columns * log(spread),
-                              .entropy = mw_membership_entropy(posteriors)};
+                                  -s.loss - (double)units->variables.n_columns * log(spread)};
+    MW_TRY(mw_parallel_sum(run, units->count, UNITS_PER_BLOCK, add_entropy, &posteriors, 1,
+                           &size->entropy));
     mw_rewind(run, mark);
     return MW_OK;
 }

@@ -86,7 +86,7 @@ static double regress(const fitter *f, mw_matrix moments, double ridge, double *
     return fmax(residual, 0);
 }
 
-/* Without a bound on the ratio of the variances the likelihood has no maximum (Hathaway 1985). The
+/* Without a bound on the ratio of the variances the likelihood has no maximum. The
  * second bound is where rounding error takes over. */
 double mw_least_line_sigma(double pooled_sigma)
 {

@@ -45,11 +45,7 @@ static const mw_output predicted[] = {
 
 static const char *const citations[] = {
     "DeSarbo, W. S. and Cron, W. L. (1988). A maximum likelihood methodology for clusterwise "
-    "linear "
-    "regression. Journal of Classification 5, 249-282.",
-    "Hathaway, R. J. and Bezdek, J. C. (1993). Switching regression models and fuzzy clustering. "
-    "IEEE Transactions on Fuzzy Systems 1, 195-204.",
-    "Späth, H. (1979). Algorithm 39: Clusterwise linear regression. Computing 22, 367-373.",
+    "linear regression. Journal of Classification 5, 249-282.",
     NULL,
 };
 

@@ -1,7 +1,10 @@
 /* The tables, sentences and charts of a clusterwise regression. */
+#include "core/parallel.h"
 #include "methods/clustering/clusterwise/solution.h"
 
 #include <math.h>
+
+enum { UNITS_PER_BLOCK = 1 << 14 };
 
 /* Each row's cluster, and its residual from that cluster's line. */
 typedef struct rows_fit {
@@ -10,22 +13,38 @@ typedef struct rows_fit {
     double weighted_squares; /* of the residuals from all lines, under the memberships */
 } rows_fit;
 
+typedef struct fitting {
+    const mw_clusterwise_solution *solution;
+    const mw_classes *classes;
+    const rows_fit *rows;
+} fitting;
+
+static mw_status fit_units(mw_run *run, void *argument, size_t begin, size_t end, double *squares)
+{
+    (void)run;
+    const fitting *job = argument;
+    const mw_clusterwise_solution *s = job->solution;
+    const mw_units *units = &s->design->units;
+    double sum = 0;
+    for (size_t u = begin; u < end; u++)
+        for (size_t i = mw_first_row_of(units, u); i < mw_first_row_of(units, u + 1); i++) {
+            job->rows->cluster[i] = job->classes->cluster[u];
+            job->rows->residual[i] = mw_row(s->residuals, (size_t)job->classes->cluster[u])[i];
+            for (size_t k = 0; k < s->model.n_classes; k++)
+                sum += mw_row(s->memberships, k)[u] * pow(mw_row(s->residuals, k)[i], 2);
+        }
+    *squares = sum;
+    return MW_OK;
+}
+
 static mw_status fit_rows(mw_run *run, const mw_clusterwise_solution *s, const mw_classes *classes,
                           rows_fit *rows)
 {
     const mw_units *units = &s->design->units;
     MW_NEW_UNSET(run, rows->cluster, units->variables.n_columns);
     MW_NEW_UNSET(run, rows->residual, units->variables.n_columns);
-    rows->weighted_squares = 0;
-    for (size_t u = 0; u < units->count; u++)
-        for (size_t i = mw_first_row_of(units, u); i < mw_first_row_of(units, u + 1); i++) {
-            rows->cluster[i] = classes->cluster[u];
-            rows->residual[i] = mw_row(s->residuals, (size_t)classes->cluster[u])[i];
-            for (size_t k = 0; k < s->model.n_classes; k++)
-                rows->weighted_squares +=
-                    mw_row(s->memberships, k)[u] * pow(mw_row(s->residuals, k)[i], 2);
-        }
-    return MW_OK;
+    return mw_parallel_sum(run, units->count, UNITS_PER_BLOCK, fit_units,
+                           &(fitting){s, classes, rows}, 1, &rows->weighted_squares);
 }
 
 static bool has_one_predictor(const mw_regression_table *table)
@@ -170,7 +189,7 @@ static mw_status add_procedure(mw_run *run, const mw_clusterwise_solution *s)
     if (s->model.rule == MW_FUZZY)
         MW_TRY(mw_format(run, &model, "fuzzy c-lines with a fuzziness of %g", s->model.fuzziness));
     MW_TRY(mw_add_procedure(
-        run, "%s was regressed on %zu term%s and an intercept in %zu rows, using %s.",
+        run, "The target %s was regressed on %zu term%s and an intercept in %zu rows, using %s.",
         s->table->target.name, s->table->terms.count - 1, mw_plural(s->table->terms.count - 1),
         s->design->row_labels.count, model));
     if (s->table->frame.group)

@@ -100,7 +100,9 @@ mw_status mw_whiten_regression_design(mw_run *run, const mw_regression_table *ta
     scaling.values[0] = 1;
     MW_TRY(mw_parallel_for(run, n_variables, mw_count_blocks(CELLS_WORTH_A_THREAD, n_rows),
                            standardise_variables, &(transformation){variables, scaling}));
-    mw_multiply_add(MW_A_BT, 1 / (double)n_rows, variables, variables, 0, moments);
+    MW_TRY(mw_multiply_in_parallel(run, MW_A_BT, variables, variables, moments));
+    for (size_t i = 0; i < n_variables * n_variables; i++)
+        moments.values[i] /= (double)n_rows;
     /* A target that one regression fits exactly is given a trace of variance of its own. */
     if (!whiten_first(moments, n_variables, whitening))
         mw_row(moments, n_variables - 1)[n_variables - 1] *= 1 + 100 * LEAST_OWN_VARIANCE;

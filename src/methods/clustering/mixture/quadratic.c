@@ -155,9 +155,14 @@ mw_status mw_sample_units(mw_run *run, const mw_units *units, size_t count, mw_u
             chosen[taken++] = u;
         }
     MW_TRY(mw_scratch_matrix(run, units->variables.n_rows, first_row[count], &sample->variables));
-    for (size_t u = 0; u < count; u++)
-        mw_copy_matrix(rows_of_units(units, chosen[u], chosen[u] + 1),
-                       mw_columns(sample->variables, first_row[u], first_row[u + 1]));
+    for (size_t j = 0; j < units->variables.n_rows; j++) {
+        const double *from = mw_row(units->variables, j);
+        double *to = mw_row(sample->variables, j);
+        for (size_t u = 0; u < count; u++)
+            for (size_t i = mw_first_row_of(units, chosen[u]);
+                 i < mw_first_row_of(units, chosen[u] + 1); i++)
+                *to++ = from[i];
+    }
     sample->count = count;
     sample->first_row = units->first_row ? first_row : NULL;
     return MW_OK;
