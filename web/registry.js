@@ -51,7 +51,7 @@ function joined(view) {
  */
 async function drawFacets(view, column, element, draw) {
     const values = distinct(view.tables[0].column(column)).sort(compareCells);
-    const panels = values.slice(0, MOST_FACETS).map((value) => addPanel(element, `${column}: ${value ?? "none"}`));
+    const panels = values.slice(0, MOST_FACETS).map((value) => addPanel(element, `${view.settings["facet-title"] ?? column}: ${value ?? "none"}`));
     for (const [index, panel] of panels.entries()) {
         const tables = view.tables.map((whole) =>
             whole.has(column) ? Object.assign(whole.filter((row) => whole.column(column)[row] === values[index]), { whole }) : whole);

@@ -58,9 +58,12 @@ typedef struct mw_mode_name {
 
 mw_mode_name mw_name_for_mode(const char *stem, int mode);
 
-/* Adds the table `components-N` (label, component1, ...) for mode `number`, counted from 0, with
- * its view, and a part of that name in the mode's own order. `factor` is contiguous. */
-mw_status mw_write_components(mw_run *run, int number, const mw_mode *mode, mw_matrix factor);
+/* Adds the table `components-N` (label, component1, ...) for mode `number`, counted from 0, and
+ * a part of that name in the mode's own order. `factor` is contiguous. */
+mw_status mw_add_components(mw_run *run, int number, const mw_mode *mode, mw_matrix factor);
+
+/* The views of those tables. The first mode's comes last: the loadings say what its scores mean. */
+mw_status mw_draw_components(mw_run *run, const mw_tensor *tensor, unsigned modes);
 
 /* A set of modes as a part of the model. */
 mw_status mw_save_modes(mw_run *run, const char *name, unsigned modes);

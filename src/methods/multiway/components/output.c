@@ -11,12 +11,17 @@ mw_mode_name mw_name_for_mode(const char *stem, int mode)
     return name;
 }
 
-mw_status mw_write_components(mw_run *run, int number, const mw_mode *mode, mw_matrix factor)
+mw_status mw_add_components(mw_run *run, int number, const mw_mode *mode, mw_matrix factor)
 {
     const mw_mode_name name = mw_name_for_mode("components", number);
     MW_TRY(mw_begin_mode_table(run, name.text, mode));
     MW_TRY(mw_add_matrix(run, "component", factor.values, factor.n_columns));
-    MW_TRY(mw_add_matrix_part(run, name.text, factor.values, factor.n_rows, factor.n_columns));
+    return mw_add_matrix_part(run, name.text, factor.values, factor.n_rows, factor.n_columns);
+}
+
+static mw_status draw_mode(mw_run *run, int number, const mw_mode *mode)
+{
+    const mw_mode_name name = mw_name_for_mode("components", number);
     mw_view view = {
         .kind = "loadings",
         .caption = number == 0 ? "How much of each component every level has. These scores carry "
@@ -27,6 +32,16 @@ mw_status mw_write_components(mw_run *run, int number, const mw_mode *mode, mw_m
     MW_TRY(
         mw_format(run, &view.title, "%s of %s", number == 0 ? "Scores" : "Loadings", mode->name));
     return mw_add_view(run, &view);
+}
+
+mw_status mw_draw_components(mw_run *run, const mw_tensor *tensor, unsigned modes)
+{
+    for (int k = 1; k <= tensor->n_modes; k++) {
+        const int n = k % tensor->n_modes;
+        if (mw_has_mode(modes, n))
+            MW_TRY(draw_mode(run, n, &tensor->modes[n]));
+    }
+    return MW_OK;
 }
 
 mw_status mw_report_degeneracy(mw_run *run, const mw_components *model)

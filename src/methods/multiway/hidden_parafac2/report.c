@@ -10,7 +10,7 @@
 static const double ABSENT_P = 0.01, WEAK_SEPARATION = 0.5;
 
 /* The ratio of mixtures' likelihoods is not chi-square on the usual degrees of freedom. Wolfe
- * (1971) found it near to one on twice as many, not counting the shares. */
+ * found it near to one on twice as many, not counting the shares. */
 static double p_of_one_class(const mw_hidden_evidence *e)
 {
     const size_t n_more =
@@ -148,8 +148,9 @@ mw_status mw_report_hidden_fit(mw_run *run, const mw_hidden_data *data, const mw
     MW_TRY(mw_add_matrix(run, "component", scores.values, rank));
     MW_TRY(add_class_views(run, rank));
     for (int mode = 1; mode < data->tensor->n_modes; mode++)
-        MW_TRY(mw_write_components(run, mode, &data->tensor->modes[mode],
-                                   components->factor[mode + 1]));
+        MW_TRY(
+            mw_add_components(run, mode, &data->tensor->modes[mode], components->factor[mode + 1]));
+    MW_TRY(mw_draw_components(run, data->tensor, mw_all_modes(data->tensor->n_modes) & ~1U));
     MW_TRY(mw_write_correlations(run, components->factor[1]));
     MW_TRY(mw_report_degeneracy(run, components));
     MW_TRY(save_model(run, &fit->model));

@@ -166,7 +166,8 @@ mw_status mw_write_parafac(mw_run *run, const mw_parafac_analysis *a)
     MW_TRY(write_core_consistency(run, solution));
     MW_TRY(mw_report_degeneracy(run, model));
     for (int n = 0; n < tensor->n_modes; n++)
-        MW_TRY(mw_write_components(run, n, &tensor->modes[n], model->factor[n]));
+        MW_TRY(mw_add_components(run, n, &tensor->modes[n], model->factor[n]));
+    MW_TRY(mw_draw_components(run, tensor, mw_all_modes(tensor->n_modes)));
     if (a->n_solutions > 1)
         MW_TRY(write_selection(run, a));
     if (a->splits)

@@ -7,6 +7,7 @@
 #include "methods/multiway/parafac2/search.h"
 #include "methods/multiway/parafac2/stack.h"
 
+#include <float.h>
 #include <math.h>
 
 enum {
@@ -110,9 +111,13 @@ static mw_status choose_rank(mw_run *run, const analysis *a, const mw_parafac2_f
     MW_TRY(mw_add_column(run, "rank", ranks, 1));
     MW_TRY(mw_add_selection_columns(run, losses, count, fits->criterion_ss, &hull));
     MW_TRY(mw_add_column(run, "triple_congruence", congruences, 1));
-    MW_TRY(mw_add_procedure(run,
+    return mw_add_procedure(run,
                             "The rank was chosen from %zu to %zu by the convex hull of the loss.",
-                            lowest, lowest + count - 1));
+                            lowest, lowest + count - 1);
+}
+
+static mw_status draw_selection(mw_run *run)
+{
     return mw_add_view(
         run,
         &(mw_view){.kind = "selection",
@@ -129,7 +134,8 @@ static mw_status report_fit(mw_run *run, const analysis *a, const mw_parafac2_fi
     mw_prepared array = a->grouped.array;
     const char *model;
     if (!a->grouped.holds_covariances) {
-        array.means_fit = fmin(a->stack.means_ss / array.total_ss, 1);
+        const double share = a->stack.means_ss / array.total_ss;
+        array.means_fit = share > DBL_EPSILON ? fmin(share, 1) : 0;
         MW_TRY(mw_format(run, &array.tensor.modes[0].name, "%s within each group",
                          array.tensor.modes[a->grouped.n_groupings].name));
         MW_TRY(mw_add_number(run, "means_fit", array.means_fit));
@@ -249,10 +255,11 @@ static mw_status write_model(mw_run *run, const analysis *a, const mw_components
     const mw_matrix f = model->factor[rows_mode];
     for (int n = 0; n < model->n_modes; n++)
         if (n != rows_mode)
-            MW_TRY(
-                mw_write_components(run, n, &a->grouped.array.tensor.modes[n], model->factor[n]));
+            MW_TRY(mw_add_components(run, n, &a->grouped.array.tensor.modes[n], model->factor[n]));
         else if (!a->grouped.holds_covariances)
             MW_TRY(write_scores(run, a, scores));
+    MW_TRY(mw_draw_components(run, &a->grouped.array.tensor,
+                              mw_all_modes(model->n_modes) & ~(1U << rows_mode)));
     MW_TRY(mw_write_correlations(run, f));
     MW_TRY(mw_add_matrix_part(run, "f", f.values, f.n_rows, f.n_columns));
     return mw_save_modes(run, "nonnegative-modes", a->settings.nonnegative);
@@ -297,5 +304,6 @@ mw_status mw_fit_parafac2(mw_run *run, const mw_data *data, const void *any_opti
         MW_TRY(fit_rank(run, &a, lowest + count, &fits[count]));
     if (count > 1)
         MW_TRY(choose_rank(run, &a, fits, lowest, count, &chosen));
-    return report(run, &a, &fits[chosen], lowest + chosen);
+    MW_TRY(report(run, &a, &fits[chosen], lowest + chosen));
+    return count > 1 ? draw_selection(run) : MW_OK;
 }

@@ -39,8 +39,6 @@ static const mw_output predicted[] = {
 };
 
 static const char *const citations[] = {
-    "Harshman, R. A. (1972). PARAFAC2: Mathematical and technical notes. UCLA Working Papers in "
-    "Phonetics 22, 30-44.",
     "Kiers, H. A. L., ten Berge, J. M. F. and Bro, R. (1999). PARAFAC2 - Part I. A direct fitting "
     "algorithm for the PARAFAC2 model. Journal of Chemometrics 13, 275-294.",
     NULL,
@@ -51,7 +49,7 @@ const mw_method mw_parafac2_method = {
     .title = "PARAFAC2",
     .question =
         "Which components do groups of rows share, and how strongly does each group show them?",
-    .example = "examples/spi_survey.csv --group group --rank 5 --center row --nonnegative weights",
+    .example = "examples/shifting_peaks.csv --rank 1:3 --nonnegative all",
     .citations = citations,
     MW_USES({MW_HOLDS_ARRAY, "{layout} --rank 1:3"},
             {MW_HOLDS_MEASUREMENTS, "{layout} --group {group} --rank 2"}),

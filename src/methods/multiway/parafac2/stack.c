@@ -1,20 +1,46 @@
 #include "methods/multiway/parafac2/stack.h"
 
+#include "core/parallel.h"
 #include "core/result.h"
 #include "methods/multiway/parafac2/compress.h"
 
 #include <math.h>
+#include <string.h>
 
-static size_t count_missing(const double *values, size_t count)
+enum { CELLS_PER_BLOCK = 1 << 16 };
+
+typedef struct counting {
+    mw_matrix rows;
+    size_t *n_missing;
+} counting;
+
+static mw_status count_missing_in_rows(mw_run *run, void *argument, size_t begin, size_t end)
 {
-    size_t n_missing = 0;
-    for (size_t j = 0; j < count; j++)
-        n_missing += isnan(values[j]) != 0;
-    return n_missing;
+    (void)run;
+    const counting *job = argument;
+    for (size_t i = begin; i < end; i++) {
+        size_t count = 0;
+        for (size_t j = 0; j < job->rows.n_columns; j++)
+            count += isnan(mw_row(job->rows, i)[j]) != 0;
+        job->n_missing[i] = count;
+    }
+    return MW_OK;
+}
+
+/* For each row of the array. */
+static mw_status count_missing(mw_run *run, const mw_tensor *tensor, size_t n_columns,
+                               size_t **n_missing)
+{
+    const mw_matrix rows = mw_matrix_view(tensor->values, tensor->n_cells / n_columns, n_columns);
+    MW_NEW(run, *n_missing, rows.n_rows);
+    if (tensor->n_missing == 0)
+        return MW_OK;
+    return mw_parallel_for(run, rows.n_rows, 1 + CELLS_PER_BLOCK / n_columns, count_missing_in_rows,
+                           &(counting){rows, *n_missing});
 }
 
 /* Keeps the rows that have a value, and the combinations of groups that have such a row. */
-static mw_status find_rows(mw_run *run, mw_stack *stack)
+static mw_status find_rows(mw_run *run, const size_t *n_missing, mw_stack *stack)
 {
     const mw_tensor *tensor = &stack->grouped->array.tensor;
     mw_slices *slices = &stack->slices;
@@ -25,11 +51,9 @@ static mw_status find_rows(mw_run *run, mw_stack *stack)
     MW_NEW(run, slices->first_row, groups->count + 1);
     for (size_t s = 0; s < groups->count; s++) {
         for (size_t place = s * height; place < (s + 1) * height; place++) {
-            const size_t n_missing = count_missing(tensor->values + place * n_columns,
-                                                   tensor->n_missing ? n_columns : 0);
-            if (n_missing < n_columns) {
+            if (n_missing[place] < n_columns) {
                 stack->place[n_rows++] = place;
-                slices->n_missing += n_missing;
+                slices->n_missing += n_missing[place];
             }
         }
         if (n_rows == slices->first_row[n_slices])
@@ -83,33 +107,77 @@ static mw_status require_rows(mw_run *run, const mw_stack *stack, size_t rank)
     return MW_OK;
 }
 
-static mw_status copy_rows(mw_run *run, mw_stack *stack)
+typedef struct copying {
+    const mw_stack *stack;
+    const size_t *first_missing; /* of each slice, in the list of them all */
+} copying;
+
+/* Rows that overlay the array stay within their own slice of it, so that threads do not meet. */
+static double *room_for_slice(const mw_stack *stack, size_t slice)
 {
-    mw_slices *slices = &stack->slices;
+    const mw_slices *slices = &stack->slices;
+    const size_t first = slices->first_row[slice];
+    const bool overlays = slices->rows.values == stack->grouped->array.tensor.values;
+    return mw_row(slices->rows, overlays ? stack->place[first] : first);
+}
+
+static mw_status copy_slices(mw_run *run, void *argument, size_t begin, size_t end,
+                             double *means_ss)
+{
+    const copying *job = argument;
+    const mw_stack *stack = job->stack;
+    const mw_slices *slices = &stack->slices;
     const size_t n_columns = slices->columns.count;
     const double scale = 1 / stack->unit;
-    double *sums, *counts;
+    double *sums, *gaps;
     MW_NEW(run, sums, n_columns);
-    MW_NEW(run, counts, n_columns);
-    MW_NEW_UNSET(run, slices->missing, slices->n_missing);
-    size_t *missing = slices->missing;
-    for (size_t s = 0; s < slices->groups.count; s++) {
-        for (size_t i = slices->first_row[s]; i < slices->first_row[s + 1]; i++) {
+    MW_NEW(run, gaps, n_columns);
+    for (size_t s = begin; s < end; s++) {
+        size_t *missing = slices->missing + job->first_missing[s];
+        const bool has_gaps = job->first_missing[s + 1] > job->first_missing[s];
+        double *to = room_for_slice(stack, s);
+        for (size_t i = slices->first_row[s]; i < slices->first_row[s + 1]; i++, to += n_columns) {
             const double *from = stack->grouped->array.tensor.values + stack->place[i] * n_columns;
-            double *to = mw_row(slices->rows, i);
-            for (size_t j = 0; j < n_columns; j++) {
-                const bool is_missing = isnan(from[j]);
-                if (is_missing)
+            for (size_t j = 0; j < n_columns; j++)
+                to[j] = from[j] * scale;
+            for (size_t j = 0; has_gaps && j < n_columns; j++)
+                if (isnan(to[j])) {
                     *missing++ = i * n_columns + j;
-                to[j] = is_missing ? 0 : from[j] * scale;
+                    to[j] = 0;
+                    gaps[j]++;
+                }
+            for (size_t j = 0; j < n_columns; j++)
                 sums[j] += to[j];
-                counts[j] += !is_missing;
-            }
         }
+        const double n_rows = (double)(slices->first_row[s + 1] - slices->first_row[s]);
         for (size_t j = 0; j < n_columns; j++) {
-            stack->means_ss += pow(sums[j] * stack->unit, 2) / fmax(counts[j], 1);
-            sums[j] = counts[j] = 0;
+            *means_ss += pow(sums[j] * stack->unit, 2) / fmax(n_rows - gaps[j], 1);
+            sums[j] = gaps[j] = 0;
         }
+    }
+    return MW_OK;
+}
+
+static mw_status copy_rows(mw_run *run, const size_t *n_missing, mw_stack *stack)
+{
+    mw_slices *slices = &stack->slices;
+    const size_t n_slices = slices->groups.count, n_columns = slices->columns.count;
+    size_t *first_missing;
+    MW_NEW(run, first_missing, n_slices + 1);
+    MW_NEW_UNSET(run, slices->missing, slices->n_missing);
+    for (size_t s = 0; s < n_slices; s++) {
+        first_missing[s + 1] = first_missing[s];
+        for (size_t i = slices->first_row[s]; i < slices->first_row[s + 1]; i++)
+            first_missing[s + 1] += n_missing[stack->place[i]];
+    }
+    const size_t block = 1 + CELLS_PER_BLOCK * n_slices / (slices->rows.n_rows * n_columns);
+    MW_TRY(mw_parallel_sum(run, n_slices, block, copy_slices, &(copying){stack, first_missing}, 1,
+                           &stack->means_ss));
+    for (size_t s = 0; s < n_slices; s++) {
+        const mw_matrix slice = mw_slice_of(slices, slices->rows, s);
+        if (slice.values != room_for_slice(stack, s))
+            memmove(slice.values, room_for_slice(stack, s),
+                    slice.n_rows * n_columns * sizeof(double));
     }
     return MW_OK;
 }
@@ -159,8 +227,10 @@ mw_status mw_stack_slices(mw_run *run, const mw_grouped_array *grouped, size_t r
     MW_TRY(mw_cross_side(run, 0, grouped->n_groupings, tensor->extent, &stack->slices.groups));
     MW_TRY(mw_cross_side(run, first, tensor->n_modes - first, tensor->extent + first,
                          &stack->slices.columns));
-    MW_TRY(find_rows(run, stack));
+    size_t *n_missing;
+    MW_TRY(count_missing(run, tensor, stack->slices.columns.count, &n_missing));
+    MW_TRY(find_rows(run, n_missing, stack));
     MW_TRY(name_slices(run, stack));
     MW_TRY(require_rows(run, stack, rank));
-    return grouped->holds_covariances ? take_roots(run, stack) : copy_rows(run, stack);
+    return grouped->holds_covariances ? take_roots(run, stack) : copy_rows(run, n_missing, stack);
 }

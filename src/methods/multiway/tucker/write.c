@@ -73,16 +73,15 @@ static mw_status add_core_view(mw_run *run, const mw_tensor *tensor, const mw_ce
 {
     const bool draws = core->n_modes == 3 && core->extent[2] <= MOST_PANELS;
     mw_view view = {.kind = "table", .title = "Core", .tables = MW_LABELS_OF("core")};
-    const mw_values heatmap =
-        MW_SETTINGS({"y", .text = "mode1"}, {"x", .text = "mode2"}, {"facet", .text = "mode3"},
-                    {"value", .text = "weight"}, {"y-title", .text = tensor->modes[0].name},
-                    {"x-title", .text = tensor->modes[1].name});
-    view.caption = "How strongly each combination of components is at work.";
+    const mw_values heatmap = MW_SETTINGS(
+        {"y", .text = "mode1"}, {"x", .text = "mode2"}, {"facet", .text = "mode3"},
+        {"value", .text = "weight"}, {"y-title", .text = tensor->modes[0].name},
+        {"x-title", .text = tensor->modes[1].name}, {"facet-title", .text = tensor->modes[2].name});
+    view.caption = "How strongly each combination of components is at work. The numbers along the "
+                   "sides, and of the panels, count each mode's components.";
     if (draws) {
         view.kind = "heatmap";
         view.settings = heatmap;
-        MW_TRY(mw_format(run, &view.caption, "%s The panels belong to %s.", view.caption,
-                         tensor->modes[2].name));
     }
     return mw_add_view(run, &view);
 }
@@ -140,9 +139,10 @@ static mw_status write_model(mw_run *run, const mw_tensor *tensor, const mw_tuck
         MW_TRY(move_scale_to_first_mode(run, model, total_ss));
     for (int n = 0; n < tensor->n_modes; n++)
         if (mw_has_mode(model->reduced, n))
-            MW_TRY(mw_write_components(run, n, &tensor->modes[n], model->components.factor[n]));
+            MW_TRY(mw_add_components(run, n, &tensor->modes[n], model->components.factor[n]));
     MW_TRY(mw_save_modes(run, "reduced-modes", model->reduced));
-    return write_core(run, tensor, model, weights.values, total_ss);
+    MW_TRY(write_core(run, tensor, model, weights.values, total_ss));
+    return mw_draw_components(run, tensor, model->reduced);
 }
 
 static mw_status write_selection(mw_run *run, const mw_cells *x, const mw_tucker_ranks *list)
