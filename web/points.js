@@ -126,6 +126,6 @@ export function pointLabelLayers({ settings }, { drawn, all, arrows = [] }, plan
     const count = settings.labels === "none" ? 0 : Number(settings.labels) || usual;
     // A few points among many others, such as columns among rows, are what the map is read by.
     const rest = sets.flatMap((set) => set.filter(({ strong }) => !strong).map((anchor, rank) =>
-        (rank < count ? { ...anchor, needed: 2 * set.length < drawn.length } : { ...anchor, text: undefined })));
+        (rank < count && anchor.datum.set === (settings["labelled-set"] ?? anchor.datum.set) ? { ...anchor, needed: 2 * set.length < drawn.length } : { ...anchor, text: undefined })));
     return labelLayers([...first, ...rest], { ...plane, fontSize: 0.92 * look.fontSize });
 }

@@ -48,7 +48,7 @@ static mw_status analyse(mw_run *run, const mw_data *data, const void *given)
     MW_TRY(mw_read_mds_input(run, data, options, &p, &weights, &s.is_computed));
     s.objects = p.objects;
     s.kind = p.kind;
-    s.origin = p.kind == MW_SIMILARITY ? largest_of(&p) : 0;
+    s.identity = p.kind == MW_SIMILARITY ? largest_of(&p) : 0;
     MW_TRY(mw_rank_pairs(run, &s, p.values, weights));
     mw_release(run, p.values);
     if (options->symmetrise)
@@ -58,6 +58,7 @@ static mw_status analyse(mw_run *run, const mw_data *data, const void *given)
     mw_map map;
     MW_TRY(mw_choose_map(run, &s, options->dims, options->iterations, &map));
     MW_TRY(mw_report_map(run, &map, mw_traits_beside(&p)));
+    MW_TRY(mw_show_map(run, &map, mw_traits_beside(&p)));
     MW_TRY(mw_add_count(run, "missing_pairs", p.n_objects * (p.n_objects - 1) / 2 - s.n_cells));
     return mw_report_diagnostics(run, &map, options->dims);
 }

@@ -106,6 +106,22 @@ void mw_name_leading_regions(const mw_region_plan *plan, mw_panels *panels)
     }
 }
 
+static mw_status report_best_shape(mw_run *run, const mw_items *items, const mw_facet *facet,
+                                   const mw_panel *best)
+{
+    mw_panels panels = {.names = MW_LABELS_OF(""),
+                        .panel = best,
+                        .items = &items->mode,
+                        .points = "regions",
+                        .curves = "boundaries",
+                        .caption = "Items that correlate lie close together. The lines are the "
+                                   "division that best keeps the colours apart."};
+    name_levels(facet, &panels);
+    MW_TRY(mw_format(run, &panels.title, "Map, with %s regions of \"%s\"", shape_names[facet->best],
+                     facet->name));
+    return mw_report_panels(run, &panels);
+}
+
 static mw_status report_facet(mw_run *run, const mw_items *items, const mw_facet *facet,
                               size_t number, const mw_panel *of_shape)
 {
@@ -113,6 +129,7 @@ static mw_status report_facet(mw_run *run, const mw_items *items, const mw_facet
                         .names = {MW_N_SHAPES, shape_names},
                         .panel = of_shape,
                         .items = &items->mode,
+                        .hides_labels = true,
                         .caption = "The best division by parallel lines, by circles and by rays. A "
                                    "facet fits a shape if each region holds one colour."};
     name_levels(facet, &panels);
@@ -178,6 +195,8 @@ static mw_status report_facets(mw_run *run, const mw_items *items, mw_matrix map
             if (of_shape[shape].regions.n_correct > of_shape[facet->best].regions.n_correct)
                 facet->best = shape;
         }
+        if (f == 0)
+            MW_TRY(report_best_shape(run, items, facet, &of_shape[facet->best]));
         MW_TRY(report_facet(run, items, facet, f + 1, of_shape));
     }
     return add_partitions(run, plan, fits);

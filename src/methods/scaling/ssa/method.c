@@ -35,6 +35,7 @@ static mw_status analyse(mw_run *run, const mw_data *data, const void *given)
     mw_scaling s = {.source = items.source,
                     .objects = items.mode,
                     .kind = items.kind,
+                    .identity = items.kind == MW_SIMILARITY ? 1 : 0,
                     .is_computed = true,
                     .ties_approach = options->ties};
     mw_map map;
@@ -42,6 +43,8 @@ static mw_status analyse(mw_run *run, const mw_data *data, const void *given)
     MW_TRY(mw_choose_map(run, &s, options->dims, options->iterations, &map));
     MW_TRY(report_map(run, &map, items.traits));
     MW_TRY(mw_report_regions(run, &items, map.points, &plan));
+    if (map.points.n_columns != 2 || (plan.n_facets == 0 && plan.centre == MW_MISSING_CODE))
+        MW_TRY(mw_show_map(run, &map, items.traits));
     if (items.groups.count > 0)
         MW_TRY(mw_compare_groups(run, &items, &map, &plan, options->iterations));
     MW_TRY(add_correlations(run, &items));
@@ -69,6 +72,8 @@ static const mw_output outputs[] = {
     MW_MAP_OUTPUTS,
     {"correlations", "The matrix that was scaled"},
     {"partitions", "For each facet and shape: how many items lie in their level's region"},
+    {"regions", "For the first facet in its best shape: every item's level and region"},
+    {"boundaries", "The lines between those regions"},
     {"regions-N",
      "For the Nth facet and each shape: every item's level, and the region it lies in"},
     {"boundaries-N", "The lines, circles and rays between those regions"},

@@ -1,5 +1,7 @@
 #include "methods/scaling/ssa/panels.h"
 
+#include "methods/scaling/stress/output.h"
+
 #include <math.h>
 
 enum { CIRCLE_STEPS = 72, MOST_LABELLED = 30 };
@@ -120,10 +122,13 @@ mw_status mw_report_panels(mw_run *run, const mw_panels *panels)
                         .settings = MW_SETTINGS(
                             {"x", .text = "dim1"},
                             {"y", .text = panels->panel->map.n_columns > 1 ? "dim2" : NULL},
+                            MW_MAP_TITLES(panels->panel->map.n_columns),
                             {"facet", .text = panels->column}, {"color", .text = colour},
                             {"color-title", .text = panels->level_title},
                             {"curves", .text = has_curves ? panels->curves : NULL},
-                            {"labels", .text = is_crowded ? "10" : "all"}, {"wide", .text = "true"},
-                            {"rows", .text = "50000"})}));
+                            {"labels", .text = panels->hides_labels ? "none"
+                                               : is_crowded         ? "10"
+                                                                    : "all"},
+                            {"wide", .text = "true"}, {"rows", .text = "50000"})}));
     return add_points(run, panels);
 }

@@ -19,6 +19,7 @@ typedef struct mw_panels {
     const char *level_title;     /* what the levels are levels of */
     const char *points, *curves; /* the names of the two tables */
     const char *title, *caption;
+    bool hides_labels;
 } mw_panels;
 
 /* Adds the table of curves and the view, and begins the table of points, with a row for each panel

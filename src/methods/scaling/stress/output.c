@@ -4,21 +4,46 @@
 
 enum { MOST_SHEPARD_ROWS = 200000, MOST_CURVE_POINTS = 1000, MOST_COLOURS = 20 };
 
-/* A map has collapsed if its stress is below this, and many cells have a distance below this share
- * of the usual one. */
-static const double NEXT_TO_NOTHING = 0.01;
+/* A map has collapsed if a share of its cells lie within some part of the usual distance: a few
+ * very close with next to no stress, or else a great many fairly close. */
+static const struct {
+    double most_stress, part, share;
+} COLLAPSES[] = {{0.01, 0.01, 0.05}, {INFINITY, 0.05, 1.0 / 3}};
 
-/* Leaves out the most alike cells, which may be true duplicates. */
-static double share_shrunk(const mw_map *map)
+static bool is_of_duplicates(const mw_scaling *s, size_t cell)
+{
+    const uint16_t *members = s->members + cell * s->arity;
+    return s->proximities[cell] == s->identity ||
+           (members[0] == members[1] && members[0] == members[s->arity - 1]);
+}
+
+/* The share of the cells that have shrunk, or 0 if the map has not collapsed. */
+static double share_collapsed(const mw_map *map)
 {
     const mw_scaling *s = map->shepard.scaling;
     const double *distances = map->shepard.distances;
-    const size_t first = mw_tie_at(s, 0, &(size_t){0}).end;
     const double usual = sqrt(mw_dot(distances, distances, s->n_cells) / (double)s->n_cells);
-    size_t n_shrunk = 0;
-    for (size_t cell = first; cell < s->n_cells; cell++)
-        n_shrunk += distances[cell] < NEXT_TO_NOTHING * usual;
-    return n_shrunk < 2 ? 0 : (double)n_shrunk / (double)s->n_cells;
+    for (size_t kind = 0; kind < MW_COUNT(COLLAPSES); kind++) {
+        size_t n_shrunk = 0;
+        if (map->stress.value[MW_STRESS_1] >= COLLAPSES[kind].most_stress)
+            continue;
+        for (size_t cell = 0; cell < s->n_cells; cell++)
+            n_shrunk +=
+                distances[cell] < COLLAPSES[kind].part * usual && !is_of_duplicates(s, cell);
+        if (n_shrunk > 1 && (double)n_shrunk >= COLLAPSES[kind].share * (double)s->n_cells)
+            return (double)n_shrunk / (double)s->n_cells;
+    }
+    return 0;
+}
+
+static const char *farthest_object(const mw_map *map)
+{
+    const mw_labels objects = map->shepard.scaling->objects.labels;
+    size_t farthest = 0;
+    for (size_t i = 1; i < objects.count; i++)
+        if (fabs(*mw_row(map->points, i)) > fabs(*mw_row(map->points, farthest)))
+            farthest = i;
+    return objects.text[farthest];
 }
 
 mw_status mw_warn_of_degeneracy(mw_run *run, const mw_map *map, const char *name,
@@ -27,26 +52,27 @@ mw_status mw_warn_of_degeneracy(mw_run *run, const mw_map *map, const char *name
     const mw_scaling *s = map->shepard.scaling;
     const size_t dims = map->points.n_columns;
     const size_t n_free = (map->points.n_rows - 1) * dims - dims * (dims - 1) / 2 - 1;
-    const double shrunk = share_shrunk(map);
     *health = MW_SOUND;
-    if (s->level == MW_ORDINAL && s->n_cells < 2 * n_free)
-        *health = MW_UNDERDETERMINED;
-    if (s->level == MW_ORDINAL && map->stress.value[MW_STRESS_1] < NEXT_TO_NOTHING &&
-        shrunk >= 0.05)
+    if (s->level != MW_ORDINAL)
+        return MW_OK;
+    const double shrunk = share_collapsed(map);
+    if (shrunk > 0) {
         *health = MW_COLLAPSED;
-    if (*health == MW_COLLAPSED)
         return mw_warn(run,
                        "%s is degenerate: it has collapsed into a few points, with %.0f%% of the "
-                       "%s at next to no distance, so its stress near zero means nothing. Some "
-                       "groups, or an outlier, lie far from all else. Map each group by itself, or "
-                       "use mds --level interval.",
-                       name, 100 * shrunk, mw_cell_noun(s));
-    if (*health == MW_UNDERDETERMINED)
-        return mw_warn(run,
-                       "%s has %zu free coordinates for only %zu %s, so even random data would "
-                       "have a low stress. Use fewer dimensions or more objects.",
-                       name, n_free, s->n_cells, mw_cell_noun(s));
-    return MW_OK;
+                       "%s at next to no distance, so its low stress means nothing. Some groups or "
+                       "outliers lie far from all else, \"%.100s\" the farthest. %s.",
+                       name, 100 * shrunk, mw_cell_noun(s), farthest_object(map),
+                       s->arity == 2 ? "Map each group by itself, or use mds --level interval"
+                                     : "Leave out rare objects, or use --ties secondary");
+    }
+    if (s->n_cells >= 2 * n_free)
+        return MW_OK;
+    *health = MW_UNDERDETERMINED;
+    return mw_warn(run,
+                   "%s has %zu free coordinates for only %zu %s, so even random data would have a "
+                   "low stress. Use fewer dimensions or more objects.",
+                   name, n_free, s->n_cells, mw_cell_noun(s));
 }
 
 /* An object's stress is that of its cells, against an even part of the whole map's norm. */
@@ -136,7 +162,13 @@ mw_status mw_report_map(mw_run *run, const mw_map *map, mw_column_list traits)
     MW_TRY(mw_begin_mode_table(run, "components-1", &s->objects));
     MW_TRY(mw_add_matrix(run, "dim", map->points.values, dims));
     MW_TRY(add_points(run, map, traits));
-    MW_TRY(add_summary(run, map));
+    return add_summary(run, map);
+}
+
+mw_status mw_show_map(mw_run *run, const mw_map *map, mw_column_list traits)
+{
+    const mw_scaling *s = map->shepard.scaling;
+    const size_t dims = map->points.n_columns;
     return mw_add_view(
         run, &(mw_view){.kind = "map",
                         .title = "Map",

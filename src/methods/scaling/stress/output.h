@@ -20,9 +20,11 @@
     "Kruskal, J. B. (1964). Multidimensional scaling by optimizing goodness of fit to a "          \
     "nonmetric hypothesis. Psychometrika, 29, 1-27."
 
-/* The tables `components-1` and `points`, the statistics, the first finding and the procedure, and
- * the map's view. `traits` have a row for each object. */
+/* The tables `components-1` and `points`, the statistics, the first finding and the procedure.
+ * `traits` have a row for each object. */
 mw_status mw_report_map(mw_run *run, const mw_map *map, mw_column_list traits);
+
+mw_status mw_show_map(mw_run *run, const mw_map *map, mw_column_list traits);
 
 /* The Shepard diagram, the stress of each point, the scree plot of a range, and the starts. */
 mw_status mw_report_diagnostics(mw_run *run, const mw_map *map, mw_sizes dims);
@@ -33,9 +35,15 @@ typedef enum mw_map_health { MW_SOUND, MW_COLLAPSED, MW_UNDERDETERMINED } mw_map
 mw_status mw_warn_of_degeneracy(mw_run *run, const mw_map *map, const char *name,
                                 mw_map_health *health);
 
+#define MW_MAP_TITLES(dims)                                                                        \
+    {"x-title", .text = "Dimension 1"},                                                            \
+    {                                                                                              \
+        "y-title", .text = (dims) > 1 ? "Dimension 2" : NULL                                       \
+    }
+
 /* The settings of a `map` view whose tables have the columns dim1 to dim`dims`. */
 #define MW_MAP_AXES(dims)                                                                          \
-    {"x", .text = "dim1"}, {"y", .text = (dims) > 1 ? "dim2" : NULL},                              \
+    {"x", .text = "dim1"}, {"y", .text = (dims) > 1 ? "dim2" : NULL}, MW_MAP_TITLES(dims),         \
     {                                                                                              \
         "axes", .text = "dim*"                                                                     \
     }

@@ -131,8 +131,7 @@ mw_status mw_rank_cells(mw_run *run, mw_scaling *s)
     MW_TRY(sort_cells(run, s));
     MW_TRY(find_ties(run, s));
     const double first = s->proximities[0], last = s->proximities[s->n_cells - 1];
-    if (s->level != MW_RATIO)
-        s->origin = first;
+    s->origin = s->level == MW_RATIO ? s->identity : first;
     s->span = last - s->origin;
     const bool are_equal = s->n_cells == 1 || mw_tie_at(s, 0, &(size_t){0}).end == s->n_cells;
     if (s->level == MW_RATIO ? s->span == 0 : are_equal)

@@ -23,7 +23,7 @@ typedef struct mw_scaling {
     mw_proximity kind;
     bool is_computed; /* so proximities that differ by rounding error are tied */
     bool is_weighted;
-    double origin; /* the proximity that the ratio level takes for a distance of 0 */
+    double identity; /* the proximity of an object with its duplicate, if there is one */
     mw_level level;
     mw_ties ties_approach;
     mw_stress_formula formula;
@@ -36,7 +36,8 @@ typedef struct mw_scaling {
 
     size_t n_ties;
     mw_tie *ties;
-    double span; /* (proximity - origin) / span is a dissimilarity of size 1 at most */
+    double origin; /* `identity` at the ratio level, and otherwise the first proximity */
+    double span;   /* (proximity - origin) / span is a dissimilarity of size 1 at most */
 } mw_scaling;
 
 static inline size_t mw_count_objects(const mw_scaling *s)

@@ -106,33 +106,12 @@ mw_status mw_report_asymmetric_cells(mw_run *run, const mw_triads *table, const 
                                                 {"x-title", .text = "Standardised residual"})});
 }
 
-/* A label that only one way uses may be another's, spelt differently. */
-static mw_status warn_of_lone_objects(mw_run *run, const mw_triads *table)
-{
-    unsigned *ways;
-    const char **names, *listed;
-    size_t count = 0;
-    MW_NEW(run, ways, table->n_objects);
-    MW_NEW(run, names, table->n_objects);
-    for (size_t at = 0; at < table->n_cells; at++)
-        for (unsigned way = 0; way < (unsigned)table->n_ways; way++)
-            ways[table->cells[at].object[way]] |= 1U << way;
-    for (size_t object = 0; object < table->n_objects; object++)
-        if (__builtin_popcount(ways[object]) == 1)
-            names[count++] = table->objects.labels.text[object];
-    if (count == 0)
-        return MW_OK;
-    MW_TRY(mw_list_in_words(run, (mw_labels){count, names}, MOST_NAMED, &listed));
-    return mw_warn(run,
-                   "The labels differ between the ways: only one of them has %s. If that is "
-                   "another spelling of an object, it makes the table look asymmetric.",
-                   listed);
-}
-
 mw_status mw_report_margins(mw_run *run, const mw_triads *table)
 {
     double *margin;
-    MW_TRY(warn_of_lone_objects(run, table));
+    const char *lone;
+    MW_TRY(mw_name_lone_objects(run, table, &lone));
+    MW_TRY(mw_warn_of_lone_objects(run, lone));
     MW_TRY(mw_begin_mode_table(run, "margins", &table->objects));
     for (int way = 0; way < table->n_ways; way++) {
         MW_NEW(run, margin, table->n_objects);

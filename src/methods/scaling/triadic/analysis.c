@@ -93,12 +93,15 @@ mw_status mw_analyse_triads(mw_run *run, const mw_data *data, const void *given)
     const bool takes_all = options->triples
                                ? options->triples == MW_TRIADIC_ALL
                                : repeats && (!cube.is_symmetric || cube.n < ENOUGH_OBJECTS);
+    if (cube.kind == MW_SIMILARITY && !takes_all)
+        MW_TRY(mw_set_aside_strays(run, &cube));
     MW_TRY(treat_asymmetry(run, &cube, options));
     mw_scaling s = {.source = cube.source,
                     .objects = cube.objects,
                     .arity = 3,
                     .slides = slides,
                     .kind = cube.kind,
+                    .identity = cube.kind == MW_SIMILARITY ? NAN : 0,
                     .is_computed = true,
                     .ties_approach = options->ties,
                     .formula = MW_STRESS_2};
@@ -106,12 +109,12 @@ mw_status mw_analyse_triads(mw_run *run, const mw_data *data, const void *given)
     MW_TRY(rank_triples(run, &cube, takes_all, &s));
     MW_TRY(mw_choose_map(run, &s, options->dims, options->iterations, &map));
     MW_TRY(mw_report_map(run, &map, (mw_column_list){0}));
+    MW_TRY(mw_show_map(run, &map, (mw_column_list){0}));
     MW_TRY(mw_add_flag(run, "symmetric", cube.is_symmetric));
     if (slides) {
         MW_TRY(report_slides(run, &map, cube.n));
         mw_average_orders(&cube);
     }
-    MW_TRY(
-        mw_compare_with_pairs(run, &cube, repeats && cube.is_symmetric, &map, options->iterations));
+    MW_TRY(mw_compare_with_pairs(run, &cube, repeats, &map, options->iterations));
     return mw_report_diagnostics(run, &map, options->dims);
 }

@@ -162,11 +162,6 @@ static mw_status count_list(mw_run *run, const mw_data *data, mw_column_list key
     return MW_OK;
 }
 
-static size_t object_in_place(const mw_cube *cube, size_t place)
-{
-    return cube->objects.write_order ? (size_t)cube->objects.write_order[place] : place;
-}
-
 static mw_status add_conditional(mw_run *run, const mw_cube *cube)
 {
     static const char *const ways[] = {"first", "second", "third"};
@@ -179,8 +174,9 @@ static mw_status add_conditional(mw_run *run, const mw_cube *cube)
     for (size_t cell = 0, row = 0; cell < n * n * n; cell++) {
         if (cell / n % n < cell / (n * n))
             continue;
-        const size_t i = object_in_place(cube, cell / (n * n));
-        const size_t j = object_in_place(cube, cell / n % n), k = object_in_place(cube, cell % n);
+        const size_t i = mw_object_in_place(cube, cell / (n * n));
+        const size_t j = mw_object_in_place(cube, cell / n % n),
+                     k = mw_object_in_place(cube, cell % n);
         objects[row] = (int32_t)i;
         objects[n_rows + row] = (int32_t)j;
         objects[2 * n_rows + row] = (int32_t)k;
@@ -201,7 +197,7 @@ static mw_status add_tables(mw_run *run, const mw_cube *cube)
 {
     MW_TRY(mw_begin_mode_table(run, "marginal", &cube->objects));
     for (size_t place = 0; place < cube->n; place++) {
-        const size_t j = object_in_place(cube, place);
+        const size_t j = mw_object_in_place(cube, place);
         MW_TRY(mw_add_column(run, cube->objects.labels.text[j], mw_cube_at(cube, j, j, 0), 1));
     }
     if (cube->n <= MOST_OBJECTS_LISTED)

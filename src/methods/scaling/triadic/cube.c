@@ -1,5 +1,6 @@
 #include "methods/scaling/triadic/cube.h"
 
+#include "core/long_form.h"
 #include "core/memory.h"
 #include "methods/scaling/stress/scaling.h"
 
@@ -41,6 +42,50 @@ mw_status mw_allocate_cube(mw_run *run, mw_cube *cube)
                            cube->source, n));
     MW_NEW(run, cube->values, n * n * n);
     return MW_OK;
+}
+
+/* Returns the number of objects that are held, which is all if the values are no counts. */
+static size_t find_held(const mw_cube *cube, bool *is_held)
+{
+    size_t n_held = 0;
+    for (size_t i = 0; i < cube->n; i++)
+        for (size_t j = 0; j < cube->n; j++)
+            for (size_t k = 0; k < cube->n; k++) {
+                const double count = *mw_cube_at(cube, i, j, k);
+                if (count < 0)
+                    return cube->n;
+                if (count != 0 && i != j && j != k && i != k)
+                    is_held[i] = is_held[j] = is_held[k] = true;
+            }
+    for (size_t i = 0; i < cube->n; i++)
+        n_held += is_held[i];
+    return n_held;
+}
+
+mw_status mw_set_aside_strays(mw_run *run, mw_cube *cube)
+{
+    const mw_mode all = cube->objects;
+    const size_t n = cube->n;
+    bool is_held[MW_MOST_TRIADIC_OBJECTS] = {0};
+    const size_t n_held = find_held(cube, is_held);
+    if (n_held == n || n_held == 0)
+        return MW_OK;
+    for (size_t cell = 0, n_kept = 0; cell < n * n * n; cell++)
+        if (is_held[cell / (n * n)] && is_held[cell / n % n] && is_held[cell % n])
+            cube->values[n_kept++] = cube->values[cell];
+    const char **names, *listed;
+    MW_NEW(run, names, n);
+    for (size_t place = 0, held = 0, stray = n_held; place < n; place++) {
+        const size_t i = mw_object_in_place(cube, place);
+        names[is_held[i] ? held++ : stray++] = all.labels.text[i];
+    }
+    cube->n = n_held;
+    cube->objects.labels = (mw_labels){n_held, names};
+    if (all.write_order)
+        MW_TRY(mw_sort_mode(run, all.name, cube->objects.labels, &cube->objects));
+    MW_TRY(mw_list_in_words(run, (mw_labels){n - n_held, names + n_held}, 10, &listed));
+    return mw_warn(run, "Objects that never occur with two others were left off the map: %s.",
+                   listed);
 }
 
 void mw_average_orders(const mw_cube *cube)

@@ -19,6 +19,12 @@ static inline double *mw_cube_at(const mw_cube *cube, size_t i, size_t j, size_t
     return cube->values + (i * cube->n + j) * cube->n + k;
 }
 
+/* The object that is written in this place. */
+static inline size_t mw_object_in_place(const mw_cube *cube, size_t place)
+{
+    return cube->objects.write_order ? (size_t)cube->objects.write_order[place] : place;
+}
+
 /* Steps through the triples i <= j <= k from {0, 0, 0}. False after the last. */
 bool mw_next_sorted_triple(size_t n, size_t triple[3]);
 
@@ -27,6 +33,10 @@ void mw_list_orders(const mw_cube *cube, const size_t triple[3], double *cells[M
 
 /* Zeroed. Fails if there are too few or too many objects. */
 mw_status mw_allocate_cube(mw_run *run, mw_cube *cube);
+
+/* Of a cube of counts, takes out and names the objects that never occur with two others. Nothing
+ * would hold them, and the rest of the map would collapse as they drift away. */
+mw_status mw_set_aside_strays(mw_run *run, mw_cube *cube);
 
 /* Gives every order of a triple the mean of those that are known. */
 void mw_average_orders(const mw_cube *cube);

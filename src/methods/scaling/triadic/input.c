@@ -104,6 +104,21 @@ static mw_status settle_kind(mw_run *run, mw_cube *cube, bool are_counts)
     return MW_OK;
 }
 
+/* In a table that lists each order, a label that only one way uses is likely a slip. */
+static mw_status check_labels(mw_run *run, const mw_cube *cube, const mw_triads *triads,
+                              mw_absent absent)
+{
+    const char *lone;
+    MW_TRY(mw_name_lone_objects(run, triads, &lone));
+    if (lone && absent == MW_ABSENT_UNSAID)
+        return mw_fail(run, MW_BAD_DATA,
+                       "%s: the labels differ between the ways: only one of them has %.300s. Give "
+                       "each object the same name in every way, or say what the triples that are "
+                       "not listed stand for with --absent zero or --absent missing",
+                       cube->source, lone);
+    return mw_warn_of_lone_objects(run, lone);
+}
+
 static mw_status read_table(mw_run *run, const mw_data *data, const mw_triadic_options *options,
                             mw_cube *cube)
 {
@@ -117,10 +132,13 @@ static mw_status read_table(mw_run *run, const mw_data *data, const mw_triadic_o
         cube->values[cell] = UNLISTED;
     for (const mw_triad *cell = triads.cells; cell < triads.cells + triads.n_cells; cell++)
         *mw_cube_at(cube, cell->object[0], cell->object[1], cell->object[2]) = cell->value;
+    const mw_absent absent = triads.is_tally ? MW_ABSENT_ZERO : run->common->absent;
+    const bool has_one_order = is_one_sided(cube);
+    if (!has_one_order)
+        MW_TRY(check_labels(run, cube, &triads, absent));
     mw_release(run, triads.cells);
-    const bool mirrors = options->asymmetry != MW_TRIADIC_SLIDE && is_one_sided(cube);
     MW_TRY(
-        settle_cells(run, cube, triads.is_tally ? MW_ABSENT_ZERO : run->common->absent, mirrors));
+        settle_cells(run, cube, absent, has_one_order && options->asymmetry != MW_TRIADIC_SLIDE));
     return settle_kind(run, cube, are_counts || triads.is_tally);
 }
 

@@ -6,10 +6,12 @@
 /* The least congruence at which Nakayama (2014) calls two dimensions consistent. */
 static const double CONSISTENT = 0.9;
 
-/* Fills the lower triangle, and returns whether the pairs differ. */
-static bool collapse(const mw_cube *cube, bool uses_repeats, double *pairs)
+/* With fewer objects, the triples do not settle the parts of their pairs. */
+enum { FEWEST_FOR_PARTS = 5 };
+
+/* The mean over the third object or, with `uses_repeats`, over (i, i, j) and (i, j, j). */
+static void collapse(const mw_cube *cube, bool uses_repeats, double *pairs)
 {
-    double low = INFINITY, high = -INFINITY;
     for (size_t i = 0; i < cube->n; i++)
         for (size_t j = 0; j < i; j++) {
             double sum = 0, count = 0;
@@ -21,8 +23,62 @@ static bool collapse(const mw_cube *cube, bool uses_repeats, double *pairs)
                 }
             }
             pairs[i * cube->n + j] = count > 0 ? sum / count : NAN;
-            low = fmin(low, pairs[i * cube->n + j]);
-            high = fmax(high, pairs[i * cube->n + j]);
+        }
+}
+
+/* Each pair's mean squared disparity in its triples of different objects, in both triangles. */
+static mw_status average_squares(mw_run *run, const mw_shepard *shepard, double *pairs)
+{
+    const mw_scaling *s = shepard->scaling;
+    const size_t n = mw_count_objects(s);
+    double *counts;
+    MW_NEW(run, counts, n * n);
+    for (size_t cell = 0; cell < s->n_cells; cell++) {
+        const uint16_t *members = s->members + 3 * cell;
+        const double square = shepard->disparities[cell] * shepard->disparities[cell];
+        if (members[0] == members[1] || members[1] == members[2] || members[0] == members[2])
+            continue;
+        for (size_t m = 0; m < 3; m++) {
+            const size_t i = members[m], j = members[(m + 1) % 3];
+            pairs[j * n + i] = pairs[i * n + j] += square;
+            counts[j * n + i] = ++counts[i * n + j];
+        }
+    }
+    for (size_t cell = 0; cell < n * n; cell++)
+        pairs[cell] = counts[cell] > 0 ? pairs[cell] / counts[cell] : NAN;
+    return MW_OK;
+}
+
+/* The parts a that best give the squared disparities as a(i,j) + a(j,k) + a(i,k), but for a scale
+ * and a constant. A pair's mean alone would also tell how far its objects lie from all others. */
+static mw_status split_into_pairs(mw_run *run, const mw_shepard *shepard, double *pairs)
+{
+    const size_t n = mw_count_objects(shepard->scaling);
+    double *remoteness;
+    MW_NEW(run, remoteness, n);
+    MW_TRY(average_squares(run, shepard, pairs));
+    for (size_t i = 0; i < n; i++) {
+        double sum = 0, count = 0;
+        for (size_t j = 0; j < n; j++)
+            if (!isnan(pairs[i * n + j])) {
+                sum += pairs[i * n + j];
+                count++;
+            }
+        remoteness[i] = sum / fmax(count, 1) * (double)(n - 1) / (double)(2 * n - 6);
+    }
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; j < i; j++)
+            pairs[i * n + j] -= remoteness[i] + remoteness[j];
+    return MW_OK;
+}
+
+static bool do_pairs_differ(const double *pairs, size_t n)
+{
+    double low = INFINITY, high = -INFINITY;
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; j < i; j++) {
+            low = fmin(low, pairs[i * n + j]);
+            high = fmax(high, pairs[i * n + j]);
         }
     return high - low > 1e-9 * fabs(high);
 }
@@ -98,6 +154,7 @@ static mw_status add_views(mw_run *run, size_t dims)
                               "the triads tell another story than the pairs.",
                    .tables = {dims > 1 ? 3 : 2, tables},
                    .settings = MW_SETTINGS(MW_MAP_AXES(dims), {"sets", .text = "Triples,Pairs"},
+                                           {"labelled-set", .text = "Triples"},
                                            {"curves", .text = dims > 1 ? "links" : NULL},
                                            {"wide", .text = "true"})}));
     return mw_add_view(
@@ -109,15 +166,22 @@ static mw_status add_views(mw_run *run, size_t dims)
                                                 {"x-title", .text = "Congruence"})});
 }
 
-mw_status mw_compare_with_pairs(mw_run *run, const mw_cube *cube, bool uses_repeats,
+mw_status mw_compare_with_pairs(mw_run *run, const mw_cube *cube, bool has_repeats,
                                 const mw_map *triadic, int iterations)
 {
     const mw_matrix target = mw_rows(triadic->points, 0, cube->n);
-    double *pairs;
-    MW_NEW_UNSET(run, pairs, cube->n * cube->n);
-    if (!collapse(cube, uses_repeats, pairs))
-        return mw_warn(run, "All pairs have the same proximity, so only the triads give a map.");
+    const bool is_small = cube->n < FEWEST_FOR_PARTS, splits = !has_repeats && !is_small;
+    const bool uses_repeats = has_repeats && (cube->is_symmetric || !is_small);
     mw_scaling s = *triadic->shepard.scaling;
+    double *pairs;
+    MW_NEW(run, pairs, cube->n * cube->n);
+    if (splits)
+        MW_TRY(split_into_pairs(run, &triadic->shepard, pairs));
+    else
+        collapse(cube, uses_repeats, pairs);
+    if (!do_pairs_differ(pairs, cube->n))
+        return mw_warn(run, "All pairs have the same proximity, so only the triads give a map.");
+    s.kind = splits ? MW_DISSIMILARITY : s.kind;
     s.slides = false;
     mw_map map;
     mw_map_health health;
@@ -138,6 +202,7 @@ mw_status mw_compare_with_pairs(mw_run *run, const mw_cube *cube, bool uses_repe
                             "The pairs, %s, were scaled likewise, and their map was matched by "
                             "Procrustes rotation.",
                             uses_repeats ? "as the table gives them"
+                            : splits     ? "taken as the additive parts of the triples"
                                          : "averaged over the third object"));
     MW_TRY(add_links(run, target, matched));
     return add_views(run, target.n_columns);

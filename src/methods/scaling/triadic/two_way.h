@@ -4,7 +4,6 @@
 #include "methods/scaling/stress/search.h"
 #include "methods/scaling/triadic/cube.h"
 
-/* The cube is symmetric by now. With `uses_repeats` a pair's proximity is that of its triples
- * (i, i, j) and (i, j, j), and otherwise the mean over all third objects. */
-mw_status mw_compare_with_pairs(mw_run *run, const mw_cube *cube, bool uses_repeats,
+/* The cube's orders have been averaged. `has_repeats` says that its triples (i, i, j) hold data. */
+mw_status mw_compare_with_pairs(mw_run *run, const mw_cube *cube, bool has_repeats,
                                 const mw_map *triadic, int iterations);

@@ -16,3 +16,7 @@ typedef struct mw_triad_listing {
  * `n_ways` stays 0. */
 mw_status mw_list_triad_rows(mw_run *run, const mw_data *data, const mw_triad_rules *rules,
                              mw_triad_listing *listing);
+
+/* As mw_match_labels, but a label may also be known in another letter case, unless `labels` has
+ * that spelling too. */
+mw_status mw_match_objects(mw_run *run, mw_labels labels, mw_labels known, int32_t **positions);

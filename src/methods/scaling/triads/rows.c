@@ -1,7 +1,5 @@
 /* Finds the columns of a table that hold objects, and lists its rows as cells. */
 #include "core/column_lists.h"
-#include "core/dictionary.h"
-#include "core/keys.h"
 #include "core/long_form.h"
 #include "core/matching.h"
 #include "core/result.h"
@@ -21,9 +19,14 @@ typedef struct layout {
 /* Whether most labels of the shorter list, and a fair part of the longer, are in the other. */
 static mw_status share_objects(mw_run *run, mw_labels a, mw_labels b, bool *share)
 {
-    size_t n_shared;
-    MW_TRY(mw_count_shared_labels(run, a, b, &n_shared));
+    const size_t mark = mw_mark(run);
+    int32_t *positions = NULL;
+    size_t n_shared = 0;
+    MW_TRY(mw_match_objects(run, a, b, &positions));
+    for (size_t i = 0; i < a.count; i++)
+        n_shared += positions[i] != MW_MISSING_CODE;
     *share = 2 * n_shared > MW_MIN(a.count, b.count) && 4 * n_shared > MW_MAX(a.count, b.count);
+    mw_rewind(run, mark);
     return MW_OK;
 }
 
@@ -85,19 +88,33 @@ static mw_status find_spread(mw_run *run, layout *table)
     return MW_OK;
 }
 
-/* A square matrix has a row for each of its columns of numbers, and no other columns but labels. */
+/* A square matrix has columns that are named after its rows, or else a row for each of its columns
+ * of numbers and no other columns but labels. */
 static mw_status is_square(mw_run *run, const layout *table, bool *square)
 {
     const size_t n_rows = table->data->table.n_rows, n_columns = table->others.count;
+    mw_factor first;
+    mw_labels names;
+    *square = false;
+    if (n_columns == 0)
+        return MW_OK;
+    MW_TRY(mw_column_as_factor(run, table->data, table->data->table.columns, &first));
+    MW_TRY(mw_name_columns(run, table->others, &names));
+    const mw_labels row_names = table->data->table.row_names;
+    const mw_labels rows = row_names.count > 0 ? row_names : first.levels;
+    if (rows.count == n_rows)
+        MW_TRY(share_objects(run, rows, names, square));
+    if (*square)
+        return MW_OK;
     *square = n_columns >= n_rows && n_columns <= n_rows + 2;
     for (size_t j = 1; j < n_columns && *square; j++)
         MW_TRY(mw_holds_values(run, table->data, table->others.column[j], false, square));
-    if (*square && n_columns > 0)
-        *square = !is_named_like_value(table->others.column[n_columns - 1]);
+    *square &= !is_named_like_value(table->others.column[n_columns - 1]);
     return MW_OK;
 }
 
-/* The ways are the largest group of columns with the same labels; words count before numbers. */
+/* The ways are the largest group of columns with the labels of one of them, since in a list of
+ * sorted triples the first and the last may have few in common. Words count before numbers. */
 static mw_status find_ways(mw_run *run, layout *table)
 {
     const mw_column_list all = table->others;
@@ -109,7 +126,7 @@ static mw_status find_ways(mw_run *run, layout *table)
             MW_TRY(mw_column_as_factor(run, table->data, all.column[j], &factors[j]));
     for (size_t j = 0; j < all.count && table->ways.count <= MW_TRIAD_WAYS; j++) {
         mw_column_list group = {0};
-        for (size_t other = j; other < all.count; other++) {
+        for (size_t other = 0; other < all.count; other++) {
             bool share = false;
             MW_TRY(share_objects(run, factors[j].levels, factors[other].levels, &share));
             if (share)
@@ -203,12 +220,13 @@ static mw_status refuse_ways(mw_run *run, const layout *table, const mw_triad_ru
 {
     return mw_fail(run, MW_BAD_DATA,
                    "%s has %s columns with the same labels, and this method takes %s. Name them "
-                   "with --modes, and give each object the same name in all of them",
+                   "with --modes, and give each object the same name in all of them%s",
                    mw_source_name(table->data),
                    table->ways.count > MW_TRIAD_WAYS ? "more than three"
                    : table->ways.count == 2          ? "only two"
                                                      : "no two",
-                   rules->takes_pairs ? "two or three" : "three");
+                   rules->takes_pairs ? "two or three" : "three",
+                   rules->takes_pairs ? "" : ". For a list of baskets, give --modes BASKET,OBJECT");
 }
 
 /* Three columns of words and nothing else are all ways, so that labels that differ get named. */

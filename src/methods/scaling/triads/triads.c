@@ -1,6 +1,7 @@
 #include "core/dictionary.h"
 #include "core/long_form.h"
 #include "core/proximity_forms.h"
+#include "core/result.h"
 #include "core/text.h"
 #include "core/totals.h"
 #include "methods/scaling/triads/listing.h"
@@ -8,6 +9,8 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { MOST_RESPELT = 1000, MOST_NAMED = 3 };
 
 int mw_compare_triads(const void *a, const void *b)
 {
@@ -85,6 +88,23 @@ static mw_status list_as_given(mw_run *run, const mw_data *data, const mw_triad_
     return list_tensor(run, data, rules, &x, listing);
 }
 
+mw_status mw_match_objects(mw_run *run, mw_labels labels, mw_labels known, int32_t **positions)
+{
+    int32_t *own = NULL;
+    MW_TRY(mw_match_labels(run, labels, known, positions));
+    if (MW_MAX(labels.count, known.count) > MOST_RESPELT)
+        return MW_OK;
+    MW_TRY(mw_match_labels(run, known, labels, &own));
+    for (size_t i = 0; i < labels.count; i++) {
+        if ((*positions)[i] != MW_MISSING_CODE || mw_parse_number(labels.text[i], &(double){0}))
+            continue;
+        for (size_t k = 0; k < known.count; k++)
+            if (own[k] == MW_MISSING_CODE && mw_same_ignoring_case(labels.text[i], known.text[k]))
+                (*positions)[i] = (int32_t)k;
+    }
+    return MW_OK;
+}
+
 /* Turns each way's levels into positions among the objects of all ways. */
 static mw_status unite_objects(mw_run *run, const mw_data *data, const mw_triad_listing *listing,
                                mw_mode *objects)
@@ -94,10 +114,11 @@ static mw_status unite_objects(mw_run *run, const mw_data *data, const mw_triad_
     for (int way = 0; way < listing->n_ways; way++) {
         const mw_labels levels = listing->levels[way];
         const size_t n_before = all.count;
-        MW_NEW(run, code[way], levels.count);
+        MW_TRY(mw_match_objects(run, levels, mw_dictionary_labels(&all), &code[way]));
         for (size_t i = 0; i < levels.count; i++)
-            MW_TRY(mw_dictionary_add(run, &all, levels.text[i], strlen(levels.text[i]),
-                                     &code[way][i]));
+            if (code[way][i] == MW_MISSING_CODE)
+                MW_TRY(mw_dictionary_add(run, &all, levels.text[i], strlen(levels.text[i]),
+                                         &code[way][i]));
         if (n_before > 0 && levels.count > 0 && all.count == n_before + levels.count)
             return mw_fail(run, MW_BAD_DATA,
                            "%s: the row labels differ from the column labels: \"%.100s\" and "
@@ -154,4 +175,31 @@ mw_status mw_read_triads(mw_run *run, const mw_data *data, const mw_triad_rules 
                        mw_source_name(data),
                        triads->n_cells == 0 ? "no complete row" : "only one object");
     return merge_repeats(run, data, rules->counts || triads->is_tally, triads);
+}
+
+mw_status mw_name_lone_objects(mw_run *run, const mw_triads *triads, const char **listed)
+{
+    unsigned *ways;
+    const char **names;
+    size_t count = 0;
+    MW_NEW(run, ways, triads->n_objects);
+    MW_NEW(run, names, triads->n_objects);
+    for (size_t at = 0; at < triads->n_cells; at++)
+        for (unsigned way = 0; way < (unsigned)triads->n_ways; way++)
+            ways[triads->cells[at].object[way]] |= 1U << way;
+    for (size_t object = 0; object < triads->n_objects; object++)
+        if (__builtin_popcount(ways[object]) == 1)
+            names[count++] = triads->objects.labels.text[object];
+    *listed = NULL;
+    return count > 0 ? mw_list_in_words(run, (mw_labels){count, names}, MOST_NAMED, listed) : MW_OK;
+}
+
+mw_status mw_warn_of_lone_objects(mw_run *run, const char *listed)
+{
+    if (!listed)
+        return MW_OK;
+    return mw_warn(run,
+                   "The labels differ between the ways: only one of them has %s. If that is "
+                   "another spelling of an object, it makes the table look asymmetric.",
+                   listed);
 }

@@ -32,5 +32,9 @@ typedef struct mw_triads {
 mw_status mw_read_triads(mw_run *run, const mw_data *data, const mw_triad_rules *rules,
                          mw_triads *triads);
 
+/* The labels that only one way uses, which may be others' spelt differently; NULL if none. */
+mw_status mw_name_lone_objects(mw_run *run, const mw_triads *triads, const char **listed);
+mw_status mw_warn_of_lone_objects(mw_run *run, const char *listed);
+
 /* For qsort: row-major order. */
 int mw_compare_triads(const void *a, const void *b);

@@ -164,3 +164,10 @@ def test_faults_are_named(manyway, tmp_path):
     table.iloc[0, 1] += 1
     table.to_csv(path)
     assert "--symmetrise" in manyway.error("mds", path, *UNLIKE)
+
+
+@pytest.mark.parametrize(("within", "collapsed"), [(1, True), (0, False)])
+def test_tied_groups_collapse_unless_they_are_duplicates(manyway, tmp_path, within, collapsed):
+    apart = pdist(np.arange(9)[:, None] % 3) > 0
+    result = manyway("mds", write_pairs(tmp_path / "d.csv", np.where(apart, 5, within)), *UNLIKE)
+    assert result.statistics["degenerate"] == collapsed

@@ -133,3 +133,17 @@ def test_treatments(manyway, tmp_path):
 def test_bad_tables_are_named(manyway, tmp_path, text, words):
     (tmp_path / "bad.csv").write_text(text)
     assert words in manyway.error("symmetry-test", tmp_path / "bad.csv")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",x,y,note\nx,1,2,old\ny,8,4,new\n",
+        "from,note,x,y\nx,old,1,2\ny,new,8,4\n",
+        "before,after,count\nx,X,1\nx,Y,2\ny,X,8\ny,Y,4\n",
+    ],
+)
+def test_notes_and_letter_case_change_nothing(manyway, tmp_path, text):
+    (tmp_path / "t.csv").write_text(text)
+    result = manyway("symmetry-test", tmp_path / "t.csv")
+    assert result.statistics["symmetry_chi2"] == pytest.approx((8 - 2) ** 2 / (8 + 2))

@@ -101,3 +101,42 @@ def test_negative_counts_are_named(manyway, tmp_path):
     table.loc[3, "count"] = -5
     table.to_csv(tmp_path / "t.csv", index=False)
     assert "negative count" in manyway.error("triadic", tmp_path / "t.csv")
+
+
+def write_sorted_triples(path, points):
+    cube = triadic_distances(points)
+    triples = itertools.combinations(range(len(points)), 3)
+    rows = [(*(f"o{i:02}" for i in triple), cube[triple]) for triple in triples]
+    pd.DataFrame(rows, columns=["a", "b", "c", "v"]).to_csv(path, index=False)
+    return path
+
+
+def test_few_objects_may_be_listed_in_one_order(manyway, tmp_path):
+    result = manyway("triadic", write_sorted_triples(tmp_path / "t.csv", POINTS[:6]), *UNLIKE)
+    assert result.statistics["triples"] == 20
+
+
+def test_a_remote_object_does_not_fake_a_difference_from_the_pairs(manyway, tmp_path):
+    points = np.vstack([POINTS, [4, 0]])
+    result = manyway("triadic", write_sorted_triples(tmp_path / "t.csv", points), *UNLIKE)
+    assert result.statistics["congruence"] > 0.99
+
+
+def test_an_object_in_no_triple_is_left_off_the_map(manyway, tmp_path):
+    held = np.random.default_rng(1).random((200, 7)) < 0.4
+    rows = [(basket, "gfedcba"[item]) for basket, item in np.argwhere(held)]
+    results = []
+    for extra in ([], [(200, "c2"), (200, "a")]):
+        pd.DataFrame(extra + rows, columns=["basket", "item"]).to_csv(
+            tmp_path / "b.csv", index=False
+        )
+        results.append(manyway("triadic", tmp_path / "b.csv", "--starts", 2))
+    plain, stray = (r.table("components-1").set_index("label").sort_index() for r in results)
+    pd.testing.assert_frame_equal(stray, plain)
+    assert "left off the map: c2" in results[1].warnings[0]
+
+
+def test_a_label_that_differs_between_the_ways_is_named(manyway, tmp_path):
+    table = pd.read_csv(SWEDISH).replace({"vote1970": {"Con": "Cons"}})
+    table.to_csv(tmp_path / "t.csv", index=False)
+    assert "only one of them has Cons" in manyway.error("triadic", tmp_path / "t.csv")
