@@ -16,6 +16,9 @@ enum {
     SHRINKING_FOR_TWO_ROUNDS = 12,
 };
 
+/* Gains must shrink by less than this from one iteration to the next for overshooting to begin. */
+static const double SLOW_RATE = 0.4, MOST_OVERSHOOT = 0.9;
+
 mw_status mw_orthonormalise_tucker(mw_run *run, const mw_tucker_model *model)
 {
     for (int n = 0; n < model->core.n_modes; n++)
@@ -114,18 +117,27 @@ static mw_status update_modes(mw_run *run, const mw_cells *anchored, unsigned mo
     return MW_OK;
 }
 
+/* The anchor of iteration `count`; -1 if there are not two modes to take turns. */
+static int anchor_at(const mw_tucker_model *model, int count)
+{
+    if (__builtin_popcount(model->reduced) < 2)
+        return -1;
+    const int first = mw_most_shrinking_mode(&model->components, model->reduced);
+    if (count % 2 == 0)
+        return first;
+    return mw_most_shrinking_mode(&model->components, model->reduced & ~(1U << first));
+}
+
 mw_status mw_hooi_step(mw_run *run, const mw_cells *x, int count, const mw_tucker_model *model)
 {
     if (!model->reduced) {
         mw_copy_matrix(mw_split_cells(x, 1), mw_split_cells(&model->core, 1));
         return MW_OK;
     }
-    const int first = mw_most_shrinking_mode(&model->components, model->reduced);
-    const int second = mw_most_shrinking_mode(&model->components, model->reduced & ~(1U << first));
-    if (second < 0)
+    const int anchor = anchor_at(model, count);
+    if (anchor < 0)
         return update_modes(run, x, model->reduced, true, model);
 
-    const int anchor = count % 2 == 0 ? first : second;
     const mw_matrix u = model->components.factor[anchor];
     const unsigned others = model->reduced & ~(1U << anchor);
     const bool repeats = count == 0 || u.n_rows >= SHRINKING_FOR_TWO_ROUNDS * u.n_columns;
@@ -137,16 +149,67 @@ mw_status mw_hooi_step(mw_run *run, const mw_cells *x, int count, const mw_tucke
     return MW_OK;
 }
 
+/* Components near the noise converge slowly. The two anchors' turns are Gauss-Seidel on two blocks,
+ * so successive over-relaxation applies: each anchor goes a share further than its update did. */
+typedef struct relaxation {
+    double overshoot;
+    mw_matrix last_used[2]; /* each anchor, in its previous turn */
+    double last_gain[2];
+} relaxation;
+
+static mw_status overshoot_anchor(mw_run *run, const mw_tucker_model *model, int count,
+                                  relaxation *r)
+{
+    const int anchor = anchor_at(model, count);
+    if (anchor < 0 || count < POWER_ITERATIONS)
+        return MW_OK;
+    const mw_matrix u = model->components.factor[anchor];
+    mw_matrix *old = &r->last_used[count % 2], cosines;
+    if (!old->values)
+        return mw_scratch_copy(run, u, old);
+    if (r->overshoot > 0) {
+        MW_TRY(mw_scratch_matrix(run, u.n_columns, u.n_columns, &cosines));
+        mw_multiply(MW_AT_B, *old, u, cosines);
+        mw_multiply_add(MW_A_B, -r->overshoot, *old, cosines, 1 + r->overshoot, u);
+        mw_release(run, cosines.values);
+        MW_TRY(mw_orthonormalise_columns(run, u));
+    }
+    mw_copy_matrix(u, *old);
+    return MW_OK;
+}
+
+/* Young's best overshoot follows from the rate seen under the present one. A step that overshot
+ * proves nothing by gaining little, so a plain one must confirm the end. */
+static void steer_overshoot(double gain, mw_iteration *iteration, relaxation *r)
+{
+    double *last_gain = &r->last_gain[iteration->count % 2];
+    const double rate = gain > 0 && *last_gain > 0 ? sqrt(gain / *last_gain) : 0;
+    *last_gain = gain;
+    if (iteration->converged && r->overshoot > 0) {
+        iteration->converged = false;
+        r->overshoot = 0;
+    } else if (iteration->count > POWER_ITERATIONS && rate > fmax(SLOW_RATE, r->overshoot) &&
+               rate < 1) {
+        const double plain_rate = pow((rate + r->overshoot) / (1 + r->overshoot), 2) / rate;
+        r->overshoot = fmin(2 / (1 + sqrt(fmax(1 - plain_rate, 0))) - 1, MOST_OVERSHOOT);
+    }
+}
+
 mw_status mw_hooi(mw_run *run, const mw_cells *x, const mw_tucker_model *model,
                   mw_iteration *iteration)
 {
+    const size_t mark = mw_mark(run);
     const double *core = model->core.values;
     double gain = 0;
+    relaxation r = {0};
     while (mw_keep_iterating(run, iteration)) {
+        MW_TRY(overshoot_anchor(run, model, iteration->count, &r));
         MW_TRY(mw_hooi_step(run, x, iteration->count, model));
         const double explained = mw_dot(core, core, mw_size_of_cells(&model->core));
         MW_TRY(mw_record_gain(run, iteration, fmax(x->total_ss - explained, 0), &gain));
+        steer_overshoot(gain, iteration, &r);
         iteration->converged |= __builtin_popcount(model->reduced) <= 1;
     }
+    mw_rewind(run, mark);
     return MW_OK;
 }

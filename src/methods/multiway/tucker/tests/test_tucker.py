@@ -129,3 +129,16 @@ def test_one_start_suffices_only_if_it_leaves_noise(manyway, tmp_path):
     assert quick["starts"] == 1 and quick["fit"] == pytest.approx(thorough["fit"], abs=1e-8)
     for too_few in ("3,5,5", "5,5,3"):
         assert manyway("tucker", path, "--rank", too_few).statistics["starts"] > 1
+
+
+def test_components_of_noise_converge_sooner_than_by_plain_iteration(manyway, tmp_path):
+    """Without over-relaxation this optimum takes 153 iterations."""
+    array = np.random.default_rng(0).normal(size=60 * 50 * 40 + 36000)[-36000:]
+    array = array.reshape(20, 15, 12, 10)
+    result = manyway("tucker", save(tmp_path, array), "--rank", 3, "--no-report")
+    assert result.statistics["converged"]
+    assert result.statistics["iterations"] < 125
+    projections = [np.linalg.qr(factor)[0].T for factor in read_model(result, array.shape)[1]]
+    rest = unfold(multiply_modes(array, [np.eye(20), *projections[1:]]), 0)
+    best = (np.linalg.svd(rest, compute_uv=False)[:3] ** 2).sum()
+    assert result.statistics["loss"] == pytest.approx((array**2).sum() - best, rel=1e-8)
