@@ -7,14 +7,17 @@ static double squared_correlation_ratio(const mw_dual_fit *fit, size_t j)
 {
     const mw_dual_model *model = &fit->model;
     double sum = 0;
+    size_t n_seen = 0;
     for (size_t c = (size_t)model->binning.first[j]; c < (size_t)model->binning.first[j + 1]; c++) {
         const double size = mw_category_size(model, c), *counts = mw_row(model->counts, c);
+        n_seen += size > 0;
         for (size_t k = 0; size > 0 && k < model->n_classes; k++) {
             const double expected = size * model->sizes[k] / (double)fit->training.count;
             sum += (counts[k] - expected) * (counts[k] - expected) / expected;
         }
     }
-    return sum / (double)(fit->training.count * (model->n_classes - 1));
+    const size_t n_solutions = MW_MIN(n_seen, model->n_classes) - 1;
+    return n_solutions > 0 ? sum / (double)(fit->training.count * n_solutions) : 0;
 }
 
 static mw_status report_variables(mw_run *run, const mw_dual_fit *fit, mw_keyed **best_first)
@@ -37,8 +40,9 @@ static mw_status report_variables(mw_run *run, const mw_dual_fit *fit, mw_keyed 
     MW_TRY(mw_begin_labelled_table(run, "variables", (mw_labels){count, names}));
     MW_TRY(mw_add_column(run, "eta_squared", ratios, 1));
     MW_TRY(mw_list_in_words(run, (mw_labels){MW_MIN(count, 3), names}, 3, &list));
-    return mw_add_finding(run, "The most telling %s %s (squared correlation ratio up to %.2f).",
-                          count > 1 ? "variables are" : "variable is", list, ratios[0]);
+    return mw_add_finding(
+        run, "The most telling %s %s (%s up to %.2f).", count > 1 ? "variables are" : "variable is",
+        list, fit->classes.count > 2 ? "Cramér's V²" : "squared correlation ratio", ratios[0]);
 }
 
 /* The categories that occur. */

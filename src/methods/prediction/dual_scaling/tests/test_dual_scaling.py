@@ -127,3 +127,11 @@ def test_awkward_tables(manyway, tmp_path):
     assert "name differs in most rows" in result.warnings[0]
     assert "probability_2" in result.table("predictions")
     assert "one case" in manyway.error("dual-scaling", path, "--target", "y", "--cv", 3)
+
+
+def test_a_yes_or_no_that_the_classes_settle_has_a_cramers_v_of_1(manyway, tmp_path):
+    kind = np.repeat(list("abcd"), 5)
+    table = pd.DataFrame({"milk": kind == "a", "flat": 0, "kind": kind})
+    table.to_csv(tmp_path / "zoo.csv", index=False)
+    fit = manyway("dual-scaling", tmp_path / "zoo.csv", "--target", "kind")
+    assert fit.table("variables")["eta_squared"].tolist() == pytest.approx([1, 0])
