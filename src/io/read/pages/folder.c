@@ -1,4 +1,5 @@
-/* A folder of saved pages, at any depth, as a table with the columns file, text and unreadable. */
+/* One saved page, or a folder of them at any depth, as a table with the columns file, text and
+ * unreadable. */
 #include "core/dictionary.h"
 #include "core/driver.h"
 #include "core/matching.h"
@@ -40,6 +41,13 @@ static bool is_table_of_labels(const FTSENT *entry)
                                      mw_matches_pattern("labels.xlsx", entry->fts_name));
 }
 
+/* Of an earlier run that was started inside the folder. */
+static bool is_result(const FTSENT *folder)
+{
+    g_autofree char *summary = g_build_filename(folder->fts_path, "summary.json", NULL);
+    return g_file_test(summary, G_FILE_TEST_EXISTS);
+}
+
 static FTS *open_tree(const mw_reader *reader)
 {
     return fts_open((char *const[]){(char *)reader->path, NULL},
@@ -51,7 +59,7 @@ static mw_status list_entry(collection *pages, FTS *tree, FTSENT *entry)
     mw_run *run = pages->reader->run;
     if (entry->fts_level == 0)
         return MW_OK;
-    if (entry->fts_name[0] == '.')
+    if (entry->fts_name[0] == '.' || (entry->fts_info == FTS_D && is_result(entry)))
         fts_set(tree, entry, FTS_SKIP);
     if (entry->fts_name[0] == '.' || entry->fts_info == FTS_D || entry->fts_info == FTS_DP)
         return MW_OK;
@@ -68,6 +76,9 @@ static mw_status list_entry(collection *pages, FTS *tree, FTSENT *entry)
 static mw_status list_pages(collection *pages)
 {
     mw_reader *reader = pages->reader;
+    if (!reader->is_folder)
+        return mw_dictionary_add(reader->run, &pages->levels[FILE_COLUMN], reader->path,
+                                 strlen(reader->path), &(int32_t){0});
     FTS *tree = open_tree(reader);
     if (!tree)
         return mw_fail(reader->run, MW_FILE_ERROR, "%s cannot be read: %s", reader->name,
@@ -91,9 +102,10 @@ static mw_status read_some_pages(mw_run *run, const void *problem, size_t number
     for (size_t i = number * PAGES_PER_TASK;
          i < MW_MIN(files->count, (number + 1) * PAGES_PER_TASK); i++) {
         const size_t mark = mw_mark(run);
-        const char *path;
+        const char *path = pages->reader->path;
         mw_page page;
-        MW_TRY(mw_format(run, &path, "%s/%s", pages->reader->path, files->text[i]));
+        if (pages->reader->is_folder)
+            MW_TRY(mw_format(run, &path, "%s/%s", path, files->text[i]));
         MW_TRY(mw_read_page(run, path, pages->reader->file->encoding, &page));
         const char *text = page.text ? page.text : "", *reason = page.problem ? page.problem : "";
         MW_RESIZE(run, bytes, size + strlen(text) + strlen(reason) + 2);
@@ -202,10 +214,14 @@ static bool holds_html_or_labels(const mw_reader *reader)
 }
 
 /* A command that takes arrays too, as `inspect` does, may have been given a folder of matrices. */
-static bool is_folder_of_pages(const mw_reader *reader)
+static bool holds_pages(const mw_reader *reader)
 {
-    return reader->is_folder && (reader->forms & MW_TAKES_DOCUMENTS) &&
-           (!(reader->forms & MW_TAKES_ARRAY) || holds_html_or_labels(reader));
+    if (!(reader->forms & MW_TAKES_DOCUMENTS))
+        return false;
+    if (reader->forms & MW_TAKES_ARRAY)
+        return reader->is_folder && holds_html_or_labels(reader);
+    return reader->is_folder || mw_matches_pattern("*.htm", reader->path) ||
+           mw_matches_pattern("*.*html", reader->path);
 }
 
-const mw_file_format mw_pages_format = {"folder of pages", is_folder_of_pages, read_pages};
+const mw_file_format mw_pages_format = {"folder of pages", holds_pages, read_pages};

@@ -135,3 +135,11 @@ def test_addresses_find_the_files_that_wget_makes(read, folder, host):
     result, _ = read({host + name: f"<p>{SENTENCE}" for name in saved_as.values()})
     assert list(result.table("ranking").label) == [host + "index.html"]
     assert "names 1 page" in result.warnings[0]
+
+
+def test_a_result_inside_the_folder_is_no_page_and_one_page_can_be_ranked(manyway, folder):
+    manyway.run("documents", folder, "--target", "kind", "--cost", 1, "--out", folder / "result")
+    assert len(manyway("predict", folder / "result", folder).table("predictions")) == 4
+    (folder / "new.html").write_text("<p>All about a.")
+    result = manyway("predict", folder / "result", folder / "new.html")
+    assert list(result.table("predictions").prediction) == [1]
