@@ -1,11 +1,12 @@
 /* With a random intercept every candidate has its own best theta. A ladder of fits at fixed values
  * gives all candidates' likelihoods at once, and only those that may win are then fitted exactly.
+ * Three close rungs about the present theta sharpen that, as many groups need.
  * Without one the ladder has a single rung, and is exact. */
 #include "methods/simulation/response_surface/stepwise.h"
 
 #include <math.h>
 
-enum { N_RUNGS = 30 };
+enum { N_RUNGS = 30, N_CLOSE_RUNGS = 3 };
 
 /* A step must gain more than this, as in R. */
 static const double LEAST_GAIN = 1e-7;
@@ -16,7 +17,8 @@ typedef struct search {
     mw_surface_hierarchy hierarchy;
     size_t n_terms, n_rungs;
     mw_least_squares ladder[N_RUNGS];
-    mw_matrix deviances; /* rungs by terms, if that term were added or dropped */
+    mw_matrix deviances;       /* rungs by terms, if that term were added or dropped */
+    mw_matrix close_deviances; /* the same, below, at and above the model's spread */
     mw_term_selection *model;
 } search;
 
@@ -37,13 +39,29 @@ static bool may_toggle(const search *state, size_t term)
     return term > 0;
 }
 
+static mw_status survey_rung(mw_run *run, const search *state, const mw_least_squares *fit,
+                             double spread, double *deviances)
+{
+    MW_TRY(mw_neighbouring_ss(run, fit, deviances));
+    for (size_t term = 0; term < state->n_terms; term++)
+        deviances[term] = mw_deviance(state->summary, spread, deviances[term]);
+    return MW_OK;
+}
+
 static mw_status survey_neighbours(mw_run *run, const search *state)
 {
-    for (size_t rung = 0; rung < state->n_rungs; rung++) {
-        double *row = mw_row(state->deviances, rung);
-        MW_TRY(mw_neighbouring_ss(run, &state->ladder[rung], row));
-        for (size_t term = 0; term < state->n_terms; term++)
-            row[term] = mw_deviance(state->summary, (double)rung * MW_SPREAD_STEP, row[term]);
+    for (size_t rung = 0; rung < state->n_rungs; rung++)
+        MW_TRY(survey_rung(run, state, &state->ladder[rung], (double)rung * MW_SPREAD_STEP,
+                           mw_row(state->deviances, rung)));
+    for (size_t rung = 0; state->n_rungs > 1 && rung < N_CLOSE_RUNGS; rung++) {
+        /* The deviance rises by about 0.1 over this step. */
+        const double step = 0.2 / sqrt((double)state->summary->n_groups);
+        const double spread = state->model->spread + ((double)rung - 1) * step;
+        const size_t mark = mw_mark(run);
+        mw_least_squares fit;
+        MW_TRY(mw_fit_at_spread(run, state->summary, state->model->kept, spread, &fit));
+        MW_TRY(survey_rung(run, state, &fit, spread, mw_row(state->close_deviances, rung)));
+        mw_rewind(run, mark);
     }
     return MW_OK;
 }
@@ -69,7 +87,16 @@ static candidate bound_candidate(const search *state, size_t term)
             : fmax(column[(best + 1) * stride], column[(best > 0 ? best - 1 : 1) * stride]) - least;
     const size_t n_kept = state->model->n_kept + (state->model->kept[term] ? -1 : 1);
     const double aic = least + penalty(state, n_kept);
-    return (candidate){(double)best * MW_SPREAD_STEP, aic, aic - rise};
+    const candidate coarse = {(double)best * MW_SPREAD_STEP, aic, aic - rise};
+    if (last == 0 || fabs(coarse.spread - fabs(state->model->spread)) > MW_SPREAD_STEP)
+        return coarse;
+    const double middle = mw_row(state->close_deviances, 1)[term];
+    const double below = mw_row(state->close_deviances, 0)[term] - middle;
+    const double above = mw_row(state->close_deviances, 2)[term] - middle;
+    const double close = middle + penalty(state, n_kept);
+    return below < 0 || above < 0 || middle > least
+               ? coarse
+               : (candidate){state->model->spread, close, close - fmax(below, above)};
 }
 
 static mw_status settle_candidate(mw_run *run, const search *state, size_t term, candidate *bounds)
@@ -124,6 +151,7 @@ static mw_status begin_search(mw_run *run, bool with_all_terms, search *state)
     for (size_t term = 0; term < model->n_kept; term++)
         model->kept[term] = true;
     MW_TRY(mw_scratch_matrix(run, state->n_rungs, state->n_terms, &state->deviances));
+    MW_TRY(mw_scratch_matrix(run, N_CLOSE_RUNGS, state->n_terms, &state->close_deviances));
     double least = INFINITY;
     for (size_t rung = 0; rung < state->n_rungs; rung++) {
         const double spread = (double)rung * MW_SPREAD_STEP;
