@@ -162,6 +162,20 @@ static void describe_use(const size_t n_with[N_RATINGS], scale *s)
     s->is_well_used = s->is_short && n_cells >= 15 && n_used == s->highest - lowest + 1;
 }
 
+/* As an experiment's settings are: 3, 6 and 9. */
+static bool steps_evenly_to_nine(const size_t n_with[N_RATINGS], int highest)
+{
+    const int step = 9 - highest;
+    for (int rating = highest - 1, due = highest - step; rating >= LOWEST_RATING; rating--) {
+        if (n_with[rating - LOWEST_RATING] == 0)
+            continue;
+        if (rating != due)
+            return false;
+        due -= step;
+    }
+    return true;
+}
+
 static void measure_scale(const double *numbers, size_t n_rows, scale *s)
 {
     size_t n_with[N_RATINGS] = {0};
@@ -181,6 +195,8 @@ static void measure_scale(const double *numbers, size_t n_rows, scale *s)
     }
     s->is_whole = true;
     describe_use(n_with, s);
+    if (steps_evenly_to_nine(n_with, s->highest))
+        s->nine_row = 0;
 }
 
 static mw_status doubt_code(mw_draft_table *table, size_t c, size_t row, int highest)

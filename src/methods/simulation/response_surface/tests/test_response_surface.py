@@ -239,3 +239,8 @@ def test_folds_choose_their_own_terms(fit):
     statistics = fit(table, "--cv", len(table), "--columns", "x1,x2").statistics
     assert statistics["cv_rmse"] == pytest.approx(np.sqrt(np.mean(np.square(errors))))
     assert statistics["cv_r2"] < statistics["loo_r2"]
+
+
+def test_a_setting_of_9_is_no_code_for_a_missing_cell(fit):
+    table = with_bit(4)
+    assert fit(table.assign(a=6 + 3 * table.a)).statistics["runs"] == len(table)
