@@ -42,6 +42,14 @@ static bool is_one_sided(const double *matrix, size_t n)
     return true;
 }
 
+static bool is_complete(const double *matrix, size_t n)
+{
+    size_t n_missing = 0;
+    for (size_t cell = 0; cell < n * n; cell++)
+        n_missing += isnan(matrix[cell]) != 0;
+    return n_missing == 0;
+}
+
 static bool has_largest_diagonal(const double *matrix, size_t n, bool in_columns_too)
 {
     for (size_t i = 0; i < n; i++) {
@@ -88,6 +96,8 @@ static mw_status settle_pairs(mw_run *run, const mw_data *data, const mw_proximi
     const bool mirrors = !rules->takes_asymmetry || rules->symmetrise ||
                          (!blanks_are_zero && is_one_sided(matrix, n));
     const char *pair = NULL;
+    if (!mirrors && is_complete(matrix, n))
+        return MW_OK;
     for (size_t i = 0; i < n; i++) {
         for (size_t j = 0; j < i; j++) {
             double *lower = &MW_AT(matrix, n, i, j), *upper = &MW_AT(matrix, n, j, i);

@@ -12,7 +12,7 @@
 typedef struct sheet {
     const mw_frame *frame;
     size_t n_rows, n_columns;
-    double *values;
+    const double *values;
     int32_t *row_object, *column_object;
 } sheet;
 
@@ -25,20 +25,21 @@ static size_t extent_of(const sheet *s, size_t row)
 }
 
 /* An upper triangle that was typed from the left margin moves to the right one. */
-static void align_upper_triangle(sheet *s)
+static mw_status align_upper_triangle(mw_run *run, sheet *s)
 {
     const size_t n = s->n_columns, first = extent_of(s, 0);
     if (first < 2 || s->n_rows < first || s->n_rows > first + 1)
-        return;
+        return MW_OK;
     for (size_t i = 0; i < s->n_rows; i++)
         if (extent_of(s, i) != first - i)
-            return;
-    for (size_t i = 0; i < first; i++) {
-        double *row = s->values + i * n;
-        memmove(row + n - (first - i), row, (first - i) * sizeof *row);
-        for (size_t j = 0; j < n - (first - i); j++)
-            row[j] = NAN;
-    }
+            return MW_OK;
+    double *moved;
+    MW_NEW_UNSET(run, moved, s->n_rows * n);
+    for (size_t i = 0; i < s->n_rows; i++)
+        for (size_t j = 0, margin = n - (first - i); j < n; j++)
+            MW_AT(moved, n, i, j) = j < margin ? NAN : MW_AT(s->values, n, i, j - margin);
+    s->values = moved;
+    return MW_OK;
 }
 
 static bool is_upper(const sheet *s)
@@ -180,13 +181,10 @@ mw_status mw_read_square(mw_run *run, const mw_data *data, const mw_proximity_ru
     MW_TRY(mw_read_frame(run, data, &frame_rules, frame));
     sheet s = {frame, frame->n_rows, .n_columns = frame->n_variables};
     MW_TRY(check_shape(run, &s));
-    MW_NEW_UNSET(run, s.values, mw_times(s.n_rows, s.n_columns));
+    MW_TRY(mw_frame_matrix(run, frame, &s.values));
     MW_NEW(run, s.row_object, s.n_rows);
     MW_NEW(run, s.column_object, s.n_columns);
-    for (size_t j = 0; j < s.n_columns; j++)
-        for (size_t i = 0; i < s.n_rows; i++)
-            MW_AT(s.values, s.n_columns, i, j) = mw_number_at(&frame->variables[j], i);
-    align_upper_triangle(&s);
+    MW_TRY(align_upper_triangle(run, &s));
     p->objects.name = frame->id && *frame->id->name ? frame->id->name : "objects";
     MW_TRY(find_objects(run, data, &s, &p->objects.labels));
     MW_TRY(refuse_repeats(run, data, p->objects.labels));
@@ -195,7 +193,8 @@ mw_status mw_read_square(mw_run *run, const mw_data *data, const mw_proximity_ru
         for (size_t j = 0; j < s.n_columns; j++)
             MW_AT(p->values, p->n_objects, s.row_object[i], s.column_object[j]) =
                 MW_AT(s.values, s.n_columns, i, j);
-    mw_release(run, s.values);
+    if (s.values != frame->variables[0].numbers)
+        mw_release(run, s.values);
     p->frame = p->n_objects == s.n_rows ? frame : NULL;
     return MW_OK;
 }

@@ -78,10 +78,12 @@ static void enter(side_terms side, mw_matrix b, double *along)
 /* After it: scales C's rows, and subtracts shift along'. */
 static void leave(side_terms side, mw_matrix c, const double *along)
 {
-    for (size_t k = 0; k < c.n_columns; k++)
-        for (size_t i = 0; i < c.n_rows; i++)
-            mw_row(c, i)[k] = scale_at(side.scale, i) * mw_row(c, i)[k] -
-                              (side.shift ? side.shift[i] * along[k] : 0);
+    const size_t n_at_once = c.n_columns > MW_SKINNY ? MW_SKINNY : c.n_rows; /* stay in the cache */
+    for (size_t first = 0; first < c.n_rows; first += n_at_once)
+        for (size_t k = 0; k < c.n_columns; k++)
+            for (size_t i = first; i < MW_MIN(first + n_at_once, c.n_rows); i++)
+                mw_row(c, i)[k] = scale_at(side.scale, i) * mw_row(c, i)[k] -
+                                  (side.shift ? side.shift[i] * along[k] : 0);
 }
 
 /* C = op(A) B, for a contiguous C. */
@@ -227,7 +229,7 @@ static mw_status solve_by_gram(mw_run *run, const mw_operand *a, mw_triplets *tr
     mw_matrix gram, vectors;
     MW_TRY(form_gram(run, a, &gram));
     triplets->fourth_powers = mw_dot(gram.values, gram.values, side * side);
-    triplets->n_values = side <= WHOLE_SPECTRUM ? side : count;
+    triplets->n_values = side <= WHOLE_SPECTRUM || 2 * count > side ? side : count;
     MW_TRY(mw_scratch_matrix(run, side, triplets->n_values, &vectors));
     MW_TRY(mw_leading_eigen(run, gram, triplets->values, vectors));
     mw_copy_matrix(mw_columns(vectors, 0, count), triplets->v);
@@ -270,16 +272,38 @@ static mw_status solve_directly(mw_run *run, const mw_operand *a, mw_triplets *t
     mw_copy_matrix(mw_columns(u, 0, count), triplets->u);
     mw_transpose(mw_rows(vt, 0, count), triplets->v);
     triplets->n_values = side;
+    triplets->fourth_powers = 0;
     for (size_t k = 0; k < side; k++)
         triplets->fourth_powers += pow(triplets->values[k], 4);
+    return MW_OK;
+}
+
+/* Where no value is small, A V is orthogonal as it stands, which halves the work of LAPACK's SVD.
+ */
+static mw_status solve_for_most(mw_run *run, const mw_operand *a, mw_triplets *triplets)
+{
+    static const double LEAST_EIGENVALUE = 1e-5; /* of the largest */
+    const mw_matrix u = triplets->u;
+    double *values = triplets->values;
+    MW_TRY(solve_by_gram(run, a, triplets));
+    if (!(values[u.n_columns - 1] > LEAST_EIGENVALUE * values[0]))
+        return solve_directly(run, a, triplets);
+    for (size_t k = 0; k < triplets->n_values; k++)
+        values[k] = sqrt(fmax(values[k], 0));
+    MW_TRY(multiply(run, MW_A_B, a, triplets->v, u));
+    for (size_t i = 0; i < u.n_rows; i++)
+        for (size_t k = 0; k < u.n_columns; k++)
+            mw_row(u, i)[k] /= values[k];
     return MW_OK;
 }
 
 static mw_status solve_tall(mw_run *run, const mw_operand *a, mw_triplets *triplets)
 {
     const size_t side = a->x.n_columns, n_rows = a->x.n_rows;
-    if (mw_times(n_rows, side * side) <= DIRECT_WORK || 2 * triplets->v.n_columns > side)
+    if (mw_times(n_rows, side * side) <= DIRECT_WORK)
         return solve_directly(run, a, triplets);
+    if (2 * triplets->v.n_columns > side)
+        return solve_for_most(run, a, triplets);
     const bool has_long_rows =
         a->x.row_start && mw_count_stored(a->x) > LONGEST_SPARSE_ROW * n_rows;
     MW_TRY((side <= WIDEST_GRAM && !has_long_rows ? solve_by_gram : solve_by_lanczos)(run, a,

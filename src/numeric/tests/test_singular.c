@@ -127,6 +127,7 @@ static mw_status decompose_every_shape(mw_run *run, void *unused)
     MW_TRY(compare_with_lapack(run, 7, 12, 2, 7));
     MW_TRY(compare_with_lapack(run, 900, 50, 5, 9));
     MW_TRY(compare_with_lapack(run, 150, 200, 9, 3));
+    MW_TRY(compare_with_lapack(run, 600, 60, 2, 59));
     /* Rows this long take a sparse matrix to Lanczos. */
     return compare_with_lapack(run, 410, 405, 1, 2);
 }

@@ -1,10 +1,11 @@
 /* Object k dominates object j if more flows from j to k than back. */
+#include "core/parallel.h"
 #include "core/result.h"
 #include "methods/scaling/asymmetric/analysis.h"
 
 #include <math.h>
 
-enum { MOST_PAIRED = 500, MOST_IN_HEATMAP = 100 };
+enum { MOST_PAIRED = 500, MOST_IN_HEATMAP = 100, TILE = 128 };
 
 /* Of the largest singular value: a smaller net flow is rounding error. */
 static const double BALANCED = 1e-12;
@@ -79,27 +80,73 @@ typedef struct standings {
     double skew_ss;
 } standings;
 
+typedef struct tournament {
+    mw_matrix flows;
+    mw_matrix left, right; /* the fitted gains are left right' */
+    double least;
+} tournament;
+
+/* Plays each object against those before it. `sums` has a row each for the fitted gains, the
+ * observed ones and the wins, and then the skew-symmetric sum of squares. */
+static mw_status sum_gains(mw_run *run, void *argument, size_t begin, size_t end, double *sums)
+{
+    const tournament *job = argument;
+    const size_t n = job->flows.n_rows;
+    double *fitted = sums, *observed = sums + n, *wins = sums + 2 * n;
+    mw_matrix gains, inflows;
+    MW_TRY(mw_scratch_matrix(run, TILE, TILE, &gains));
+    MW_TRY(mw_scratch_matrix(run, TILE, TILE, &inflows));
+    for (size_t first = 0; first < end; first += TILE) {
+        const size_t last = MW_MIN(first + TILE, end);
+        const mw_matrix tile = {end - begin, last - first, TILE, gains.values};
+        mw_multiply(MW_A_BT, mw_rows(job->left, begin, end), mw_rows(job->right, first, last),
+                    tile);
+        mw_transpose(mw_columns(mw_rows(job->flows, first, last), begin, end),
+                     (mw_matrix){end - begin, last - first, TILE, inflows.values});
+        for (size_t k = begin; k < end; k++) {
+            double own_fitted = 0, own_observed = 0, own_wins = 0, squares = 0;
+            for (size_t j = first; j < MW_MIN(last, k); j++) {
+                const double gain = mw_row(gains, k - begin)[j - first];
+                const double net = mw_row(inflows, k - begin)[j - first] - mw_row(job->flows, k)[j];
+                own_fitted += gain;
+                own_observed += net;
+                own_wins += gain > job->least;
+                squares += net * net;
+                fitted[j] -= gain;
+                observed[j] -= net;
+                wins[j] += gain < -job->least;
+            }
+            fitted[k] += own_fitted;
+            observed[k] += own_observed;
+            wins[k] += own_wins;
+            sums[3 * n] += squares / 2;
+        }
+    }
+    return MW_OK;
+}
+
 static mw_status rank_objects(mw_run *run, mw_matrix flows, const mw_tendencies *model,
                               standings *ranks)
 {
-    enum { TILE = 32 };
-    const size_t n = flows.n_rows;
-    const double least = BALANCED * model->spectrum.values[0];
-    MW_NEW(run, ranks->fitted, n);
-    MW_NEW(run, ranks->observed, n);
+    const size_t n = flows.n_rows, n_dims = model->spectrum.n_kept;
+    tournament job = {flows, .least = BALANCED * model->spectrum.values[0]};
+    MW_TRY(mw_scratch_matrix(run, n, 2 * n_dims, &job.left));
+    MW_TRY(mw_scratch_matrix(run, n, 2 * n_dims, &job.right));
+    mw_copy_matrix(model->outward, job.right);
+    mw_copy_matrix(model->inward, mw_columns(job.right, n_dims, 2 * n_dims));
+    for (size_t k = 0; k < n; k++)
+        for (size_t i = 0; i < n_dims; i++) {
+            mw_row(job.left, k)[i] = model->spectrum.values[i] * mw_row(model->inward, k)[i];
+            mw_row(job.left, k)[n_dims + i] =
+                -model->spectrum.values[i] * mw_row(model->outward, k)[i];
+        }
+    double *sums;
+    MW_NEW(run, sums, 3 * n + 1);
+    MW_TRY(mw_parallel_sum(run, n, TILE, sum_gains, &job, 3 * n + 1, sums));
+    *ranks = (standings){sums, sums + n, .skew_ss = sums[3 * n]};
     MW_NEW(run, ranks->n_dominated, n);
-    for (size_t first = 0; first < n; first += TILE)
-        for (size_t k = first; k < n; k++)
-            for (size_t j = first; j < MW_MIN(first + TILE, k); j++) {
-                const double fitted = fitted_gain(model, k, j), observed = net_gain(flows, k, j);
-                ranks->fitted[k] += fitted;
-                ranks->fitted[j] -= fitted;
-                ranks->observed[k] += observed;
-                ranks->observed[j] -= observed;
-                ranks->n_dominated[k] += fitted > least;
-                ranks->n_dominated[j] += fitted < -least;
-                ranks->skew_ss += observed * observed / 2;
-            }
+    for (size_t k = 0; k < n; k++)
+        ranks->n_dominated[k] = (int32_t)sums[2 * n + k];
     return MW_OK;
 }
 

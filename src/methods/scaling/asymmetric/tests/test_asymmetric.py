@@ -49,6 +49,20 @@ def test_dominance_and_loyalty_follow_the_truncated_matrix(manyway, flows):
     np.testing.assert_array_equal(points["quadrant"], angles // 90 + 1)
 
 
+def test_standings_of_many_objects(manyway, tmp_path):
+    flows = np.random.default_rng(1).poisson(5.0, (520, 520)).astype(float)
+    np.save(tmp_path / "x.npy", flows)
+    result = manyway("asymmetric", tmp_path / "x.npy", "--dims", 2, "--no-report")
+    u, v = (matrix(result, f"components-{mode}").to_numpy() for mode in (1, 2))
+    fitted = u @ (u.T @ flows @ v) @ v.T
+    gains, standings = fitted.T - fitted, result.table("standings")
+    np.testing.assert_allclose(standings["fitted"], gains.sum(axis=1), atol=1e-8)
+    np.testing.assert_array_equal(standings["observed"], (flows.T - flows).sum(axis=1))
+    np.testing.assert_array_equal(standings["dominates"], (gains > 0).sum(axis=1))
+    skew = np.sum((flows - flows.T) ** 2) / 4
+    assert result.statistics["asymmetry"] == pytest.approx(skew / np.sum(flows**2))
+
+
 def test_layouts_agree(manyway, flows, tmp_path):
     cells = flows.stack().rename_axis(["before", "after"]).rename("n").reset_index()
     moves = cells.loc[cells.index.repeat(cells["n"]), ["before", "after"]]
