@@ -35,7 +35,7 @@ static mw_status fit_model(mw_run *run, const mw_data *data, const mw_source_opt
     const bool is_indscal = model == &mw_indscal_model;
     mw_range sizes;
     MW_TRY(check_sizes(run, data, model, sizes_of(options, model), sources->n_objects, &sizes));
-    MW_TRY(mw_fit_sources(run, model, sources, sizes, options->iterations, leading, fit));
+    MW_TRY(mw_fit_sources(run, model, sources, sizes, options->iterations, fit));
     const size_t size = fit->objects.n_columns;
     MW_TRY(mw_add_number(run,
                          leading      ? "fit"
@@ -101,5 +101,6 @@ mw_status mw_analyse_sources(mw_run *run, const mw_data *data, const mw_source_o
     if (read.single_times.times.count > 1)
         MW_TRY(mw_report_weight_trajectories(run, leading, &read.single_times, &fit));
     MW_TRY(mw_add_source_fits_view(run));
+    MW_TRY(mw_report_source_sizes(run, leading, &fit));
     return mw_report_starts(run, &fit.starts, 1);
 }

@@ -1,7 +1,6 @@
 /* Fitting either model: its sizes, and the pairs that are missing. */
 #include "core/result.h"
 #include "methods/multiway/components/components.h"
-#include "methods/multiway/components/selection.h"
 #include "methods/scaling/sources/model.h"
 
 #include <math.h>
@@ -97,12 +96,15 @@ static mw_status fit_size(mw_run *run, prepared *p, size_t size, int iterations,
     return MW_OK;
 }
 
-static mw_status add_selection(mw_run *run, const mw_source_model *model,
-                               const mw_candidates *candidates, const mw_hull *hull)
+mw_status mw_report_source_sizes(mw_run *run, const mw_source_model *model,
+                                 const mw_source_fit *fit)
 {
+    const mw_candidates *candidates = &fit->sizes;
+    if (candidates->count == 0)
+        return MW_OK;
     MW_TRY(mw_begin_table(run, "selection", candidates->count));
     MW_TRY(mw_add_column(run, model->option, candidates->complexity, 1));
-    MW_TRY(mw_add_selection_columns(run, candidates->loss, candidates->count, 1, hull));
+    MW_TRY(mw_add_selection_columns(run, candidates->loss, candidates->count, 1, &fit->hull));
     return mw_add_view(run, &(mw_view){.kind = "selection",
                                        .title = "The fit of each size",
                                        .caption = "The size was chosen where the fit levels off.",
@@ -112,7 +114,7 @@ static mw_status add_selection(mw_run *run, const mw_source_model *model,
 }
 
 /* The largest size is judged against one more. */
-static mw_status choose_size(mw_run *run, prepared *p, mw_range sizes, int iterations, bool leading,
+static mw_status choose_size(mw_run *run, prepared *p, mw_range sizes, int iterations,
                              mw_source_fit *fit)
 {
     const size_t count = (size_t)(sizes.to - sizes.from) + 1;
@@ -131,15 +133,17 @@ static mw_status choose_size(mw_run *run, prepared *p, mw_range sizes, int itera
     mw_hull hull;
     MW_TRY(mw_choose_model(run, &(mw_prepared){.total_ss = 1}, &candidates, &hull));
     *fit = fits[hull.chosen];
+    fit->sizes = candidates;
+    fit->hull = hull;
     if (p->sources->n_missing > 0) {
         refill(p, fit);
         MW_TRY(prepare(run, p));
     }
-    return leading ? add_selection(run, p->model, &candidates, &hull) : MW_OK;
+    return MW_OK;
 }
 
 mw_status mw_fit_sources(mw_run *run, const mw_source_model *model, const mw_sources *sources,
-                         mw_range sizes, int iterations, bool leading, mw_source_fit *fit)
+                         mw_range sizes, int iterations, mw_source_fit *fit)
 {
     prepared p = {model, sources};
     MW_TRY(prepare(run, &p));
@@ -147,7 +151,7 @@ mw_status mw_fit_sources(mw_run *run, const mw_source_model *model, const mw_sou
         return mw_fail(run, MW_BAD_DATA,
                        "in every source all pairs are equally alike, so there is nothing to fit");
     MW_TRY(sizes.from == sizes.to ? fit_size(run, &p, (size_t)sizes.from, iterations, fit)
-                                  : choose_size(run, &p, sizes, iterations, leading, fit));
+                                  : choose_size(run, &p, sizes, iterations, fit));
     MW_TRY(model->arrange(run, fit));
     return weigh(run, &p, fit);
 }

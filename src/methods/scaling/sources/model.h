@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/starts.h"
+#include "methods/multiway/components/selection.h"
 #include "methods/scaling/sources/sources.h"
 
 typedef struct mw_source_fit {
@@ -12,6 +13,8 @@ typedef struct mw_source_fit {
     double *total_ss, *explained_ss; /* of each source */
     double loss;                     /* the share of all sums of squares that is left */
     mw_best_start starts;
+    mw_candidates sizes; /* those tried, if there was a range */
+    mw_hull hull;
 } mw_source_fit;
 
 /* `problem` is the model's own form of the sources. */
@@ -37,11 +40,14 @@ extern const mw_source_model mw_indscal_model, mw_indclus_model;
 /* Sorts the columns of `objects` by `importance`, from the largest down. */
 mw_status mw_sort_source_parts(mw_run *run, mw_matrix objects, const double *importance);
 
-/* The best model of one size, or of the size at which the fit levels off. For a range, a `leading`
- * model adds the table `selection`. */
+/* The best model of one size, or of the size at which the fit levels off. */
 mw_status mw_fit_sources(mw_run *run, const mw_source_model *model, const mw_sources *sources,
-                         mw_range sizes, int iterations, bool leading, mw_source_fit *fit);
+                         mw_range sizes, int iterations, mw_source_fit *fit);
 
 /* The weights of other sources on a fixed structure. */
 mw_status mw_weigh_sources(mw_run *run, const mw_source_model *model, const mw_sources *sources,
                            mw_matrix objects, mw_source_fit *fit);
+
+/* The selection table and its chart, if a range was tried. */
+mw_status mw_report_source_sizes(mw_run *run, const mw_source_model *model,
+                                 const mw_source_fit *fit);

@@ -82,6 +82,21 @@ static mw_status apply_scores(mw_run *run, const void *context, mw_matrix x, mw_
     return MW_OK;
 }
 
+typedef struct addition {
+    const mw_scalar_products *products;
+    double *sum;
+} addition;
+
+static mw_status add_sources(mw_run *run, void *argument, size_t begin, size_t end)
+{
+    (void)run;
+    const addition *job = argument;
+    for (size_t k = 0; k < job->products->n_sources; k++)
+        mw_add_multiple(1, matrix_of(job->products, k).values + begin, job->sum + begin,
+                        end - begin);
+    return MW_OK;
+}
+
 mw_status mw_find_common_basis(mw_run *run, const mw_scalar_products *products, mw_matrix basis)
 {
     const size_t n = products->n_objects;
@@ -92,8 +107,8 @@ mw_status mw_find_common_basis(mw_run *run, const mw_scalar_products *products, 
                                    values, basis);
     mw_matrix sum;
     MW_TRY(mw_scratch_matrix(run, n, n, &sum));
-    for (size_t k = 0; k < products->n_sources; k++)
-        mw_add_multiple(1, matrix_of(products, k).values, sum.values, n * n);
+    MW_TRY(mw_parallel_for(run, n * n, CELLS_PER_BLOCK / 4, add_sources,
+                           &(addition){products, sum.values}));
     MW_TRY(mw_leading_eigen(run, sum, values, basis));
     mw_release(run, sum.values);
     return MW_OK;

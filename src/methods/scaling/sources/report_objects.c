@@ -9,6 +9,8 @@ enum { MOST_DESCRIBED = 8, MOST_MEMBERS_NAMED = 8 };
 /* Weights this nearly proportional leave two dimensions free to turn. */
 static const double PROPORTIONAL = 0.9995, NEGLIGIBLE = 1e-5;
 
+static const double NEARLY_ALL = 0.9;
+
 static size_t extreme_row(mw_matrix matrix, size_t column, double sign)
 {
     size_t found = 0;
@@ -88,6 +90,10 @@ mw_status mw_report_common_clusters(mw_run *run, const mw_sources *sources,
 {
     for (size_t r = 0; r < fit->objects.n_columns; r++)
         MW_TRY(describe_cluster(run, sources, fit, r));
+    if (!sources->dissimilarities &&
+        pow(mw_column_length(fit->objects, 0), 2) > NEARLY_ALL * (double)sources->n_objects)
+        MW_TRY(mw_add_finding(run, "Cluster 1 only sets a few extreme places apart. With --ranks, "
+                                   "such places dominate less."));
     MW_TRY(mw_begin_mode_table(run, "memberships", &sources->objects));
     MW_TRY(mw_add_matrix(run, "cluster", fit->objects.values, fit->objects.n_columns));
     return mw_add_view(
