@@ -89,6 +89,35 @@ mw_status mw_read_series_frame(mw_run *run, const mw_data *data, const mw_panel_
     return rules.text_variables ? code_states(run, request->fitted, frame, &panel->states) : MW_OK;
 }
 
+mw_status mw_read_time_column(mw_run *run, const mw_data *data, const mw_column *column,
+                              mw_time_axis *axis, int32_t **at)
+{
+    mw_factor labels;
+    int32_t *position;
+    const char *unread;
+    MW_TRY(mw_raise_doubt(run, column->doubt));
+    MW_TRY(mw_read_key(run, data, column, &labels));
+    MW_TRY(mw_read_times(run, labels.levels, axis, &position, &unread));
+    MW_NEW_UNSET(run, *at, data->table.n_rows);
+    for (size_t row = 0; row < data->table.n_rows; row++) {
+        if (labels.levels.text[labels.codes[row]] == unread)
+            return mw_fail_at_cell(run, data, column, row,
+                                   "cannot be read as a time. Give numbers, dates, or labels such "
+                                   "as week3 throughout, or name another column with --time");
+        (*at)[row] = position[labels.codes[row]];
+    }
+    axis->name = *column->name ? column->name : axis->name;
+    return MW_OK;
+}
+
+/* Numbered columns after a column of dates may be the hours of each day, or shops. */
+static mw_status warn_of_other_reading(mw_run *run, const mw_data *data)
+{
+    const char *name = data->table.columns->name;
+    return mw_warn(
+        run, "Each row was read as a series. If each column is one, use --time '%.100s'.", name);
+}
+
 static mw_status read_any_form(mw_run *run, const mw_data *data, const mw_panel_request *request,
                                mw_panel *panel)
 {
@@ -107,8 +136,15 @@ static mw_status read_any_form(mw_run *run, const mw_data *data, const mw_panel_
     bool is_long = request->time || request->covariates || common->modes || common->value;
     MW_TRY(mw_as_table(run, data, &table));
     MW_TRY(mw_require_cells(run, table));
-    if (!is_long && !common->columns && data->kind == MW_TABLE) {
+    if (!is_long && !common->columns && data->kind == MW_TABLE)
         MW_TRY(mw_find_column_family(run, table, &family));
+    bool has_columns;
+    MW_TRY(mw_has_columns_for_series(run, table, request, &has_columns));
+    if (has_columns && (family.count == 0 || mw_was_fitted_to_columns(run)))
+        return mw_read_column_panel(run, table, panel);
+    if (has_columns && !run->fitted)
+        MW_TRY(warn_of_other_reading(run, table));
+    if (!is_long && !common->columns && data->kind == MW_TABLE) {
         if (family.count == 0)
             MW_TRY(mw_has_rows_for_times(run, table, &is_long));
         if (family.count == 0 && !is_long)

@@ -16,12 +16,29 @@ typedef struct mw_panel_request {
 mw_status mw_read_panel(mw_run *run, const mw_data *data, const mw_panel_request *request,
                         mw_panel *panel);
 
+/* The likeliest first. */
+#define MW_SERIES_TIME_NAMES                                                                       \
+    MW_LABELS_OF("time", "t", "date", "datetime", "timestamp", "day", "week", "month", "year",     \
+                 "hour", "wave", "period", "occasion", "visit", "age")
+
 /* The rest serves the readers of each form. `data` is a table. */
 mw_status mw_read_wide_panel(mw_run *run, const mw_data *data, const mw_panel_request *request,
                              mw_labels family, mw_panel *panel);
 mw_status mw_read_array_panel(mw_run *run, const mw_data *data, mw_panel *panel);
 mw_status mw_read_long_panel(mw_run *run, const mw_data *data, const mw_panel_request *request,
                              mw_panel *panel);
+
+mw_status mw_read_column_panel(mw_run *run, const mw_data *data, mw_panel *panel);
+
+/* Whether the first column has a new time in each row, and the others could each be a series. */
+mw_status mw_has_columns_for_series(mw_run *run, const mw_data *data,
+                                    const mw_panel_request *request, bool *has_columns);
+
+bool mw_was_fitted_to_columns(const mw_run *run);
+
+/* `*at` gives each row's place on the axis. */
+mw_status mw_read_time_column(mw_run *run, const mw_data *data, const mw_column *column,
+                              mw_time_axis *axis, int32_t **at);
 
 /* The names of a run of columns such as age_1 to age_18; none if no run stands out. */
 mw_status mw_find_column_family(mw_run *run, const mw_data *data, mw_labels *family);

@@ -15,8 +15,9 @@ typedef struct long_table {
     const mw_column *variable; /* says what a row's value measures; may be NULL */
     mw_column_list values, covariates;
     mw_factor series, variables;
-    int32_t *at;    /* each row's place on the axis */
-    int32_t *order; /* the rows by series, time and variable */
+    int32_t *first_rows; /* of each series */
+    int32_t *at;         /* each row's place on the axis */
+    int32_t *order;      /* the rows by series, time and variable */
 } long_table;
 
 static const mw_column *column_named(mw_column_list columns, mw_labels names)
@@ -30,9 +31,7 @@ static const mw_column *column_named(mw_column_list columns, mw_labels names)
 
 static const mw_column *likely_time(mw_column_list columns)
 {
-    return column_named(columns, MW_LABELS_OF("time", "t", "date", "datetime", "timestamp", "day",
-                                              "week", "month", "year", "hour", "wave", "period",
-                                              "occasion", "visit", "age"));
+    return column_named(columns, MW_SERIES_TIME_NAMES);
 }
 
 static mw_status claim_listed(mw_run *run, long_table *table, const char *option, const char *list,
@@ -108,6 +107,41 @@ mw_status mw_has_rows_for_times(mw_run *run, const mw_data *data, bool *has_rows
     return MW_OK;
 }
 
+static bool have_same_cell(const mw_column *column, size_t a, size_t b)
+{
+    if (column->codes)
+        return column->codes[a] == column->codes[b];
+    const double x = mw_number_at(column, a), y = mw_number_at(column, b);
+    return x == y || (isnan(x) && isnan(y));
+}
+
+/* The first row in which the column departs from its series' first row, or 0. */
+static size_t find_change(const long_table *table, const mw_column *column)
+{
+    for (size_t row = 1; row < table->data->table.n_rows; row++)
+        if (!have_same_cell(column, row, (size_t)table->first_rows[table->series.codes[row]]))
+            return row;
+    return 0;
+}
+
+static mw_status read_series(mw_run *run, long_table *table)
+{
+    MW_TRY(mw_read_key(run, table->data, table->id, &table->series));
+    MW_NEW_UNSET(run, table->first_rows, table->series.levels.count);
+    for (size_t row = table->data->table.n_rows; row-- > 0;)
+        table->first_rows[table->series.codes[row]] = (int32_t)row;
+    return MW_OK;
+}
+
+/* The last open column that changes within a series, or else the last. */
+static size_t find_likely_values(const long_table *table)
+{
+    for (size_t j = table->open.count; table->first_rows && j-- > 0;)
+        if (find_change(table, table->open.column[j]) > 0)
+            return j;
+    return table->open.count - 1;
+}
+
 static mw_status cast_roles(mw_run *run, const mw_panel_request *request, long_table *table)
 {
     MW_TRY(claim_by_options(run, request, table));
@@ -118,11 +152,13 @@ static mw_status cast_roles(mw_run *run, const mw_panel_request *request, long_t
         MW_TRY(mw_find_fitted_columns(run, table->data, mw_result_role(run->fitted, "variables"),
                                       &table->values));
     claim_default_keys(table);
+    if (table->id)
+        MW_TRY(read_series(run, table));
     if (table->values.count == 0) {
         MW_NEW(run, table->values.column, 1);
         table->values.count = 1;
         claim_default(table, column_named(table->open, MW_LABELS_OF("value", "state")),
-                      table->open.count - 1, table->values.column);
+                      find_likely_values(table), table->values.column);
     }
     for (size_t j = 0; j < table->values.count; j++)
         mw_remove_column(&table->open, table->values.column[j]);
@@ -131,26 +167,6 @@ static mw_status cast_roles(mw_run *run, const mw_panel_request *request, long_t
                        "%s is read in long form, which needs a column each for the series, the "
                        "time and the value. Name them with --id, --time and --value",
                        mw_source_name(table->data));
-    return MW_OK;
-}
-
-static mw_status read_times(mw_run *run, long_table *table, mw_time_axis *axis)
-{
-    mw_factor labels;
-    int32_t *position;
-    const char *unread;
-    MW_TRY(mw_raise_doubt(run, table->time->doubt));
-    MW_TRY(mw_read_key(run, table->data, table->time, &labels));
-    MW_TRY(mw_read_times(run, labels.levels, axis, &position, &unread));
-    MW_NEW_UNSET(run, table->at, table->data->table.n_rows);
-    for (size_t row = 0; row < table->data->table.n_rows; row++) {
-        if (labels.levels.text[labels.codes[row]] == unread)
-            return mw_fail_at_cell(run, table->data, table->time, row,
-                                   "cannot be read as a time. Give numbers, dates, or labels such "
-                                   "as week3 throughout, or name another column with --time");
-        table->at[row] = position[labels.codes[row]];
-    }
-    axis->name = table->time->name;
     return MW_OK;
 }
 
@@ -249,39 +265,17 @@ static mw_status fill_tracks(mw_run *run, const long_table *table, const mw_fram
     return MW_OK;
 }
 
-static bool have_same_cell(const mw_column *column, size_t a, size_t b)
-{
-    if (column->codes)
-        return column->codes[a] == column->codes[b];
-    const double x = mw_number_at(column, a), y = mw_number_at(column, b);
-    return x == y || (isnan(x) && isnan(y));
-}
-
-/* The first row in which the column departs from its series' first row, or 0. */
-static size_t find_change(const long_table *table, const int32_t *first_rows,
-                          const mw_column *column)
-{
-    for (size_t row = 1; row < table->data->table.n_rows; row++)
-        if (!have_same_cell(column, row, (size_t)first_rows[table->series.codes[row]]))
-            return row;
-    return 0;
-}
-
 /* Only a column that is constant within each series can describe it. */
 static mw_status find_traits(mw_run *run, const long_table *table, mw_profiling *traits)
 {
-    int32_t *first_rows;
-    MW_NEW_UNSET(run, first_rows, table->series.levels.count);
-    for (size_t row = table->data->table.n_rows; row-- > 0;)
-        first_rows[table->series.codes[row]] = (int32_t)row;
-    traits->rows = first_rows;
+    traits->rows = table->first_rows;
     size_t n_traits = 0;
     for (size_t j = 0; j < traits->columns.count; j++)
-        if (find_change(table, first_rows, traits->columns.column[j]) == 0)
+        if (find_change(table, traits->columns.column[j]) == 0)
             traits->columns.column[n_traits++] = traits->columns.column[j];
     traits->columns.count = n_traits;
     const mw_column weights = {run->common->weights, traits->weights, 1};
-    const size_t row = traits->weights ? find_change(table, first_rows, &weights) : 0;
+    const size_t row = traits->weights ? find_change(table, &weights) : 0;
     if (row > 0)
         return mw_fail_at_cell(run, table->data, &weights, row,
                                "differs from the weight in its series' first row. Give all the "
@@ -296,8 +290,7 @@ mw_status mw_read_long_panel(mw_run *run, const mw_data *data, const mw_panel_re
     mw_labels names;
     mw_frame frame;
     MW_TRY(cast_roles(run, request, &table));
-    MW_TRY(mw_read_key(run, data, table.id, &table.series));
-    MW_TRY(read_times(run, &table, &panel->axis));
+    MW_TRY(mw_read_time_column(run, data, table.time, &panel->axis, &table.at));
     MW_TRY(order_rows(run, &table));
     const mw_frame_rules rules = {
         .no_automatic_id = true,

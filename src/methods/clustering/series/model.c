@@ -13,7 +13,7 @@ void mw_size_by_observations(mw_class_model *model, size_t n_terms)
             mw_series_weight(model->panel, i) * (double)mw_series_length(mw_track_of(model), i);
     model->log_unit = count * log(model->design->units[model->variable].scale);
     if (model->design->options.variance != MW_VARIANCE_COMMON && count > 0)
-        model->least_size = (double)(n_terms + 1) * (double)n_series / count;
+        model->least_size = ceil((double)(n_terms + 1) * (double)n_series / count - 1e-9);
 }
 
 double mw_bound_variance(mw_estimation *estimation, double variance)

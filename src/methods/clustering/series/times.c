@@ -56,11 +56,31 @@ static time_kind read_second_number(double head, const char *rest, double *time)
     return head >= 1000 && part >= 1 && part <= n_parts ? PART_OF_YEAR : NO_TIME;
 }
 
+/* Such as Feb 2021 or February-2021. */
+static bool read_named_month(const char *label, double *time)
+{
+    static const char *const months[] = {"january",   "february", "march",    "april",
+                                         "may",       "june",     "july",     "august",
+                                         "september", "october",  "november", "december"};
+    const size_t n_letters = strcspn(label, " .-_/0123456789");
+    const char *year = label + n_letters + strspn(label + n_letters, " .-_/");
+    if (n_letters < 3 || strspn(year, DIGITS) != 4 || year[4])
+        return false;
+    for (size_t month = 0; month < MW_COUNT(months); month++)
+        if (strncasecmp(label, months[month], n_letters) == 0) {
+            *time = strtod(year, NULL) + (double)month / 12;
+            return true;
+        }
+    return false;
+}
+
 static reading read_label(const char *label)
 {
     reading read = {.kind = NUMBER, .suffix = ""};
     if (mw_parse_number(label, &read.time))
         return isfinite(read.time) ? read : (reading){.suffix = ""};
+    if (read_named_month(label, &read.time))
+        return (reading){PART_OF_YEAR, read.time, .suffix = ""};
     const char *digits = label + strcspn(label, DIGITS);
     char *end;
     read.stem = mw_stem_length(label);

@@ -320,3 +320,42 @@ def test_real_data(series, real_data):
     alcohol = series(real_data("multiway/us_alcohol.csv"), "--k", 3)
     assert alcohol.statistics["series"] == 51
     assert set(alcohol.table("curves").variable) == {"Beer", "Spirits", "Wine"}
+
+
+def shops(n_times=14):
+    """Sales of 12 shops, half of which rise, and the months."""
+    rise = np.arange(12)[:, None] % 2 * np.linspace(0, 9, n_times)
+    values = rise + np.random.default_rng(2).normal(size=rise.shape)
+    return values, pd.date_range("2021-06-01", periods=n_times, freq="MS")
+
+
+def test_a_trait_in_the_last_column_is_not_the_value_and_months_may_have_names(series):
+    values, months = shops()
+    table = long(values).rename(columns={"value": "sales"})
+    expected = series(table, "--k", 2).statistics["loss"]
+    table["region"] = np.where(table.id > "s5", "north", "south")
+    table["time"] = months.strftime("%b %Y")[table.time - 1]
+    assert series(table, "--k", 2).statistics["loss"] == pytest.approx(expected)
+
+
+def test_series_may_be_columns(series):
+    values, months = shops()
+    values[3, 5] = np.nan
+    dates = months.strftime("%Y-%m-%d")
+    expected = series(pd.DataFrame(values, columns=dates), "--k", 2)
+    table = pd.DataFrame(values.T, pd.Index(dates, name="date"), list("ABCDEFGHIJKL"))
+    table = table[::-1].reset_index()
+    fit = series(table, "--k", 2)
+    assert fit.statistics["loss"] == pytest.approx(expected.statistics["loss"])
+    predictions = series(table[["date", "B"]], model=fit).table("predictions")
+    assert list(predictions.prediction) == [clusters(fit)[1]]
+    table.columns = ["date", *(f"shop{i}" for i in range(12))]
+    assert "use --time 'date'" in series(table, "--k", 1).summary["warnings"][0]
+    assert list(clusters(series(table, "--k", 2, "--time", "date"))) == list(clusters(fit))
+    table.columns = ["date", *months[:12].strftime("%b")]
+    assert series(table, "--k", 1).statistics["series"] == 14
+
+
+def test_no_class_is_one_series_that_its_curve_fits_exactly(series):
+    fit = series(wide(shops(4)[0]), "--k", "1:3")
+    assert fit.table("classes")["size"].min() > 1 and not fit.summary["warnings"]
