@@ -51,7 +51,9 @@ function joined(view) {
  */
 async function drawFacets(view, column, element, draw) {
     const values = distinct(view.tables[0].column(column)).sort(compareCells);
-    const panels = values.slice(0, MOST_FACETS).map((value) => addPanel(element, `${view.settings["facet-title"] ?? column}: ${value ?? "none"}`));
+    const name = String(view.settings["facet-title"] ?? column);
+    const titles = values.slice(0, MOST_FACETS).map((value) => String(value ?? "none"));
+    const panels = titles.map((title) => addPanel(element, title.startsWith(name) ? title : `${name}: ${title}`));
     for (const [index, panel] of panels.entries()) {
         const tables = view.tables.map((whole) =>
             whole.has(column) ? Object.assign(whole.filter((row) => whole.column(column)[row] === values[index]), { whole }) : whole);

@@ -13,52 +13,52 @@ static const double SECONDS_FOR_BEST = 15.0;
 enum { LARGE_BLOCK = 3 << 20 };
 
 static const mw_option rows[] = {
-    {"effort", "fast makes one run, default recombines several, best goes on until the time limit",
+    {"effort", "Fast makes one run, default recombines several, best goes on until the time limit",
      FIELD(effort), MW_CHOICES("default", "fast", "best"), .fallback = "default"},
-    {"resolution", "above 1 gives more and smaller communities, below 1 fewer and larger",
+    {"resolution", "Above 1 gives more and smaller communities, below 1 fewer and larger",
      FIELD(resolution), .fallback = "1", .max = 1e9},
-    {"baskets", "join products that share a basket: the two columns, such as order,product", "COLS",
+    {"baskets", "Join products that share a basket: the two columns, such as order,product", "COLS",
      FIELD(baskets), .columns = MW_NAMES_LABEL_COLUMNS},
     {"weighting",
-     "with --baskets: by the count of shared baskets, or the cosine, which discounts "
+     "With --baskets: by the count of shared baskets, or the cosine, which discounts "
      "popular products",
      FIELD(weighting), MW_CHOICES("count", "cosine"), .fallback = "count"},
-    {"bipartite", "the two columns, or a matrix's rows and columns, are separate sets of vertices",
+    {"bipartite", "The two columns, or a matrix's rows and columns, are separate sets of vertices",
      FIELD(bipartite)},
-    {"simplify", "drop self-loops, and give each joined pair one edge of weight 1",
+    {"simplify", "Drop self-loops, and give each joined pair one edge of weight 1",
      FIELD(simplify)},
-    {"null", "compare with this many random graphs that have the same degrees", FIELD(null),
+    {"null", "Compare with this many random graphs that have the same degrees", FIELD(null),
      .fallback = "0", .max = 1e6},
-    {"algorithm", "run one of the paper's algorithms in place of an effort", FIELD(algorithm),
+    {"algorithm", "Run one of the paper's algorithms in place of an effort", FIELD(algorithm),
      MW_CHOICES("", "rg", "cggc", "cggci")},
     {"ensemble-size",
-     "independent runs behind the core groups and the stability; by default 4 to 36, and for cggc "
+     "Independent runs behind the core groups and the stability; by default 4 to 36, and for cggc "
      "and cggci the logarithm of the number of vertices",
      FIELD(ensemble_size), .min = 2, .max = 1e4},
-    {"sample-size", "rg, cggc, cggci: clusters drawn for each join; by default 1, and later 2",
+    {"sample-size", "Rg, cggc, cggci: clusters drawn for each join; by default 1, and later 2",
      FIELD(sample_size), .min = 1, .max = 1e9},
     {"final-sample-size",
-     "cggc, cggci: the same for the last run, from the core groups; by default "
+     "Cggc, cggci: the same for the last run, from the core groups; by default "
      "2000",
      FIELD(final_sample_size), .min = 1, .max = 1e9},
-    {"columns", "the columns of the two ends, then any weight's; by default found by name or place",
+    {"columns", "The columns of the two ends, then any weight's; by default found by name or place",
      "COLS", FIELD(common.columns), .columns = MW_NAMES_VALUE_COLUMNS},
-    {"weights", "the column of the edges' weights; by default found by name or place", "COL",
+    {"weights", "The column of the edges' weights; by default found by name or place", "COL",
      FIELD(common.weights), .columns = MW_NAMES_VALUE_COLUMNS},
     {"time-limit",
-     "stop after this long, and keep the best so far; for --effort best, 15 by default", "SECONDS",
+     "Stop after this long, and keep the best so far; for --effort best, 15 by default", "SECONDS",
      FIELD(common.time_limit), .above_min = true, .max = INFINITY},
     {0},
 };
 
 static const mw_output outputs[] = {
-    {"clusters", "each vertex's community, numbered from the largest"},
-    {"communities", "each community's size, leading member, weights, modularity and stability"},
-    {"vertices", "each vertex's community, core group, stability and degree"},
-    {"leaders", "the ten leading members of each of the 60 largest communities"},
-    {"links", "the weight between the 60 largest communities"},
-    {"edges", "the edges of a graph that is small enough to draw"},
-    {"null", "with --null: the modularity of each random graph"},
+    {"clusters", "Each vertex's community, numbered from the largest"},
+    {"communities", "Each community's size, leading member, weights, modularity and stability"},
+    {"vertices", "Each vertex's community, core group, stability and degree"},
+    {"leaders", "The ten leading members of each of the 60 largest communities"},
+    {"links", "The weight between the 60 largest communities"},
+    {"edges", "The edges of a graph that is small enough to draw"},
+    {"null", "With --null: the modularity of each random graph"},
     {0},
 };
 

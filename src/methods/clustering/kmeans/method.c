@@ -40,7 +40,7 @@ const mw_method mw_kmeans_method = {
     .name = "kmeans",
     .title = "K-means with variable weights",
     .question = "Which groups do the rows form, which variables make them, and are they stable?",
-    .example = "examples/iris.csv --k 3 --weighting entropy --lambda 0.1 --bootstrap 50",
+    .example = "examples/iris.csv --k 3 --standardise --weighting entropy --bootstrap 50",
     .citations = citations,
     .purposes = MW_CLUSTERS,
     MW_USES({MW_HOLDS_MEASUREMENTS, "{layout} --k 2:8"}),

@@ -179,8 +179,8 @@ mw_status mw_fm_fit(mw_run *run, const mw_data *data, const void *fit_options)
         run, (mw_value){"epochs", MW_VALUE_INTEGER, .number = (double)training.n_epochs}));
     MW_TRY(train(run, &training, &outcome));
 
-    MW_TRY(mw_fm_summarise(run, &coding, &training, &outcome));
     MW_TRY(mw_fm_add_effects(run, &coding, &target, &outcome.draws, pairing.item));
+    MW_TRY(mw_fm_summarise(run, &coding, &training, &outcome));
     MW_TRY(mw_fm_save_coding(run, &coding));
     MW_TRY(mw_fm_save_target(run, &target));
     return mw_fm_save_draws(run, &outcome.draws);
