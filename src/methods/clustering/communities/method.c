@@ -13,7 +13,7 @@ static const double SECONDS_FOR_BEST = 15.0;
 enum { LARGE_BLOCK = 3 << 20 };
 
 static const mw_option rows[] = {
-    {"effort", "Fast makes one run, default recombines several, best goes on until the time limit",
+    {"effort", "With fast, one run; default recombines several, best goes on until the time limit",
      FIELD(effort), MW_CHOICES("default", "fast", "best"), .fallback = "default"},
     {"resolution", "Above 1 gives more and smaller communities, below 1 fewer and larger",
      FIELD(resolution), .fallback = "1", .max = 1e9},
@@ -35,10 +35,10 @@ static const mw_option rows[] = {
      "Independent runs behind the core groups and the stability; by default 4 to 36, and for cggc "
      "and cggci the logarithm of the number of vertices",
      FIELD(ensemble_size), .min = 2, .max = 1e4},
-    {"sample-size", "Rg, cggc, cggci: clusters drawn for each join; by default 1, and later 2",
+    {"sample-size", "For rg, cggc, cggci: clusters drawn for each join; by default 1, and later 2",
      FIELD(sample_size), .min = 1, .max = 1e9},
     {"final-sample-size",
-     "Cggc, cggci: the same for the last run, from the core groups; by default "
+     "For cggc, cggci: the same for the last run, from the core groups; by default "
      "2000",
      FIELD(final_sample_size), .min = 1, .max = 1e9},
     {"columns", "The columns of the two ends, then any weight's; by default found by name or place",
