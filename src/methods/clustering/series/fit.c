@@ -53,7 +53,7 @@ static mw_status refit(mw_run *run, const void *problem, const double *multiplie
         search.n_starts =
             MW_MAX(search.n_starts / 2, MW_MIN(search.n_starts, STARTS_FOR_REPLICATES));
         if (n_drawn >= search.n_classes)
-            MW_TRY(mw_search_series(run, &search, &solution));
+            MW_TRY(mw_search_series(run, &search, MW_SIZE_TOLERANCE, &solution));
         if (solution.is_found)
             MW_TRY(mw_partition_series(run, search.mixture, solution.classes, &partitions[s]));
         else

@@ -7,8 +7,8 @@
 #include <math.h>
 #include <string.h>
 
-/* Starts are taken far enough to be compared, and the best far enough to compare sizes. */
-static const double START_TOLERANCE = 5e-5, SIZE_TOLERANCE = 2e-6, AGREEMENT = 2e-5;
+/* Starts are taken far enough to be compared. */
+static const double START_TOLERANCE = 5e-5, AGREEMENT = 2e-5;
 enum { START_ITERATIONS = 80, ATTEMPTS = 4 };
 
 /* With many series, as many starts in agreement as there are kinds of start are enough. */
@@ -154,7 +154,7 @@ mw_status mw_polish_series(mw_run *run, const mw_series_search *search, double t
     return MW_OK;
 }
 
-mw_status mw_search_series(mw_run *run, const mw_series_search *search,
+mw_status mw_search_series(mw_run *run, const mw_series_search *search, double tolerance,
                            mw_series_solution *solution)
 {
     const mw_series_mixture *mixture = search->mixture;
@@ -177,7 +177,7 @@ mw_status mw_search_series(mw_run *run, const mw_series_search *search,
     if (search->n_classes > 2 &&
         (solution->starts.n_agreeing < solution->starts.n_done || solution->starts.n_done == 1))
         MW_TRY(relocate(run, search, starts.model_size, solution));
-    return mw_polish_series(run, search, SIZE_TOLERANCE, solution);
+    return mw_polish_series(run, search, tolerance, solution);
 }
 
 mw_status mw_partition_series(mw_run *run, const mw_series_mixture *mixture, mw_matrix classes,

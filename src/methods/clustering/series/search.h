@@ -3,6 +3,9 @@
 
 #include "methods/clustering/series/mixture.h"
 
+/* How far the best start is taken, to compare sizes. */
+#define MW_SIZE_TOLERANCE 2e-6
+
 typedef struct mw_series_search {
     const mw_series_mixture *mixture;
     mw_matrix sketch;
@@ -17,7 +20,7 @@ typedef struct mw_series_solution {
     mw_best_start starts; /* those in which no class collapsed */
 } mw_series_solution;
 
-mw_status mw_search_series(mw_run *run, const mw_series_search *search,
+mw_status mw_search_series(mw_run *run, const mw_series_search *search, double tolerance,
                            mw_series_solution *solution);
 
 /* Goes on until the loss per series changes by less than `tolerance`. If a class collapses on the

@@ -37,6 +37,7 @@ static mw_status judge(mw_run *run, const mw_fitted_size *fit, mw_mixture_size *
 typedef struct sizing {
     mw_series_study *all;
     mw_series_search search;
+    double tolerance;
 } sizing;
 
 /* A size's output, which goes on with the classes and then the starts' outcomes. */
@@ -73,7 +74,7 @@ static mw_status fit_size(mw_run *run, const void *problem, size_t n_classes, mw
         mw_mixture_size size;
         fit.search.mixture = &job->all->mixtures[m];
         fit.search.n_classes = n_classes;
-        MW_TRY(mw_search_series(run, &fit.search, &fit.solution));
+        MW_TRY(mw_search_series(run, &fit.search, job->tolerance, &fit.solution));
         if (!fit.solution.is_found)
             continue;
         MW_TRY(judge(run, &fit, &size));
@@ -146,7 +147,8 @@ mw_status mw_fit_series_sizes(mw_run *run, mw_range range, mw_series_study *all)
     MW_TRY(mw_sketch_series(run, all->mixtures, n_distinct, &search.sketch));
     MW_NEW(run, all->fits, most);
     MW_NEW(run, all->sizes, most);
-    sizing job = {all, search};
+    const bool has_choice = n_distinct > fewest || all->n_mixtures > 1;
+    sizing job = {all, search, has_choice ? MW_SIZE_TOLERANCE : FINAL_TOLERANCE};
     MW_TRY(mw_run_tasks(run, &(mw_tasks){"sizes", fewest, n_distinct - fewest + 1, fit_size, &job},
                         keep_size, &job));
     if (all->n_sizes == 0)
@@ -155,7 +157,8 @@ mw_status mw_fit_series_sizes(mw_run *run, mw_range range, mw_series_study *all)
                        "too small to be estimated. Lower --k, or choose a simpler model, such as "
                        "--variance common",
                        all->panel.source, fewest);
-    MW_TRY(choose(run, all));
+    if (has_choice)
+        MW_TRY(choose(run, all));
     if (all->n_sizes > most - fewest || mw_out_of_time(run))
         return MW_OK;
     return mw_warn(run,
