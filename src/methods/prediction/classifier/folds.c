@@ -3,6 +3,7 @@
 #include "core/driver.h"
 #include "core/hash.h"
 #include "core/memory.h"
+#include "core/result.h"
 #include "core/text.h"
 
 #include <math.h>
@@ -184,4 +185,47 @@ mw_status mw_name_folds(mw_run *run, const mw_folds *folds, const char **name)
         return mw_format(run, name, "stratified %zu-fold cross-validation", folds->n_folds);
     return mw_format(run, name, "stratified %zu-fold cross-validation, repeated %zu times",
                      folds->n_folds, folds->n_repeats);
+}
+
+mw_status mw_check_repeats(mw_run *run, int n_repeats, bool has_folds)
+{
+    if (n_repeats > 1 && !has_folds)
+        return mw_fail(run, MW_BAD_USAGE, "--repeats repeats the cross-validation. Add --cv 10");
+    return MW_OK;
+}
+
+static bool is_rising(const mw_column *column, size_t n_rows)
+{
+    for (size_t i = 1; column->numbers && i < n_rows; i++)
+        if (!(mw_number_at(column, i) > mw_number_at(column, i - 1)))
+            return false;
+    return column->numbers != NULL;
+}
+
+mw_status mw_warn_of_repeated_ids(mw_run *run, const mw_data *data, const mw_column *id,
+                                  const mw_classes *classes, const char *remedy)
+{
+    if (!id || is_rising(id, classes->n_rows))
+        return MW_OK;
+    mw_factor ids;
+    int32_t *class_of_id; /* from 1 */
+    size_t n_twins = 0;
+    MW_TRY(mw_column_as_factor(run, data, id, &ids));
+    MW_NEW(run, class_of_id, ids.levels.count);
+    for (const int32_t *row = classes->known; row < classes->known + classes->n_known; row++) {
+        if (ids.codes[*row] == MW_MISSING_CODE)
+            continue;
+        int32_t *class = &class_of_id[ids.codes[*row]];
+        if (*class > 0 && *class != classes->of_row[*row] + 1)
+            return MW_OK;
+        n_twins += *class > 0;
+        *class = classes->of_row[*row] + 1;
+    }
+    if (n_twins == 0)
+        return MW_OK;
+    return mw_warn(run,
+                   "The \"%s\" and class of an earlier row recur in %zu of the rows. They count as "
+                   "separate cases, "
+                   "so the accuracy is likely to be too high, even in cross-validation. %s.",
+                   id->name, n_twins, remedy);
 }

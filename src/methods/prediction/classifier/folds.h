@@ -59,6 +59,14 @@ mw_status mw_cross_validate(mw_run *run, const mw_folds *folds, size_t width, mw
 /* "stratified 10-fold cross-validation, repeated 10 times", or "leave-one-out cross-validation". */
 mw_status mw_name_folds(mw_run *run, const mw_folds *folds, const char **name);
 
+/* Fails if --repeats was given where there are no folds to repeat. */
+mw_status mw_check_repeats(mw_run *run, int n_repeats, bool has_folds);
+
+/* Warns if cases of one class share an id, as replicates do, since held-out cases then have twins
+ * among the training ones. `id` may be NULL; `remedy` is a sentence without its full stop. */
+mw_status mw_warn_of_repeated_ids(mw_run *run, const mw_data *data, const mw_column *id,
+                                  const mw_classes *classes, const char *remedy);
+
 /* The row of --repeats, for an `int repeats` in the options struct `type`. */
 #define MW_REPEATS_OPTION(type)                                                                    \
     {                                                                                              \

@@ -24,6 +24,9 @@ static mw_status read_options(mw_run *run, const mw_fold_change_options *options
                        "--threshold must be a fold change above 0, such as 1 or 0.5, or the word "
                        "search, not \"%.100s\"",
                        threshold);
+    if (!options->log_scale && options->log_base != 2)
+        return mw_fail(run, MW_BAD_USAGE, "--log-base describes logged values. Add --log-scale");
+    MW_TRY(mw_check_repeats(run, options->repeats, options->common.cv > 0));
     problem->size = options->size.given       ? (size_t)options->size.value
                     : problem->is_conjunction ? USUAL_CONJUNCTION
                                               : 1;
@@ -110,6 +113,7 @@ mw_status mw_fc_fit(mw_run *run, const mw_data *data, const void *fit_options)
     MW_TRY(mw_read_classes(run, frame.data, frame.target,
                            (mw_class_rules){.two_only = true, .positive = options->positive},
                            classes));
+    MW_TRY(mw_warn_of_repeated_ids(run, frame.data, frame.id, classes, "Average any replicates"));
     MW_TRY(check_size(run, &frame, &problem));
     MW_TRY(mw_fc_take_profiles(run, &frame, options->log_scale ? options->log_base : 0,
                                &problem.profiles));

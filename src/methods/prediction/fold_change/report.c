@@ -172,8 +172,9 @@ static mw_status add_findings(mw_run *run, const mw_fc_problem *problem,
                           classes[0], figures[SCORE]));
     if (ensemble->size == 1)
         return MW_OK;
-    return mw_add_finding(run, "A case is called %s if %s of the %zu rules say so.", classes[1],
-                          ensemble->is_conjunction ? "all" : "more than half", ensemble->size);
+    return mw_add_finding(run, "%zu rules vote, and a case is called %s if %s of them say so.",
+                          ensemble->size, classes[1],
+                          ensemble->is_conjunction ? "all" : "more than half");
 }
 
 static mw_status add_procedure(mw_run *run, const mw_fc_problem *problem)

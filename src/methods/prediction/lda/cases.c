@@ -261,7 +261,9 @@ mw_status mw_lda_read_cases(mw_run *run, const mw_data *data, const mw_lda_curvi
     MW_TRY(mw_read_frame(run, data, &rules, &job.frame));
     if (has_curves)
         return read_curves(run, &job, cases);
-    *cases = (mw_lda_cases){frame->data, frame->target, frame->labels, frame->variable_names,
-                            frame->variables};
+    *cases = (mw_lda_cases){frame->data,      frame->target,
+                            frame->labels,    frame->variable_names,
+                            frame->variables, .is_complete = frame->n_missing == 0,
+                            .id = frame->id};
     return MW_OK;
 }

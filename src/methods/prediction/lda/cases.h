@@ -8,7 +8,9 @@ typedef struct mw_lda_cases {
     const mw_column *target;
     mw_labels labels, names;
     const mw_column *variables;
-    mw_labels curves; /* whose sections are the first variables */
+    mw_labels curves;    /* whose sections are the first variables */
+    bool is_complete;    /* known to have no missing value */
+    const mw_column *id; /* if there is one, and a row is a case */
 } mw_lda_cases;
 
 /* How curves become variables. Without `curves` and `centre_line` there are none. */

@@ -13,11 +13,6 @@ typedef struct outcome {
     mw_verdicts fitted, left_out;
 } outcome;
 
-static bool searches(const mw_lda_options *options)
-{
-    return options->select != MW_LDA_NONE || options->n_deletable > 0;
-}
-
 static mw_status learn(mw_run *run, const mw_lda_problem *problem, outcome *found)
 {
     const mw_lda_data *data = &problem->data;
@@ -82,7 +77,7 @@ static mw_status assess(mw_run *run, const mw_lda_problem *problem, const outcom
     MW_TRY(mw_add_count(run, "variables", found->kept.space.rows.n_rows));
     MW_TRY(mw_add_number(run, "training_error", errors[TRAINING]));
     MW_TRY(mw_add_number(run, "loo_error", errors[LEFT_OUT]));
-    if (!searches(options) && options->common.cv == 0)
+    if (!mw_lda_has_folds(options))
         return mw_assess_classes(run, classes, &found->left_out, "loo_",
                                  "In leave-one-out cross-validation");
     mw_folds folds;
@@ -92,7 +87,7 @@ static mw_status assess(mw_run *run, const mw_lda_problem *problem, const outcom
     MW_TRY(mw_deal_class_folds(run, classes, (int)problem->n_folds, options->repeats, &folds));
     MW_TRY(mw_lda_cross_validate(run, problem, &folds, &held_out));
     errors[NESTED] = 1 - mw_accuracy(classes, &held_out);
-    if (searches(options))
+    if (mw_lda_searches(options))
         MW_TRY(compare_errors(run, errors));
     MW_TRY(mw_assess_folds(run, classes, &folds, &held_out));
     return mw_add_number(run, "loo_accuracy", mw_accuracy(classes, &found->left_out));

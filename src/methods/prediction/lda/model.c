@@ -22,8 +22,7 @@ mw_status mw_lda_fit_model(mw_run *run, const mw_lda_sample *sample, mw_lda_mode
     mw_lda_moments *moments = &model->moments;
     *model = (mw_lda_model){sample->variables, sample->centres, sample->scales, space->log_priors};
     moments->freedom = mw_lda_freedom(space);
-    MW_TRY(mw_scratch_copy(run, mw_columns(space->rows, means, means + space->n_classes),
-                           &moments->means));
+    moments->means = sample->means;
     MW_TRY(mw_scratch_matrix(run, n_variables, n_variables, &moments->within));
     if (n_variables > 0)
         MW_TRY(mw_parallel_sum(run, means, MW_MAX(4 * BLOCK, 8 * n_variables), add_squares,
@@ -87,11 +86,13 @@ mw_status mw_lda_classify(mw_run *run, const mw_lda_model *model, const mw_colum
 
 static mw_status rotate_columns(mw_run *run, void *argument, size_t begin, size_t end)
 {
-    (void)run;
     const mw_lda_analysis *analysis = argument;
-    mw_multiply(MW_A_B, analysis->model.rule.transform,
-                mw_columns(analysis->sample.space.rows, begin, end),
-                mw_columns(analysis->space.rows, begin, end));
+    const mw_lda_space *space = &analysis->space;
+    mw_matrix variables;
+    MW_TRY(mw_scratch_copy(run, mw_columns(analysis->sample.space.rows, begin, end), &variables));
+    mw_multiply(MW_A_B, analysis->model.rule.transform, variables,
+                mw_columns(space->rows, begin, end));
+    MW_DISPATCH(run, mw_lda_multiply_columns)(space, begin, end, analysis->products);
     return MW_OK;
 }
 
@@ -102,13 +103,14 @@ mw_status mw_lda_analyse(mw_run *run, const mw_lda_data *data, mw_lda_list rows,
     MW_TRY(mw_lda_take_sample(run, data, rows, variables, &analysis->sample));
     MW_TRY(mw_lda_fit_model(run, &analysis->sample, &analysis->model));
     *space = analysis->sample.space;
-    const size_t n_axes = analysis->model.rule.transform.n_rows, width = space->rows.n_columns;
-    MW_TRY(mw_scratch_matrix(run, n_axes, width, &space->rows));
-    if (n_axes > 0)
-        MW_TRY(mw_parallel_for(run, width, BLOCK, rotate_columns, analysis));
+    space->rows.n_rows = analysis->model.rule.transform.n_rows;
     MW_TRY(mw_lda_new_products(run, space, &analysis->products));
-    MW_DISPATCH(run, mw_lda_multiply)(space, 0, NULL, analysis->products);
-    return MW_OK;
+    if (space->rows.n_rows == 0)
+        return MW_OK;
+    /* The means go first, since every column's products need them. */
+    const size_t means = mw_lda_means_column(space);
+    MW_TRY(rotate_columns(run, analysis, means, space->rows.n_columns));
+    return mw_parallel_for(run, means, BLOCK / 2, rotate_columns, analysis);
 }
 
 static mw_status score_by_refitting(mw_run *run, const mw_lda_space *space, size_t column,
@@ -125,6 +127,30 @@ static mw_status score_by_refitting(mw_run *run, const mw_lda_space *space, size
     return MW_OK;
 }
 
+typedef struct settling {
+    const mw_lda_analysis *analysis;
+    mw_matrix scores;
+    const mw_verdicts *verdicts;
+} settling;
+
+static mw_status settle_columns(mw_run *run, void *argument, size_t begin, size_t end)
+{
+    const settling *job = argument;
+    const mw_lda_space *space = &job->analysis->space;
+    for (size_t column = begin; column < end; column++) {
+        if (space->present[column] == 0)
+            continue;
+        const size_t row = (size_t)job->analysis->sample.row_at[column];
+        double *own = job->verdicts->probabilities + row * space->n_classes;
+        for (size_t k = 0; k < space->n_classes; k++)
+            own[k] = mw_row(job->scores, k)[column];
+        if (isnan(own[0]))
+            MW_TRY(score_by_refitting(run, space, column, own));
+        mw_settle_verdict(job->verdicts, row);
+    }
+    return MW_OK;
+}
+
 mw_status mw_lda_left_out_verdicts(mw_run *run, const mw_lda_analysis *analysis, size_t n_rows,
                                    mw_verdicts *verdicts)
 {
@@ -138,17 +164,8 @@ mw_status mw_lda_left_out_verdicts(mw_run *run, const mw_lda_analysis *analysis,
     MW_DISPATCH(run, mw_lda_leave_one_out)(space, analysis->products, n_errors, scores.values);
     for (size_t i = 0; i < n_rows; i++)
         verdicts->predicted[i] = MW_MISSING_CODE;
-    for (size_t column = 0; column < mw_lda_means_column(space); column++) {
-        if (space->present[column] == 0)
-            continue;
-        const size_t row = (size_t)analysis->sample.row_at[column];
-        double *own = verdicts->probabilities + row * n_classes;
-        for (size_t k = 0; k < n_classes; k++)
-            own[k] = mw_row(scores, k)[column];
-        if (isnan(own[0]))
-            MW_TRY(score_by_refitting(run, space, column, own));
-        mw_settle_verdict(verdicts, row);
-    }
+    MW_TRY(mw_parallel_for(run, mw_lda_means_column(space), BLOCK, settle_columns,
+                           &(settling){analysis, scores, verdicts}));
     mw_release(run, scores.values);
     return MW_OK;
 }

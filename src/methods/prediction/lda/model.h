@@ -19,7 +19,8 @@ mw_status mw_lda_fit_model(mw_run *run, const mw_lda_sample *sample, mw_lda_mode
 mw_status mw_lda_classify(mw_run *run, const mw_lda_model *model, const mw_column *variables,
                           const int32_t *rows, const mw_verdicts *verdicts);
 
-/* A fitted model, with its own cases on its axes. */
+/* A fitted model, with its own cases on its axes, which overwrite the rows of the sample's space.
+ */
 typedef struct mw_lda_analysis {
     mw_lda_sample sample;
     mw_lda_model model;

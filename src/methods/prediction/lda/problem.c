@@ -1,5 +1,6 @@
 #include "methods/prediction/lda/problem.h"
 
+#include "core/parallel.h"
 #include "core/result.h"
 
 #include <math.h>
@@ -30,11 +31,43 @@ static mw_status check_options(mw_run *run, const mw_lda_options *options)
                        "--along places the points of a curve. Add --curves or --centre-line");
     if (options->most_variables.given && options->select == MW_LDA_NONE)
         return mw_fail(run, MW_BAD_USAGE, "--most-variables limits a search. Add --select");
-    if ((options->favour || options->judge != MW_LDA_BY_LEAVE_ONE_OUT) &&
-        options->select == MW_LDA_NONE && options->n_deletable == 0)
+    if ((options->favour || options->judge != MW_LDA_BY_LEAVE_ONE_OUT) && !mw_lda_searches(options))
         return mw_fail(run, MW_BAD_USAGE,
                        "--judge and --favour guide a search. Add --select or --delete");
-    return MW_OK;
+    return mw_check_repeats(run, options->repeats, mw_lda_has_folds(options));
+}
+
+static bool is_empty(const mw_column *variable, size_t n_rows)
+{
+    for (size_t i = 0; i < n_rows; i++)
+        if (!isnan(mw_number_at(variable, i)))
+            return false;
+    return true;
+}
+
+/* One would leave no case complete. The curves' sections keep their places. */
+static mw_status drop_empty_columns(mw_run *run, size_t n_sections, mw_lda_cases *cases)
+{
+    mw_column *variables;
+    const char **names, **dropped, *list;
+    size_t n_kept = 0, n_dropped = 0;
+    MW_NEW(run, variables, cases->names.count);
+    MW_NEW(run, names, cases->names.count);
+    MW_NEW(run, dropped, cases->names.count);
+    for (size_t v = 0; v < cases->names.count; v++) {
+        if (v >= n_sections && is_empty(&cases->variables[v], cases->labels.count)) {
+            dropped[n_dropped++] = cases->names.text[v];
+        } else {
+            names[n_kept] = cases->names.text[v];
+            variables[n_kept++] = cases->variables[v];
+        }
+    }
+    if (n_dropped == 0 || n_kept == 0)
+        return MW_OK;
+    cases->names = (mw_labels){n_kept, names};
+    cases->variables = variables;
+    MW_TRY(mw_list_in_words(run, (mw_labels){n_dropped, dropped}, 8, &list));
+    return mw_warn(run, "Left out for being empty: %s.", list);
 }
 
 /* Takes the class from each row that lacks a value. Returns the variable with the most gaps. */
@@ -54,14 +87,16 @@ static size_t mark_incomplete(const mw_lda_cases *cases, size_t n_rows, int32_t 
     return worst;
 }
 
-static mw_status keep_complete_cases(mw_run *run, const mw_lda_cases *cases, mw_classes *classes)
+/* `*worst` is the variable with the most gaps, if any case was lost. */
+static mw_status keep_complete_cases(mw_run *run, const mw_lda_cases *cases, mw_classes *classes,
+                                     const char **worst)
 {
     const size_t n_before = classes->n_known;
     int32_t *of_row;
     MW_NEW_UNSET(run, of_row, classes->n_rows);
     for (size_t i = 0; i < classes->n_rows; i++)
         of_row[i] = classes->of_row[i];
-    const char *worst = cases->names.text[mark_incomplete(cases, classes->n_rows, of_row)];
+    *worst = cases->names.text[mark_incomplete(cases, classes->n_rows, of_row)];
     const char *of_curves = cases->curves.count ? " (a curve needs three distinct points)" : "";
     MW_TRY(mw_count_classes(run, classes->labels, of_row, classes->n_rows, classes));
     for (size_t k = 0; k < classes->labels.count; k++)
@@ -69,24 +104,60 @@ static mw_status keep_complete_cases(mw_run *run, const mw_lda_cases *cases, mw_
             return mw_fail(run, MW_BAD_DATA,
                            "%s: the class \"%.100s\" has fewer than two cases without a missing "
                            "value%s. \"%.100s\" has the most gaps: fill them in, or --drop it",
-                           mw_source_name(cases->data), classes->labels.text[k], of_curves, worst);
-    if (classes->n_known == n_before)
+                           mw_source_name(cases->data), classes->labels.text[k], of_curves, *worst);
+    if (classes->n_known == n_before) {
+        *worst = NULL;
         return MW_OK;
+    }
     return mw_warn(run,
                    "Values are missing in %zu of the cases%s, most often in \"%s\". The fit leaves "
                    "those cases out, and they are classed by the values that they have.",
-                   n_before - classes->n_known, of_curves, worst);
+                   n_before - classes->n_known, of_curves, *worst);
 }
 
-static mw_status fail_for_want_of_cases(mw_run *run, const mw_lda_data *data)
+static size_t count_varying(const mw_lda_data *data)
 {
+    const mw_classes *classes = &data->classes;
+    size_t count = 0;
+    for (size_t v = 0; v < data->cases.names.count; v++) {
+        const mw_column *variable = &data->cases.variables[v];
+        const double first = mw_number_at(variable, (size_t)classes->known[0]);
+        size_t i = 1;
+        while (i < classes->n_known && mw_number_at(variable, (size_t)classes->known[i]) == first)
+            i++;
+        count += i < classes->n_known;
+    }
+    return count;
+}
+
+/* A rule with too few cases would quietly do without the last variables, in a fold as in the fit.
+ * `gappy` is as keep_complete_cases left it. */
+static mw_status check_support(mw_run *run, const mw_lda_problem *problem, const char *gappy)
+{
+    const mw_lda_data *data = &problem->data;
     const size_t n_cases = data->classes.n_known, n_classes = data->classes.labels.count;
-    const size_t n_variables = data->all_variables.count;
-    return mw_fail(run, MW_BAD_DATA,
-                   "%s has more variables (%zu) than its %zu cases in %zu classes can support "
-                   "(%zu). Choose some with --select stepwise or --columns, or try fold-change",
-                   mw_source_name(data->cases.data), n_variables, n_cases, n_classes,
-                   n_cases - n_classes - 1);
+    const size_t n_variables = count_varying(data), freedom = n_cases - n_classes;
+    const char *source = mw_source_name(data->cases.data), *about_gaps = "";
+    if (gappy)
+        MW_TRY(mw_format(
+            run, &about_gaps,
+            ". The other cases have gaps, most often in \"%.100s\": fill them in, or --drop it",
+            gappy));
+    if (n_variables >= freedom)
+        return mw_fail(
+            run, MW_BAD_DATA,
+            "%s has more variables (%zu) than its %zu %scases in %zu classes can support "
+            "(%zu). Choose some with --select stepwise or --columns, or try fold-change%s",
+            source, n_variables, n_cases, gappy ? "complete " : "", n_classes, freedom - 1,
+            about_gaps);
+    const size_t fewest_folds = mw_count_blocks(n_cases, freedom - n_variables);
+    if (mw_lda_has_folds(problem->options) && problem->n_folds < fewest_folds)
+        return mw_fail(
+            run, MW_BAD_DATA,
+            "%s has more variables (%zu) than the training cases of %zu folds can support. "
+            "Raise --cv to %zu, or choose variables with --select stepwise or --columns%s",
+            source, n_variables, problem->n_folds, fewest_folds, about_gaps);
+    return MW_OK;
 }
 
 static mw_status limit_subsets(mw_run *run, mw_lda_problem *problem)
@@ -139,14 +210,21 @@ mw_status mw_lda_pose_problem(mw_run *run, const mw_data *input, const mw_lda_op
     MW_TRY(mw_lda_read_cases(run, input, &curving, NULL, &data->cases));
     MW_TRY(mw_read_classes(run, data->cases.data, data->cases.target,
                            (mw_class_rules){.fewest_cases = 2}, &data->classes));
-    MW_TRY(keep_complete_cases(run, &data->cases, &data->classes));
+    MW_TRY(mw_warn_of_repeated_ids(run, data->cases.data, data->cases.id, &data->classes,
+                                   "If they are the points of a curve, name it in --curves or "
+                                   "--centre-line; otherwise average them"));
+    const char *gappy = NULL;
+    if (!data->cases.is_complete) {
+        MW_TRY(drop_empty_columns(run, data->cases.curves.count * (size_t)options->sections,
+                                  &data->cases));
+        MW_TRY(keep_complete_cases(run, &data->cases, &data->classes, &gappy));
+    }
     MW_TRY(mw_lda_count_up(run, data->cases.names.count, &data->all_variables));
     if (options->favour)
         MW_TRY(mw_find_class(run, "favour", options->favour, data->classes.labels,
                              &problem->favoured));
-    if (options->select == MW_LDA_NONE &&
-        data->all_variables.count >= data->classes.n_known - data->classes.labels.count)
-        return fail_for_want_of_cases(run, data);
+    if (options->select == MW_LDA_NONE)
+        MW_TRY(check_support(run, problem, gappy));
     return limit_subsets(run, problem);
 }
 

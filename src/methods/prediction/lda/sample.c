@@ -72,6 +72,8 @@ static void standardise(const mw_column *variable, const mw_lda_sample *sample, 
         const double mean = row[mw_lda_means_column(space) + k] = sum / (double)space->sizes[k];
         for (size_t i = 0; i < space->sizes[k]; i++)
             values[i] -= mean;
+        mw_row(sample->means, v)[k] = mean;
+        mw_row(sample->squares, v)[k] = mw_dot(values, values, space->sizes[k]);
     }
 }
 
@@ -95,6 +97,8 @@ mw_status mw_lda_take_sample(mw_run *run, const mw_lda_data *data, mw_lda_list r
     *sample = (mw_lda_sample){variables};
     MW_NEW(run, sample->centres, variables.count);
     MW_NEW(run, sample->scales, variables.count);
+    MW_TRY(mw_scratch_matrix(run, variables.count, data->classes.labels.count, &sample->means));
+    MW_TRY(mw_scratch_matrix(run, variables.count, data->classes.labels.count, &sample->squares));
     MW_TRY(lay_out(run, data, rows, sample));
     return mw_parallel_for(run, variables.count, 1 + 16384 / rows.count, fill_rows,
                            &(sampling){data->cases.variables, sample});

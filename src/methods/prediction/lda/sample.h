@@ -20,7 +20,8 @@ typedef struct mw_lda_data {
 typedef struct mw_lda_sample {
     mw_lda_list variables;
     double *centres, *scales;
-    int32_t *row_at; /* for each column of residuals; MW_MISSING_CODE for padding */
+    mw_matrix means, squares; /* variables x classes; the sums of squares are about the means */
+    int32_t *row_at;          /* for each column of residuals; MW_MISSING_CODE for padding */
     mw_lda_space space;
 } mw_lda_sample;
 

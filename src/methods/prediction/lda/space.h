@@ -53,6 +53,10 @@ MW_DECLARE_KERNEL(void, mw_lda_multiply,
                   (const mw_lda_space *space, size_t first_axis, const double *earlier,
                    mw_matrix products));
 
+/* Over all the axes, for some whole registers of columns. */
+MW_DECLARE_KERNEL(void, mw_lda_multiply_columns,
+                  (const mw_lda_space *space, size_t begin, size_t end, mw_matrix products));
+
 /* Counts each class's errors, with the priors held fixed. A case that is its class's last, or a
  * direction's only source, counts as one. `scores` may be NULL; otherwise it gets, for each class
  * and column, the log of prior times density, or NaN for such a case. */

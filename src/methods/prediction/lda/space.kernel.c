@@ -20,12 +20,12 @@ static inline mw_doubles where(mw_words flags, mw_doubles values)
     return (mw_doubles)(flags & (mw_words)values);
 }
 
-void MW_KERNEL(mw_lda_multiply)(const mw_lda_space *space, size_t first_axis, const double *earlier,
-                                mw_matrix products)
+static inline void multiply(const mw_lda_space *space, size_t first_axis, const double *earlier,
+                            size_t begin, size_t end, mw_matrix products)
 {
     const mw_matrix axes = space->rows;
     const size_t means = mw_lda_means_column(space), n_classes = space->n_classes;
-    for (size_t c = 0; c < axes.n_columns; c += MW_DOUBLE_LANES)
+    for (size_t c = begin; c < end; c += MW_DOUBLE_LANES)
         for (size_t k = 0; k <= n_classes; k++) {
             mw_doubles sum = earlier ? *at(earlier, k * products.stride + c) : (mw_doubles){0};
             for (size_t a = first_axis; a < axes.n_rows; a++) {
@@ -34,6 +34,18 @@ void MW_KERNEL(mw_lda_multiply)(const mw_lda_space *space, size_t first_axis, co
             }
             *at(mw_row(products, k), c) = sum;
         }
+}
+
+void MW_KERNEL(mw_lda_multiply)(const mw_lda_space *space, size_t first_axis, const double *earlier,
+                                mw_matrix products)
+{
+    multiply(space, first_axis, earlier, 0, space->rows.n_columns, products);
+}
+
+void MW_KERNEL(mw_lda_multiply_columns)(const mw_lda_space *space, size_t begin, size_t end,
+                                        mw_matrix products)
+{
+    multiply(space, 0, NULL, begin, end, products);
 }
 
 /* Deleting a case with residual e takes c e e' from the within-class sums of squares, where

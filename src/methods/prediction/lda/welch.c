@@ -9,17 +9,18 @@
 enum { STATISTIC, FREEDOM, P_VALUE, N_FIGURES };
 
 /* The variance of a class's mean; 0 if it is only rounding, on this scale from -1 to 1. */
-static double squared_error(const mw_lda_space *space, const double *row, size_t k)
+static double squared_error(const mw_lda_sample *sample, size_t v, size_t k)
 {
-    const double *residuals = row + space->first[k], n = (double)space->sizes[k];
-    const double variance = mw_dot(residuals, residuals, space->sizes[k]) / (n - 1);
+    const double n = (double)sample->space.sizes[k];
+    const double variance = mw_row(sample->squares, v)[k] / (n - 1);
     return variance > 1e-24 ? variance / n : 0;
 }
 
-static void test_two(const mw_lda_space *space, const double *row, double figures[N_FIGURES])
+static void test_two(const mw_lda_sample *sample, size_t v, double figures[N_FIGURES])
 {
-    const double *means = row + mw_lda_means_column(space);
-    const double a = squared_error(space, row, 0), b = squared_error(space, row, 1);
+    const mw_lda_space *space = &sample->space;
+    const double *means = mw_row(sample->means, v);
+    const double a = squared_error(sample, v, 0), b = squared_error(sample, v, 1);
     figures[STATISTIC] = a + b > 0 ? (means[0] - means[1]) / sqrt(a + b) : NAN;
     figures[FREEDOM] =
         (a + b) * (a + b) /
@@ -28,17 +29,18 @@ static void test_two(const mw_lda_space *space, const double *row, double figure
 }
 
 /* Welch (1951). It is undefined if a class has no variance. */
-static void test_many(const mw_lda_space *space, const double *row, double figures[N_FIGURES])
+static void test_many(const mw_lda_sample *sample, size_t v, double figures[N_FIGURES])
 {
-    const double *means = row + mw_lda_means_column(space), n_classes = (double)space->n_classes;
+    const mw_lda_space *space = &sample->space;
+    const double *means = mw_row(sample->means, v), n_classes = (double)space->n_classes;
     double total = 0, centre = 0, between = 0, imbalance = 0;
     for (size_t k = 0; k < space->n_classes; k++) {
-        const double weight = 1 / squared_error(space, row, k);
+        const double weight = 1 / squared_error(sample, v, k);
         total += weight;
         centre += weight * means[k];
     }
     for (size_t k = 0; k < space->n_classes; k++) {
-        const double weight = 1 / squared_error(space, row, k);
+        const double weight = 1 / squared_error(sample, v, k);
         between += weight * pow(means[k] - centre / total, 2) / (n_classes - 1);
         imbalance += pow(1 - weight / total, 2) / (double)(space->sizes[k] - 1);
     }
@@ -53,7 +55,6 @@ static void test_many(const mw_lda_space *space, const double *row, double figur
 static mw_status add_tests(mw_run *run, mw_labels classes, const mw_lda_sample *sample,
                            const char *suffix)
 {
-    const mw_lda_space *space = &sample->space;
     const size_t n_variables = sample->variables.count;
     const char *const names[] = {classes.count == 2 ? "t" : "f", "df", "p_value"}, *name;
     double *means, (*figures)[N_FIGURES];
@@ -61,13 +62,12 @@ static mw_status add_tests(mw_run *run, mw_labels classes, const mw_lda_sample *
     MW_NEW(run, figures, n_variables);
     for (size_t k = 0; k < classes.count; k++) {
         for (size_t v = 0; v < n_variables; v++)
-            means[v] = sample->centres[v] +
-                       sample->scales[v] * mw_row(space->rows, v)[mw_lda_means_column(space) + k];
+            means[v] = sample->centres[v] + sample->scales[v] * mw_row(sample->means, v)[k];
         MW_TRY(mw_format(run, &name, "mean_%s%s", classes.text[k], suffix));
         MW_TRY(mw_add_column(run, name, means, 1));
     }
     for (size_t v = 0; v < n_variables; v++)
-        (classes.count == 2 ? test_two : test_many)(space, mw_row(space->rows, v), figures[v]);
+        (classes.count == 2 ? test_two : test_many)(sample, v, figures[v]);
     for (size_t f = 0; f < N_FIGURES; f++) {
         MW_TRY(mw_format(run, &name, "%s%s", names[f], suffix));
         MW_TRY(mw_add_column_with_gaps(run, name, *figures + f, N_FIGURES));

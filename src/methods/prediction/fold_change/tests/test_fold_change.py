@@ -142,6 +142,8 @@ def test_rows_without_a_class_are_only_predicted(fit, table):
         (["--columns", "gene1"], 1, "only one variable"),
         (["--threshold", "0"], 2, "above 0"),
         (["--positive", "tumor"], 2, 'Did you mean "tumour"'),
+        (["--log-base", 10], 2, "Add --log-scale"),
+        (["--repeats", 10], 2, "Add --cv"),
         (["--log-scale"], 1, "--log-scale"),
         (["--where", "sample=s1|s3|s4", "--cv", 2], 1, "only one case"),
     ],

@@ -186,6 +186,24 @@ def test_more_variables_than_cases(fit):
     assert list(fit(as_table(x, y), "--select", "stepwise").table("welch").label) == ["v17"]
 
 
+def test_only_variables_that_vary_need_cases_and_folds_need_them_too(fit, predict):
+    x, y = draw((10, 10), 15)
+    table = as_table(x, y)
+    wider = table.assign(**{f"zero{j}": 0 for j in range(5)})
+    padded = fit(wider.assign(empty=np.nan))
+    assert "being empty: empty" in padded.warnings[0]
+    assert np.allclose(probabilities(padded), special.softmax(log_densities(x, y, x), 1))
+    assert np.allclose(probabilities(predict(padded, wider)), probabilities(padded))
+    assert "Raise --cv to 7" in fit(table, "--cv", 6, fails=1)
+    assert 'most often in "v3"' in fit(table.assign(v3=table.v3[:12]), fails=1)
+
+
+def test_replicates_are_pointed_out(fit):
+    table = as_table(*draw((10, 10), 2)).rename(index="s{}".format).reset_index()
+    assert not fit(table).warnings
+    assert "recur in 20 of the rows" in fit(pd.concat([table, table])).warnings[0]
+
+
 def test_missing_values_are_marginalised(fit, predict):
     x, y = draw((15, 15), 3)
     table = as_table(x, y)
