@@ -1,7 +1,7 @@
 /* A radix sort from the most significant bits in which the keys differ. */
 #include "numeric/order.h"
 
-#include "core/run.h"
+#include "core/parallel.h"
 
 #include <string.h>
 
@@ -66,4 +66,78 @@ void mw_sort_keyed(mw_keyed *items, size_t count, mw_keyed *spare)
         distribute(items, count, spare);
     else
         insert_all(items, count, items);
+}
+
+/* Items are dealt into parts between keys from a sample, and each part is sorted by itself. */
+enum { N_PARTS = 128, SAMPLE_OF_PART = 8, DEALT_BLOCK = 65536 };
+
+typedef struct dealing {
+    mw_keyed *items, *dealt;
+    double least_key[N_PARTS]; /* of each part but the first */
+    size_t begin[N_PARTS + 1];
+    size_t *next; /* [block][part]: first a count, and then where the next item goes */
+} dealing;
+
+static size_t part_of(const dealing *d, double key)
+{
+    size_t part = 0;
+    for (size_t step = N_PARTS / 2; step > 0; step /= 2)
+        part += step * (key >= d->least_key[part + step]);
+    return part;
+}
+
+static mw_status count_parts(mw_run *run, void *argument, size_t begin, size_t end)
+{
+    (void)run;
+    const dealing *d = argument;
+    size_t *counts = d->next + begin / DEALT_BLOCK * N_PARTS;
+    for (size_t i = begin; i < end; i++)
+        counts[part_of(d, d->items[i].key)]++;
+    return MW_OK;
+}
+
+static mw_status deal_parts(mw_run *run, void *argument, size_t begin, size_t end)
+{
+    (void)run;
+    const dealing *d = argument;
+    size_t *next = d->next + begin / DEALT_BLOCK * N_PARTS;
+    for (size_t i = begin; i < end; i++)
+        d->dealt[next[part_of(d, d->items[i].key)]++] = d->items[i];
+    return MW_OK;
+}
+
+static mw_status sort_part(mw_run *run, void *argument, size_t part, size_t end)
+{
+    (void)run;
+    const dealing *d = argument;
+    const size_t first = d->begin[part], count = d->begin[end] - first;
+    mw_sort_keyed(d->dealt + first, count, d->items + first);
+    memcpy(d->items + first, d->dealt + first, count * sizeof *d->items);
+    return MW_OK;
+}
+
+mw_status mw_sort_keyed_in_parallel(mw_run *run, mw_keyed *items, size_t count, mw_keyed *spare)
+{
+    const size_t n_blocks = mw_count_blocks(count, DEALT_BLOCK);
+    const size_t n_sampled = (size_t)N_PARTS * SAMPLE_OF_PART;
+    if (n_blocks <= 4) {
+        mw_sort_keyed(items, count, spare);
+        return MW_OK;
+    }
+    dealing d = {.items = items, .dealt = spare};
+    for (size_t i = 0; i < n_sampled; i++)
+        spare[i] = items[i * count / n_sampled];
+    mw_sort_keyed(spare, n_sampled, spare + n_sampled);
+    for (size_t part = 0; part < N_PARTS; part++)
+        d.least_key[part] = spare[part * SAMPLE_OF_PART].key;
+    MW_NEW(run, d.next, n_blocks * N_PARTS);
+    MW_TRY(mw_parallel_for(run, count, DEALT_BLOCK, count_parts, &d));
+    for (size_t part = 0, n_before = 0; part < N_PARTS; d.begin[++part] = n_before)
+        for (size_t at = part; at < n_blocks * N_PARTS; at += N_PARTS) {
+            const size_t n_own = d.next[at];
+            d.next[at] = n_before;
+            n_before += n_own;
+        }
+    MW_TRY(mw_parallel_for(run, count, DEALT_BLOCK, deal_parts, &d));
+    return mw_parallel_for(run, N_PARTS, 1, sort_part, &d);
 }

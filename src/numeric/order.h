@@ -1,7 +1,7 @@
 /* Sorting by a number, several times faster than qsort. */
 #pragma once
 
-#include <stddef.h>
+#include "core/run.h"
 
 typedef struct mw_keyed {
     double key; /* not NaN */
@@ -17,3 +17,6 @@ static inline int mw_compare_doubles(const void *left, const void *right)
     const double a = *(const double *)left, b = *(const double *)right;
     return (a > b) - (a < b);
 }
+
+/* The same order, on the run's threads. */
+mw_status mw_sort_keyed_in_parallel(mw_run *run, mw_keyed *items, size_t count, mw_keyed *spare);

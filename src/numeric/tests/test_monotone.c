@@ -76,6 +76,23 @@ static mw_status sort_awkward_keys(mw_run *run, void *unused)
     return MW_OK;
 }
 
+static mw_status sort_many_ties(mw_run *run, void *argument)
+{
+    (void)argument;
+    const size_t count = 300001;
+    mw_keyed *serial, *parallel, *spare;
+    MW_NEW(run, serial, count);
+    MW_NEW(run, parallel, count);
+    MW_NEW(run, spare, count);
+    for (size_t i = 0; i < count; i++)
+        serial[i] = parallel[i] = (mw_keyed){i % 3 ? (double)(i * 7919 % 1009) - 500 : 0, i};
+    mw_sort_keyed(serial, count, spare);
+    MW_TRY(mw_sort_keyed_in_parallel(run, parallel, count, spare));
+    for (size_t i = 0; i < count; i++)
+        assert_int_equal(parallel[i].index, serial[i].index);
+    return MW_OK;
+}
+
 static void the_fit_meets_the_conditions_of_the_optimum(void **state)
 {
     (void)state;
@@ -88,6 +105,7 @@ static void sorting_is_stable(void **state)
     (void)state;
     mw_error error;
     assert_int_equal(mw_with_run(MW_ONE_THREAD, NULL, &error, sort_awkward_keys, NULL), MW_OK);
+    assert_int_equal(mw_with_run(MW_ONE_THREAD, NULL, &error, sort_many_ties, NULL), MW_OK);
 }
 
 int main(void)

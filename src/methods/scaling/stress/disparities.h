@@ -5,8 +5,6 @@
 #include "numeric/monotone.h"
 #include "numeric/order.h"
 
-enum { MW_CELL_BLOCK = 16384 };
-
 /* A map's distances and disparities, with one of each for every cell. */
 typedef struct mw_shepard {
     const mw_scaling *scaling;

@@ -1,9 +1,11 @@
 #include "methods/scaling/stress/scaling.h"
 
 #include "core/memory.h"
+#include "core/parallel.h"
 #include "numeric/groups.h"
 #include "numeric/order.h"
 
+#include <assert.h>
 #include <string.h>
 
 static const double ROUNDING = 1e-12;
@@ -80,32 +82,69 @@ static mw_status require_connection(mw_run *run, const mw_scaling *s)
     return n_parts > 1 ? refuse_parts(run, s, parent, n_parts) : MW_OK;
 }
 
-static mw_status sort_cells(mw_run *run, mw_scaling *s)
+/* While the cells are sorted, `spare` is the sort's, and then holds them in their old order. */
+typedef struct sorting {
+    const mw_scaling *scaling;
+    double sign, largest_weight;
+    mw_keyed *order;
+    struct unsorted_cell {
+        double weight;
+        uint16_t members[3];
+    } * spare;
+} sorting;
+
+static_assert(sizeof(struct unsorted_cell) == sizeof(mw_keyed), "they share their room");
+
+static mw_status list_keys(mw_run *run, void *argument, size_t begin, size_t end)
+{
+    (void)run;
+    const sorting *job = argument;
+    for (size_t cell = begin; cell < end; cell++)
+        job->order[cell] = (mw_keyed){job->sign * job->scaling->proximities[cell], cell};
+    return MW_OK;
+}
+
+static mw_status put_cells_aside(mw_run *run, void *argument, size_t begin, size_t end)
+{
+    (void)run;
+    const sorting *job = argument;
+    const mw_scaling *s = job->scaling;
+    for (size_t cell = begin; cell < end; cell++) {
+        job->spare[cell].weight = mw_cell_weight(s, cell);
+        for (size_t m = 0; m < s->arity; m++)
+            job->spare[cell].members[m] = s->members[cell * s->arity + m];
+    }
+    return MW_OK;
+}
+
+static mw_status put_cells_in_order(mw_run *run, void *argument, size_t begin, size_t end)
+{
+    (void)run;
+    const sorting *job = argument;
+    const mw_scaling *s = job->scaling;
+    for (size_t cell = begin; cell < end; cell++) {
+        const struct unsorted_cell *old = &job->spare[job->order[cell].index];
+        s->proximities[cell] = job->sign * job->order[cell].key;
+        for (size_t m = 0; m < s->arity; m++)
+            s->members[cell * s->arity + m] = old->members[m];
+        if (s->weights)
+            s->weights[cell] = MW_MAX(old->weight / job->largest_weight, 1e-100);
+    }
+    return MW_OK;
+}
+
+static mw_status sort_cells(mw_run *run, const mw_scaling *s)
 {
     const size_t mark = mw_mark(run), count = s->n_cells;
-    const double sign = s->kind == MW_SIMILARITY ? -1 : 1;
-    mw_keyed *order, *spare;
-    MW_NEW_UNSET(run, order, count);
-    MW_NEW_UNSET(run, spare, count);
-    for (size_t cell = 0; cell < count; cell++)
-        order[cell] = (mw_keyed){sign * s->proximities[cell], cell};
-    mw_sort_keyed(order, count, spare);
-    MW_TRY(mw_poll(run));
-
-    const uint16_t *members = memcpy(spare, s->members, count * s->arity * sizeof *members);
-    for (size_t cell = 0; cell < count; cell++) {
-        s->proximities[cell] = sign * order[cell].key;
-        for (size_t m = 0; m < s->arity; m++)
-            s->members[cell * s->arity + m] = members[order[cell].index * s->arity + m];
-    }
-    if (s->weights) {
-        const double *weights = memcpy(spare, s->weights, count * sizeof *weights);
-        double largest = 0;
-        for (size_t cell = 0; cell < count; cell++)
-            largest = MW_MAX(largest, weights[cell]);
-        for (size_t cell = 0; cell < count; cell++)
-            s->weights[cell] = MW_MAX(weights[order[cell].index] / largest, 1e-100);
-    }
+    sorting job = {.scaling = s, .sign = s->kind == MW_SIMILARITY ? -1 : 1};
+    for (size_t cell = 0; s->weights && cell < count; cell++)
+        job.largest_weight = MW_MAX(job.largest_weight, s->weights[cell]);
+    MW_NEW_UNSET(run, job.order, count);
+    MW_NEW_UNSET(run, job.spare, count);
+    MW_TRY(mw_parallel_for(run, count, MW_CELL_BLOCK, list_keys, &job));
+    MW_TRY(mw_sort_keyed_in_parallel(run, job.order, count, (mw_keyed *)job.spare));
+    MW_TRY(mw_parallel_for(run, count, MW_CELL_BLOCK, put_cells_aside, &job));
+    MW_TRY(mw_parallel_for(run, count, MW_CELL_BLOCK, put_cells_in_order, &job));
     mw_rewind(run, mark);
     return MW_OK;
 }
@@ -157,6 +196,23 @@ mw_status mw_rank_pairs(mw_run *run, mw_scaling *s, const double *proximities,
             mw_add_cell(s, (size_t[3]){j, i}, proximities[i * n + j],
                         weights ? weights[i * n + j] : 1);
     return mw_rank_cells(run, s);
+}
+
+mw_status mw_thin_cells(mw_run *run, const mw_scaling *s, size_t step, mw_scaling *sample)
+{
+    const double golden_ratio = 1.618033988749895;
+    const size_t count = s->n_cells / step;
+    *sample = *s;
+    MW_TRY(mw_begin_cells(run, sample, count));
+    for (size_t at = 0; at < count; at++) {
+        /* An even step could fall in with the order of the objects within a tie. */
+        const size_t cell = at * step + (size_t)((double)(at * step) * golden_ratio) % step;
+        size_t members[3] = {0};
+        for (size_t m = 0; m < s->arity; m++)
+            members[m] = s->members[cell * s->arity + m];
+        mw_add_cell(sample, members, s->proximities[cell], mw_cell_weight(s, cell));
+    }
+    return find_ties(run, sample);
 }
 
 mw_tie mw_tie_at(const mw_scaling *s, size_t cell, size_t *next_tie)

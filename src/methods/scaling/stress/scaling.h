@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { MW_MOST_SCALED_OBJECTS = 20000, MW_MOST_DIMS = 20 };
+enum { MW_MOST_SCALED_OBJECTS = 20000, MW_MOST_DIMS = 20, MW_CELL_BLOCK = 16384 };
 
 /* Two or more cells with the same proximity. */
 typedef struct mw_tie {
@@ -91,6 +91,9 @@ mw_status mw_rank_cells(mw_run *run, mw_scaling *s);
 /* All three steps, for the lower triangle of square matrices. `weights` may be NULL. */
 mw_status mw_rank_pairs(mw_run *run, mw_scaling *s, const double *proximities,
                         const double *weights);
+
+/* One of every `step` ranked cells, which are then ranked too. */
+mw_status mw_thin_cells(mw_run *run, const mw_scaling *s, size_t step, mw_scaling *sample);
 
 /* The cells that share the proximity of `cell`, be it alone. `next_tie`
  * starts at 0, for cells that are asked for in order. */

@@ -5,16 +5,19 @@
 #include "numeric/sampling.h"
 #include "numeric/vectors.h"
 
-static const double TOLERANCE = 1e-8, AGREEMENT = 1e-4;
+static const double TOLERANCE = 1e-8, SAMPLE_TOLERANCE = 1e-6, AGREEMENT = 1e-4;
 
 /* Less counts as none, so that a collapsed map cannot beat an earlier, perfect one. */
 static const double NO_STRESS = 1e-6;
 
 enum { MOST_STARTS = 200, FEWEST_STARTS = 2, CELLS_OF_ALL_STARTS = 600000, SPARE_DIMS = 2 };
 
+enum { SAMPLED_FOR_COORDINATE = 50, SMALLEST_STEP = 8 };
+
 typedef struct search {
     const mw_scaling *scaling;
-    mw_matrix classical; /* with spare dimensions, if there are several starts */
+    const mw_scaling *sample; /* of its cells, on which each start descends first; or NULL */
+    mw_matrix classical;      /* with spare dimensions, if there are several starts */
     size_t dims;
     int iterations;
 } search;
@@ -39,16 +42,27 @@ static mw_status place_start(mw_run *run, const search *plan, size_t start, mw_m
     return MW_OK;
 }
 
+static mw_status descend(mw_run *run, const mw_scaling *s, mw_matrix map, mw_iteration *iteration)
+{
+    const size_t mark = mw_mark(run);
+    mw_shepard shepard;
+    MW_TRY(mw_allocate_shepard(run, s, &shepard));
+    MW_TRY(mw_descend_stress(run, map, &shepard, iteration));
+    mw_rewind(run, mark);
+    return MW_OK;
+}
+
 static mw_status run_start(mw_run *run, const void *problem, size_t start, void *model,
                            mw_iteration *outcome)
 {
     const search *plan = problem;
     const mw_matrix map = mw_matrix_view(model, mw_count_map_rows(plan->scaling), plan->dims);
-    mw_shepard shepard;
     MW_TRY(place_start(run, plan, start, map));
-    MW_TRY(mw_allocate_shepard(run, plan->scaling, &shepard));
+    if (plan->sample)
+        MW_TRY(descend(run, plan->sample, map,
+                       &(mw_iteration){.limit = plan->iterations, .tolerance = SAMPLE_TOLERANCE}));
     *outcome = (mw_iteration){.limit = plan->iterations, .tolerance = TOLERANCE};
-    MW_TRY(mw_descend_stress(run, map, &shepard, outcome));
+    MW_TRY(descend(run, plan->scaling, map, outcome));
     if (outcome->loss < NO_STRESS)
         *outcome = (mw_iteration){.count = outcome->count, .converged = true};
     return MW_OK;
@@ -91,6 +105,18 @@ static int default_starts(const mw_scaling *s)
     return (int)MW_MAX(MW_MIN(CELLS_OF_ALL_STARTS / s->n_cells, MOST_STARTS), FEWEST_STARTS);
 }
 
+/* Where most cells tie as the least alike, a sample could miss the few that hold an object. */
+static mw_status draw_sample(mw_run *run, search *plan, mw_scaling *sample)
+{
+    const mw_scaling *s = plan->scaling;
+    const size_t step =
+        s->n_cells / (SAMPLED_FOR_COORDINATE * mw_count_objects(s) * MW_MAX(plan->dims, 2));
+    if (step < SMALLEST_STEP || s->proximities[s->n_cells / 2] == s->proximities[s->n_cells - 1])
+        return MW_OK;
+    plan->sample = sample;
+    return mw_thin_cells(run, s, step, sample);
+}
+
 mw_status mw_fit_map(mw_run *run, const mw_scaling *s, size_t dims, int iterations, mw_map *map)
 {
     const mw_maybe_integer asked = run->common->starts;
@@ -102,6 +128,8 @@ mw_status mw_fit_map(mw_run *run, const mw_scaling *s, size_t dims, int iteratio
     search plan = {.scaling = s, .dims = dims, .iterations = iterations};
     MW_TRY(mw_scratch_matrix(run, n, MW_MIN(dims + (count > 1 ? SPARE_DIMS : 0), n - 1),
                              &plan.classical));
+    mw_scaling sample;
+    MW_TRY(draw_sample(run, &plan, &sample));
     MW_TRY(mw_scale_classically(run, s, dims, plan.classical));
     const mw_starts starts = {.count = count,
                               .model_size = mw_count_map_rows(s) * dims * sizeof(double),

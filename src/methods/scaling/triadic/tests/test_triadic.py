@@ -140,3 +140,20 @@ def test_a_label_that_differs_between_the_ways_is_named(manyway, tmp_path):
     table = pd.read_csv(SWEDISH).replace({"vote1970": {"Con": "Cons"}})
     table.to_csv(tmp_path / "t.csv", index=False)
     assert "only one of them has Cons" in manyway.error("triadic", tmp_path / "t.csv")
+
+
+def test_a_start_on_a_sample_ends_at_the_stress_of_all_triples(manyway, tmp_path):
+    random = np.random.default_rng(2)
+    points = random.normal(size=(75, 2))
+    cube = triadic_distances(points) * np.exp(0.1 * random.normal(size=(75, 75, 75)))
+    cube = sum(cube.transpose(order) for order in itertools.permutations(range(3)))
+    np.save(tmp_path / "t.npy", cube)
+    result = manyway("triadic", tmp_path / "t.npy", *UNLIKE, "--starts", 1)
+    i, j, k = np.indices(cube.shape)
+    distinct = (i < j) & (j < k)
+    ours, planted = (
+        stress(cube[distinct], triadic_distances(x)[distinct], formula=2)
+        for x in (numbers(result), points)
+    )
+    assert result.statistics["loss"] == pytest.approx(ours)
+    assert ours < planted
