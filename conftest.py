@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 from pathlib import Path
 
@@ -148,6 +149,11 @@ class CTests(pytest.File):
 class NodeTests(pytest.File):
     def collect(self):
         yield Program.from_parent(self, name="node", command=["node", self.path])
+
+
+def pytest_configure():
+    """A shell's background job ignores Ctrl-C, as would the programs that we test with it."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collect_file(file_path, parent):
