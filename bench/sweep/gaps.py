@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bench.races import TWO_THREAD_SPEEDUP
-from bench.sweep.cases import SCALES
 from bench.sweep.timing import Figures
 
 # Room for a logarithmic factor, and for data that outgrow a cache.
@@ -49,7 +48,7 @@ def gaps_of_case(case: Figures) -> Iterator[Gap]:
         yield Gap(page["opening"] / OPENING_SECONDS, "report", f"opens in {page['opening']:.1f} s")
         yield Gap(page["click"] / CLICK_SECONDS, "report", f"a click takes {page['click']:.2f} s")
     for front, timings in case.get("fronts", {}).items():
-        for size, (call, fit) in zip(SCALES, timings, strict=True):
+        for size, (call, fit) in timings.items():
             # Converting a frame is a front's way of reading it.
             allowed = max(0.002, 0.05 * fit) + case[size]["read"]
             yield Gap((call - fit) / allowed, front, f"adds {1000 * (call - fit):.1f} ms ({size})")

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from bench.process import BUILD
 from bench.sweep.cases import list_cases
 from bench.sweep.gaps import gain_of, gaps_of_method, growth_of
+from bench.sweep.table import write_table
 from bench.sweep.timing import HOME, Figures, small_wait_allowed, time_case
 from tools.generate.descriptors import Method, read_registry
 
@@ -28,10 +29,8 @@ def show_case(case: Figures) -> None:
 def sweep_method(method: Method, seed: int, parts: list[str]) -> Figures:
     cases = []
     for number, case in enumerate(list_cases(method)):
-        # Options change a report's numbers, and seldom its size.
-        wanted = [part for part in parts if part != "reports" or number == 0]
         try:
-            cases.append(time_case(method, case, seed, wanted))
+            cases.append(time_case(method, case, seed, parts, is_plain=number == 0))
         except RuntimeError as error:
             cases.append(
                 {
@@ -71,3 +70,6 @@ def sweep(
             record["races"] = race(method.name)
         (HOME / f"{method.name}.json").write_text(json.dumps(record))
     print_gaps(kept_records([method.name for method in chosen]))
+    table = write_table(kept_records([method.name for method in methods]))
+    (HOME / "table.md").write_text(table, encoding="utf-8")
+    print(f"\nThe table for docs/performance.md is in {HOME / 'table.md'}")

@@ -22,7 +22,7 @@ HOME = BUILD / "sweep"
 PYTHON = "/usr/bin/python3"
 # Shorter runs are repeated, since one hiccup would double them.
 STEADY_SECONDS = 0.3
-TIME_LIMIT = ["timeout", "--signal=KILL", "60"]
+TIME_LIMIT = ["timeout", "--signal=KILL", "30"]
 
 Figures = dict[str, Any]
 
@@ -67,16 +67,17 @@ def front_commands() -> dict[str, tuple[list[object], dict[str, str]]]:
     }
 
 
-def time_fronts(method: Method, case: Case, paths: list[Path]) -> dict[str, list[list[float]]]:
+def time_fronts(method: Method, case: Case, paths: dict[str, Path]) -> Figures:
     """For each front and input, the seconds of a call on data in memory, and of its fit in C."""
     _, given = parse_line(shlex.join(case.words), method.options)
     options = [f"{option.name}={value}" for option, value in given] + ["threads=1"]
     action = "predict" if case.predicts else "fit"
     timings = {}
     for front, (command, environment) in front_commands().items():
-        words = [method.name, action, len(paths), *paths, *options]
+        words = [method.name, action, len(paths), *paths.values(), *options]
         printed, _ = execute([*command, *words], environment)
-        timings[front] = [list(map(float, line.split())) for line in printed.splitlines()]
+        pairs = [list(map(float, line.split())) for line in printed.splitlines()]
+        timings[front] = dict(zip(paths, pairs, strict=True))
     return timings
 
 
@@ -85,13 +86,17 @@ def time_report(folder: Path) -> Figures:
     return dict(json.loads(printed))
 
 
-def time_case(method: Method, case: Case, seed: int, parts: list[str]) -> Figures:
-    """`parts` lists what to time beyond the command on one thread: threads, fronts, reports."""
+def time_case(method: Method, case: Case, seed: int, parts: list[str], is_plain: bool) -> Figures:
+    """`parts` lists what to time beyond the command on one thread: threads, fronts, reports.
+
+    Options seldom change a report's size, or how a front's cost grows, so only the plain case has
+    its report opened and all three sizes taken through the fronts.
+    """
     figures: Figures = {"name": case.name, "power": case.power}
-    paths = [input_of(case, scale, seed) for scale in SCALES.values()]
+    paths = {size: input_of(case, scale, seed) for size, scale in SCALES.items()}
     with tempfile.TemporaryDirectory(dir=HOME) as scratch:
         model, folder = Path(scratch, "model"), Path(scratch, "result")
-        for size, path in zip(SCALES, paths, strict=True):
+        for size, path in paths.items():
             words: list[object] = [method.name, path, *case.words]
             if case.predicts:
                 output = ["--out", model, "--force", "--no-report"]
@@ -100,10 +105,12 @@ def time_case(method: Method, case: Case, seed: int, parts: list[str]) -> Figure
             figures[size] = run_command(words, folder, 1)
         if "threads" in parts:
             figures["two_threads"] = run_command(words, folder, 2)
-        if "reports" in parts:
+        if "reports" in parts and is_plain:
             figures["page"] = time_report(folder)
     if "fronts" in parts:
-        figures["fronts"] = time_fronts(method, case, paths)
+        figures["fronts"] = time_fronts(
+            method, case, paths if is_plain else {"usual": paths["usual"]}
+        )
     return figures
 
 
