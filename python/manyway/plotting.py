@@ -206,9 +206,10 @@ def drawing_for_table(name: str, table: pd.DataFrame) -> Drawing | None:
     """What can be shown of a table whose view only the report can draw."""
     if name == "linkage":
         return draw_tree
-    if name.startswith("components-"):
+    if name.startswith("components-") and "dim1" not in table:
         return draw_heatmap
-    return draw_map if "x" in table and "y" in table else None
+    has_points = {"label", "x", "y"} <= set(table) and table["label"].is_unique
+    return draw_map if has_points else None
 
 
 def list_panels(result: "Result", views: list[Any]) -> list[tuple[Drawing, View]]:

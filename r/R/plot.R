@@ -190,9 +190,9 @@ panel_for_table <- function(name, result) {
   if (name == "linkage") {
     labels <- if (nrow(table) >= 2L * most_labels) FALSE
     c(panel, draw = function(view) plot(as.hclust(result), labels, main = "", sub = "", xlab = ""))
-  } else if (startsWith(name, "components-")) {
+  } else if (startsWith(name, "components-") && !"dim1" %in% names(table)) {
     c(panel, draw = draw_heatmap)
-  } else if (all(c("x", "y") %in% names(table))) {
+  } else if (all(c("label", "x", "y") %in% names(table)) && !anyDuplicated(table$label)) {
     c(panel, list(settings = list(x = "x", y = "y"), draw = draw_map))
   }
 }
@@ -213,7 +213,7 @@ plot.manyway_result <- function(x, which = NULL, ...) {
   panels <- do.call(c, unname(Map(panels_of, x$views, names(x$views), list(x))))
   viewed <- unlist(lapply(x$views, `[[`, "tables"))
   unviewed <- setdiff(grep("^components-", names(x$tables), value = TRUE), viewed)
-  panels <- c(lapply(unviewed, panel_for_table, x), panels)
+  panels <- c(Filter(length, lapply(unviewed, panel_for_table, x)), panels)
   panels <- panels[!duplicated(vapply(panels, `[[`, "", "title"))]
   if (!is.null(which)) panels <- panels[which]
   if (length(panels) == 0L) {
