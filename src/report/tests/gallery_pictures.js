@@ -1,18 +1,23 @@
-/** Usage: node gallery_pictures.js FOLDER [METHOD...]. Saves the first chart of each method's example. */
+/** Usage: node gallery_pictures.js [METHOD...]. Saves the first chart of the examples that the manual's first page shows. */
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import path from "node:path";
 import { ROOT, launch, openReport, runCommand, settle } from "./browser.js";
 
-const [folder, ...wanted] = process.argv.slice(2);
+const MARGIN = 8;
+const wanted = process.argv.slice(2);
+const manual = readFileSync(path.join(ROOT, "docs/README.md"), "utf8");
 const { methods } = JSON.parse(execFileSync(path.join(ROOT, "build/manyway"), ["methods", "--json"], { encoding: "utf8" }));
 const browser = await launch();
-for (const { name, example } of methods.filter((method) => !wanted.length || wanted.includes(method.name))) {
+for (const { name, example } of methods) {
+    const picture = `images/${name}.png`;
+    if (!manual.includes(picture) || (wanted.length && !wanted.includes(name))) continue;
     const { page } = await openReport(browser, path.join(runCommand(`${name} ${example}`), "report.html"), 600);
     await settle(page);
-    const box = await page.locator("figure", { has: page.locator(".plot") }).first().boundingBox();
-    const clip = { x: box.x - 8, y: box.y - 8, width: box.width + 16, height: Math.min(box.height + 16, 640) };
-    await page.addStyleTag({ content: "figure details { visibility: hidden }" });
-    await page.screenshot({ path: path.join(folder, `${name}.png`), clip, fullPage: true });
+    const figure = page.locator("figure", { has: page.locator(".plot") }).first();
+    const [box, plot] = [await figure.boundingBox(), await figure.locator(".plot").first().boundingBox()];
+    const clip = { x: box.x - MARGIN, y: box.y - MARGIN, width: box.width + 2 * MARGIN, height: plot.y + plot.height - box.y + MARGIN };
+    await page.screenshot({ path: path.join(ROOT, "docs", picture), clip, fullPage: true });
     await page.close();
 }
 await browser.close();
