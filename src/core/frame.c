@@ -188,6 +188,14 @@ static mw_status cast_roles(mw_run *run, const casting *cast, mw_column_list *va
     if (!are_named)
         MW_NEW(run, variables->column, cast->data->table.n_columns);
     MW_TRY(deal_the_rest(run, cast, are_named ? NULL : variables, frame));
+    if (variables->count == 0 && !cast->rules->no_variables_needed && cast->rules->binary_words &&
+        !cast->rules->text_variables)
+        return mw_fail(
+            run, MW_BAD_DATA,
+            "%s has no numeric column left to analyse, and none of yes/no or true/false. "
+            "Respell marks such as y/n or x in one of those ways, or name the variables "
+            "with --columns",
+            mw_source_name(cast->data));
     if (variables->count == 0 && !cast->rules->no_variables_needed)
         return mw_fail(run, MW_BAD_DATA,
                        "%s has no %scolumn left to analyse. Name the variables with --columns; "
