@@ -13,6 +13,7 @@ Column = tuple[str, Floats | None, NDArray[np.int32] | None, list[str]]
 Description = tuple[int, tuple[Any, ...]]
 
 LARGEST_EXACT_WHOLE = 2**53
+MOST_ROWS_COPIED, FEWEST_COLUMNS_COPIED = 2000, 50
 
 
 class Kind(IntEnum):
@@ -100,6 +101,23 @@ def describe_column(name: str, series: pd.Series) -> Column:
     return name, numbers, None, []
 
 
+def describe_columns(names: list[str], frame: pd.DataFrame) -> list[Column]:
+    """pandas is slow to hand out a column, so a wide frame's numbers are copied all at once."""
+    if len(frame) > MOST_ROWS_COPIED or len(names) < FEWEST_COLUMNS_COPIED:
+        return list(map(describe_column, names, (column for _, column in frame.items())))
+    kinds = [dtype.kind if isinstance(dtype, np.dtype) else "O" for dtype in frame.dtypes]
+    are_plain = [kind in "fiu" for kind in kinds]
+    plain = iter(frame.iloc[:, are_plain].to_numpy(np.float64).T)
+    columns: list[Column] = []
+    for place, is_plain in enumerate(are_plain):
+        numbers = next(plain) if is_plain else None
+        if numbers is None or (kinds[place] != "f" and may_be_rounded(numbers)):
+            columns.append(describe_column(names[place], frame.iloc[:, place]))
+        else:
+            columns.append((names[place], numbers, None, []))
+    return columns
+
+
 def row_names(index: pd.Index, columns: list[Column]) -> list[str]:
     """An index of mere positions yields to labels in the first column, as it would in a file."""
     if index.name is None and getattr(index.dtype, "kind", "O") in "iu":
@@ -116,10 +134,9 @@ def describe_frame(frame: pd.DataFrame, target: Any) -> Description:
     if len(set(names)) < len(names):
         repeated = next(name for name in names if names.count(name) > 1)
         raise ValueError(f'the data have two columns named "{repeated}". Rename one')
-    series = [column for _, column in frame.items()]
+    columns = describe_columns(names, frame)
     if target is not None:
-        series.append(pd.Series(one_per_row(target, len(frame))))
-    columns = list(map(describe_column, names, series))
+        columns.append(describe_column("target", pd.Series(one_per_row(target, len(frame)))))
     return Kind.TABLE, (len(frame), columns, row_names(frame.index, columns))
 
 

@@ -13,7 +13,13 @@ as_utf8 <- function(texts) {
 
 coded <- function(values) {
   levels <- if (is.factor(values)) levels(values) else unique(values)
-  codes <- if (is.factor(values)) as.integer(values) else match(values, levels)
+  codes <- if (is.factor(values)) {
+    as.integer(values)
+  } else if (length(levels) == length(values)) {
+    seq_along(values)
+  } else {
+    match(values, levels)
+  }
   codes[is.na(codes) | (is.na(levels) | !nzchar(levels))[codes]] <- 0L
   list(codes = codes - 1L, levels = as_utf8(levels))
 }

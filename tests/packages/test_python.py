@@ -69,6 +69,16 @@ def test_a_frames_labels_and_types_carry_over(mw, survey):
         pd.testing.assert_frame_equal(plain[name], other[name])
 
 
+def test_a_wide_frame_keeps_long_ids_and_mixed_types(mw):
+    frame = pd.DataFrame(np.random.default_rng(5).normal(size=(30, 60))).add_prefix("x")
+    expected = mw.kmeans(frame.assign(whole=range(30)), k=3).statistics["loss"]
+    frame.insert(0, "id", 2**60 + np.arange(30))
+    frame.insert(9, "note", "text")
+    result = mw.kmeans(frame.assign(whole=pd.array(range(30), "Int64")), k=3)
+    assert result.statistics["loss"] == expected
+    assert result.tables["clusters"].index[1] == str(2**60 + 1)
+
+
 def test_graphs_of_every_kind_give_one_partition(mw):
     import igraph
     import networkx
