@@ -4,7 +4,6 @@
 #include "core/result.h"
 #include "methods/clustering/partition/partition.h"
 #include "methods/multiway/components/components.h"
-#include "numeric/assignment.h"
 #include "numeric/procrustes.h"
 
 #include <math.h>
@@ -177,19 +176,20 @@ static mw_status compare_maps(mw_run *run, const pairing *pair, average *dispari
 static mw_status match_components(mw_run *run, const mw_components models[N_SIDES],
                                   const char *const *names, average *congruence)
 {
-    mw_matrix cost, in_mode;
+    const size_t rank = models[0].factor[0].n_columns;
+    mw_matrix in_mode;
     int32_t *match;
+    double *overall;
     const char **pairs, *listed;
-    MW_TRY(mw_congruences(run, &models[0], &models[1], ~0U, &cost));
-    for (size_t c = 0; c < cost.n_rows * cost.n_columns; c++)
-        cost.values[c] = -fabs(cost.values[c]);
-    MW_NEW(run, match, cost.n_rows);
-    MW_NEW(run, pairs, cost.n_rows);
-    MW_TRY(mw_best_assignment(run, cost, match));
+    MW_NEW(run, match, rank);
+    MW_NEW(run, overall, rank);
+    MW_NEW(run, pairs, rank);
+    MW_TRY(mw_match_components(run, &models[0], &models[1], mw_all_modes(models[0].n_modes), match,
+                               overall));
     for (int mode = 0; mode < models[0].n_modes; mode++) {
         size_t n_pairs = 0;
         MW_TRY(mw_congruences(run, &models[0], &models[1], 1U << mode, &in_mode));
-        for (size_t r = 0; r < cost.n_rows; r++) {
+        for (size_t r = 0; r < rank; r++) {
             if (match[r] == MW_MISSING_CODE)
                 continue;
             const double value = fmin(fabs(mw_row(in_mode, r)[match[r]]), 1);

@@ -1,6 +1,5 @@
 #include "sketch.h"
 
-#include "core/dictionary.h"
 #include "core/keys.h"
 #include "core/roles.h"
 
@@ -40,22 +39,11 @@ mw_status measure_overlap(mw_run *run, const sketch *a, const sketch *b, double 
 mw_status count_combinations(mw_run *run, const table_sketch *table, const sketch *const *columns,
                              size_t count, size_t *n_combinations)
 {
-    const size_t mark = mw_mark(run);
-    mw_dictionary seen = {0};
-    mw_factor *factors;
-    int32_t *codes, unused;
-    MW_NEW(run, factors, count);
-    MW_NEW(run, codes, count);
+    mw_column_list list = {count};
+    MW_NEW(run, list.column, count);
     for (size_t j = 0; j < count; j++)
-        MW_TRY(mw_column_as_factor(run, table->data, columns[j]->column, &factors[j]));
-    for (size_t i = 0; i < table->n_rows; i++) {
-        for (size_t j = 0; j < count; j++)
-            codes[j] = factors[j].codes[i];
-        MW_TRY(mw_dictionary_add(run, &seen, (const char *)codes, count * sizeof *codes, &unused));
-    }
-    *n_combinations = seen.count;
-    mw_rewind(run, mark);
-    return MW_OK;
+        list.column[j] = columns[j]->column;
+    return mw_count_distinct_rows(run, table->data, list, n_combinations);
 }
 
 static mw_status measure_numbers(mw_run *run, const mw_data *data, sketch *column)

@@ -21,7 +21,8 @@ mw_status mw_read_factors(mw_run *run, const mw_data *data, mw_column_list colum
     return MW_OK;
 }
 
-mw_status mw_identify_rows(mw_run *run, const mw_data *data, mw_column_list columns, bool *do_so)
+static mw_status count_rows(mw_run *run, const mw_data *data, mw_column_list columns,
+                            bool stops_at_repeat, size_t *count)
 {
     const size_t mark = mw_mark(run);
     mw_dictionary seen = {0};
@@ -29,14 +30,28 @@ mw_status mw_identify_rows(mw_run *run, const mw_data *data, mw_column_list colu
     int32_t *codes, code;
     MW_TRY(mw_read_factors(run, data, columns, &factors));
     MW_NEW(run, codes, columns.count);
-    for (size_t i = 0; i < data->table.n_rows && seen.count == i; i++) {
+    for (size_t i = 0; i < data->table.n_rows && (seen.count == i || !stops_at_repeat); i++) {
         for (size_t j = 0; j < columns.count; j++)
             codes[j] = factors[j].codes[i];
         MW_TRY(mw_dictionary_add(run, &seen, (const char *)codes, columns.count * sizeof *codes,
                                  &code));
     }
-    *do_so = seen.count == data->table.n_rows;
+    *count = seen.count;
     mw_rewind(run, mark);
+    return MW_OK;
+}
+
+mw_status mw_count_distinct_rows(mw_run *run, const mw_data *data, mw_column_list columns,
+                                 size_t *count)
+{
+    return count_rows(run, data, columns, false, count);
+}
+
+mw_status mw_identify_rows(mw_run *run, const mw_data *data, mw_column_list columns, bool *do_so)
+{
+    size_t count;
+    MW_TRY(count_rows(run, data, columns, true, &count));
+    *do_so = count == data->table.n_rows;
     return MW_OK;
 }
 

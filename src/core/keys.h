@@ -11,6 +11,10 @@ mw_status mw_read_full_factor(mw_run *run, const mw_data *data, const mw_column 
 mw_status mw_read_factors(mw_run *run, const mw_data *data, mw_column_list columns,
                           mw_factor **factors);
 
+/* How many different rows these columns have. */
+mw_status mw_count_distinct_rows(mw_run *run, const mw_data *data, mw_column_list columns,
+                                 size_t *count);
+
 /* Whether no two rows agree in all of these columns. */
 mw_status mw_identify_rows(mw_run *run, const mw_data *data, mw_column_list columns, bool *do_so);
 

@@ -134,7 +134,7 @@ mw_status mw_match_components(mw_run *run, const mw_components *a, const mw_comp
         cost.values[i] = -fabs(cost.values[i]);
     MW_TRY(mw_best_assignment(run, cost, match));
     for (size_t r = 0; r < cost.n_rows; r++)
-        congruence[r] = fmin(-mw_row(cost, r)[match[r]], 1);
+        congruence[r] = match[r] == MW_MISSING_CODE ? 0 : fmin(-mw_row(cost, r)[match[r]], 1);
     mw_release(run, cost.values);
     return MW_OK;
 }

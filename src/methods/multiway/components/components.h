@@ -36,8 +36,8 @@ mw_status mw_arrange_components(mw_run *run, const mw_components *model, unsigne
 mw_status mw_congruences(mw_run *run, const mw_components *a, const mw_components *b,
                          unsigned modes, mw_matrix *congruences);
 
-/* Pairs component r of A with component match[r] of B, which has as many, so that their absolute
- * congruences over `modes` have the largest sum. */
+/* Pairs component r of A with component match[r] of B, so that their absolute congruences over
+ * `modes` have the largest sum. If B has fewer, those left over get MW_MISSING_CODE and 0. */
 mw_status mw_match_components(mw_run *run, const mw_components *a, const mw_components *b,
                               unsigned modes, int32_t *match, double *congruence);
 
