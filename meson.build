@@ -48,6 +48,7 @@ private_libraries = declare_dependency(
   compile_args: blas_includes,
   dependencies: [
     cc.find_library('gsl', static: true),
+    cc.find_library('stdc++', static: true), # for src/core/number_text.c
     cc.find_library('openblas', dirs: blas_dir, static: true),
   ],
   link_args: [

@@ -6,56 +6,81 @@
 
 enum { FIRST_SLOTS = 32, SMALLEST_CHUNK = 512, LARGEST_CHUNK = 1 << 20 };
 
-struct mw_dictionary_slot {
-    uint32_t hash, length;
-    const char *text; /* NULL if the slot is free; its code stands just before it */
-};
+/* Most labels are short. These stand in the slot itself, so that a look-up misses the cache once.
+ */
+typedef struct mw_dictionary_slot {
+    uint32_t hash;  /* IS_LONG is one of its bits */
+    int32_t number; /* the code plus 1, or 0 if the slot is free */
+    union {
+        uint64_t packed;  /* up to seven bytes, and their count */
+        const char *text; /* its length stands just before it */
+    };
+} slot;
 
-static int32_t code_of(const struct mw_dictionary_slot *slot)
+static const uint32_t IS_LONG = 1U << 31U;
+
+static inline slot key_of(const char *text, size_t length)
 {
-    int32_t code;
-    memcpy(&code, slot->text - sizeof code, sizeof code);
-    return code;
+    if (length >= sizeof(uint64_t))
+        return (slot){(uint32_t)mw_hash(text, length) | IS_LONG, .text = text};
+    uint64_t packed = length;
+    for (size_t i = 0; i < length; i++)
+        packed = packed << 8U | (unsigned char)text[i];
+    return (slot){(uint32_t)mw_hash(&packed, sizeof packed) & ~IS_LONG, .packed = packed};
 }
 
-/* The slot that holds the text, or the free one where it belongs. */
-static struct mw_dictionary_slot *find_slot(const mw_dictionary *dictionary, const char *text,
-                                            size_t length, uint32_t hash)
+static inline bool holds(const slot *filled, slot key, size_t length)
 {
-    for (size_t at = hash;; at++) {
-        struct mw_dictionary_slot *slot = &dictionary->slots[at & (dictionary->n_slots - 1)];
-        if (!slot->text ||
-            (slot->hash == hash && slot->length == length && memcmp(slot->text, text, length) == 0))
-            return slot;
+    if (filled->hash != key.hash)
+        return false;
+    if (!(key.hash & IS_LONG))
+        return filled->packed == key.packed;
+    uint32_t own_length;
+    memcpy(&own_length, filled->text - sizeof own_length, sizeof own_length);
+    return own_length == length && memcmp(filled->text, key.text, length) == 0;
+}
+
+/* The slot that holds the key, or the free one where it belongs. */
+static inline slot *find_slot(const mw_dictionary *dictionary, slot key, size_t length)
+{
+    for (size_t at = key.hash;; at++) {
+        slot *found = &dictionary->slots[at & (dictionary->n_slots - 1)];
+        if (!found->number || holds(found, key, length))
+            return found;
     }
 }
 
 static mw_status grow(mw_run *run, mw_dictionary *dictionary)
 {
-    const struct mw_dictionary_slot *old = dictionary->slots;
+    const slot *old = dictionary->slots;
     const size_t n_old = dictionary->n_slots, n_slots = n_old ? 2 * n_old : FIRST_SLOTS;
     if (dictionary->count > INT32_MAX / 2)
         return mw_fail(run, MW_BAD_DATA, "there are over a billion distinct labels, the limit");
     MW_RESIZE(run, dictionary->text, n_slots / 2);
     MW_NEW(run, dictionary->slots, n_slots);
     dictionary->n_slots = n_slots;
-    for (size_t i = 0; i < n_old; i++)
-        if (old[i].text)
-            *find_slot(dictionary, old[i].text, old[i].length, old[i].hash) = old[i];
+    for (size_t i = 0; i < n_old; i++) {
+        if (!old[i].number)
+            continue;
+        size_t at = old[i].hash & (n_slots - 1);
+        while (dictionary->slots[at].number)
+            at = (at + 1) & (n_slots - 1);
+        dictionary->slots[at] = old[i];
+    }
     mw_release(run, old);
     return MW_OK;
 }
 
 static mw_status store(mw_run *run, mw_dictionary *dictionary, const char *text, size_t length)
 {
-    const int32_t code = (int32_t)dictionary->count;
-    const size_t size = sizeof code + length + 1;
+    const uint32_t short_length = (uint32_t)length;
+    const size_t size = sizeof short_length + length + 1;
     if (size > dictionary->n_spare) {
         const size_t chunk = size + MW_MIN(SMALLEST_CHUNK + 16 * dictionary->count, LARGEST_CHUNK);
         MW_NEW_UNSET(run, dictionary->spare, chunk);
         dictionary->n_spare = chunk;
     }
-    char *copy = mempcpy(dictionary->spare, &code, sizeof code);
+    char *copy = mempcpy(dictionary->spare, &short_length, sizeof short_length);
     memcpy(copy, text, length);
     copy[length] = '\0';
     dictionary->spare += size;
@@ -69,14 +94,16 @@ mw_status mw_dictionary_add(mw_run *run, mw_dictionary *dictionary, const char *
 {
     if (2 * dictionary->count == dictionary->n_slots)
         MW_TRY(grow(run, dictionary));
-    const uint32_t hash = (uint32_t)mw_hash(text, length);
-    struct mw_dictionary_slot *slot = find_slot(dictionary, text, length, hash);
-    if (!slot->text) {
+    const slot key = key_of(text, length);
+    slot *found = find_slot(dictionary, key, length);
+    if (!found->number) {
         MW_TRY(store(run, dictionary, text, length));
-        *slot = (struct mw_dictionary_slot){hash, (uint32_t)length,
-                                            dictionary->text[dictionary->count - 1]};
+        *found = key;
+        found->number = (int32_t)dictionary->count;
+        if (key.hash & IS_LONG)
+            found->text = dictionary->text[dictionary->count - 1];
     }
-    *code = code_of(slot);
+    *code = found->number - 1;
     return MW_OK;
 }
 
@@ -84,9 +111,7 @@ int32_t mw_dictionary_find(const mw_dictionary *dictionary, const char *text, si
 {
     if (dictionary->count == 0)
         return MW_MISSING_CODE;
-    const struct mw_dictionary_slot *slot =
-        find_slot(dictionary, text, length, (uint32_t)mw_hash(text, length));
-    return slot->text ? code_of(slot) : MW_MISSING_CODE;
+    return find_slot(dictionary, key_of(text, length), length)->number - 1;
 }
 
 mw_status mw_match_labels(mw_run *run, mw_labels labels, mw_labels known, int32_t **positions)

@@ -37,7 +37,8 @@ static void numbers_read_back_exactly(void **state)
 static void short_decimals_stay_short(void **state)
 {
     (void)state;
-    const char *const spellings[] = {"0", "-3", "0.1", "-0.00125", "1234.5678", "1e-07", "1e+150"};
+    const char *const spellings[] = {"0",      "-3",    "0.1",      "-0.00125", "1234.5678",
+                                     "100000", "1e-07", "1.25e-30", "1e+150",   "9007199254740992"};
     for (size_t i = 0; i < MW_COUNT(spellings); i++) {
         char text[MW_NUMBER_TEXT_SIZE];
         mw_format_number(strtod(spellings[i], NULL), text);
