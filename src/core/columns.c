@@ -1,6 +1,7 @@
 /* Reading a column's cells, and blaming one. */
 #include "core/columns.h"
 
+#include "core/checklist.h"
 #include "core/dates.h"
 #include "core/dictionary.h"
 #include "core/text.h"
@@ -174,9 +175,11 @@ mw_status mw_count_cell_kinds(mw_run *run, const mw_data *data, const mw_column 
 {
     unsigned char *kinds;
     MW_NEW_UNSET(run, kinds, column->levels.count);
+    const mw_spelling *spelling = mw_spelling_of(column);
     double number;
     for (size_t level = 0; level < column->levels.count; level++)
-        kinds[level] = (unsigned char)mw_read_cell(column->levels.text[level], &number);
+        kinds[level] =
+            (unsigned char)mw_read_spelt_cell(spelling, column->levels.text[level], &number);
     memset(counts, 0, MW_N_CELL_KINDS * sizeof *counts);
     for (size_t i = 0; i < data->table.n_rows; i++)
         counts[column->codes[i] == MW_MISSING_CODE ? MW_CELL_MISSING : kinds[column->codes[i]]]++;
@@ -199,13 +202,16 @@ mw_status mw_parse_column(mw_run *run, const mw_data *data, const mw_column *col
     const bool holds_dates =
         column->levels.count > 0 && mw_parse_date(column->levels.text[0], &(double){0}) &&
         mw_parse_date(column->levels.text[column->levels.count - 1], &(double){0});
+    const mw_spelling *spelling = binary_words ? mw_spelling_of(column) : NULL;
+    const double blank = mw_value_of_blank(run, spelling);
     double *numbers, *level_values;
     bool *is_word;
     MW_NEW_UNSET(run, numbers, data->table.n_rows);
     MW_NEW_UNSET(run, level_values, column->levels.count);
     MW_NEW_UNSET(run, is_word, column->levels.count);
     for (size_t level = 0; level < column->levels.count; level++) {
-        const mw_cell_kind kind = mw_read_cell(column->levels.text[level], &level_values[level]);
+        const mw_cell_kind kind =
+            mw_read_spelt_cell(spelling, column->levels.text[level], &level_values[level]);
         is_word[level] = kind == MW_CELL_WORD || (kind == MW_CELL_BINARY_WORD && !binary_words);
         if (holds_dates && kind != MW_CELL_MISSING)
             is_word[level] = !mw_parse_date(column->levels.text[level], &level_values[level]);
@@ -216,8 +222,8 @@ mw_status mw_parse_column(mw_run *run, const mw_data *data, const mw_column *col
             return mw_fail_at_cell(run, data, column, i,
                                    "is not %s. Correct it, declare it missing with --na, or leave "
                                    "the column out with --drop",
-                                   binary_words ? "a number, yes/no or true/false" : "a number");
-        numbers[i] = code == MW_MISSING_CODE ? NAN : level_values[code];
+                                   binary_words ? "a number, or a yes or no" : "a number");
+        numbers[i] = code == MW_MISSING_CODE ? blank : level_values[code];
     }
     mw_release(run, is_word);
     mw_release(run, level_values);

@@ -28,8 +28,8 @@ mw_status mw_raise_doubt(mw_run *run, const char *doubt);
 mw_status mw_column_as_numbers(mw_run *run, const mw_data *data, const mw_column *column,
                                mw_column *numeric);
 
-/* The same without the look for infinities; `binary_words` reads yes/no and true/false as 1 and 0.
- */
+/* The same without the look for infinities; `binary_words` reads yes and no as 1 and 0, in any
+ * spelling of core/checklist.h. */
 mw_status mw_parse_column(mw_run *run, const mw_data *data, const mw_column *column,
                           bool binary_words, mw_column *numeric);
 

@@ -1,5 +1,6 @@
 #include "core/frame.h"
 
+#include "core/checklist.h"
 #include "core/job.h"
 #include "core/parallel.h"
 #include "core/result.h"
@@ -14,8 +15,9 @@
 typedef struct casting {
     const mw_data *data;
     const mw_frame_rules *rules;
-    bool was_table; /* the columns of a matrix are all variables, whatever they look like */
-    bool *has_role; /* for each column */
+    bool was_table;    /* the columns of a matrix are all variables, whatever they look like */
+    bool binary_words; /* as the rules say, or because there is nothing else to analyse */
+    bool *has_role;    /* for each column */
 } casting;
 
 static bool *role_flag(const casting *cast, const mw_column *column)
@@ -109,8 +111,7 @@ static mw_status try_as_id(mw_run *run, const casting *cast, size_t position, co
     bool holds_labels = false;
     if (position < table->n_columns && !cast->has_role[position])
         MW_TRY(mw_holds_row_labels(run, cast->data, &table->columns[position],
-                                   cast->rules->text_variables, cast->rules->binary_words,
-                                   &holds_labels));
+                                   cast->rules->text_variables, cast->binary_words, &holds_labels));
     if (holds_labels)
         *id = &table->columns[position];
     return MW_OK;
@@ -133,6 +134,14 @@ static mw_status find_id(mw_run *run, const casting *cast, const mw_column **id)
     return MW_OK;
 }
 
+static bool is_blank(const mw_data *data, const mw_column *column)
+{
+    for (size_t i = 0; i < data->table.n_rows; i++)
+        if (column->numbers ? !isnan(mw_number_at(column, i)) : column->codes[i] != MW_MISSING_CODE)
+            return false;
+    return true;
+}
+
 static mw_status can_be_variable(mw_run *run, const casting *cast, const mw_column *column,
                                  bool *can_be)
 {
@@ -142,7 +151,25 @@ static mw_status can_be_variable(mw_run *run, const casting *cast, const mw_colu
     *can_be = !is_id;
     if (is_id || cast->rules->text_variables)
         return MW_OK;
-    return mw_holds_values(run, cast->data, column, cast->rules->binary_words, can_be);
+    return mw_holds_values(run, cast->data, column, cast->binary_words, can_be);
+}
+
+/* A checklist is numbers to any method, if the table has no others. */
+static mw_status admit_checklist(mw_run *run, casting *cast)
+{
+    const mw_table *table = &cast->data->table;
+    if (cast->binary_words || cast->rules->text_variables || cast->rules->no_variables_needed)
+        return MW_OK;
+    bool has_numbers = false;
+    for (size_t j = 0; j < table->n_columns && !has_numbers; j++) {
+        const mw_column *id = NULL;
+        if (j == 0 && cast->was_table)
+            MW_TRY(try_as_id(run, cast, 0, &id));
+        if (!id && !cast->has_role[j] && !is_blank(cast->data, &table->columns[j]))
+            MW_TRY(can_be_variable(run, cast, &table->columns[j], &has_numbers));
+    }
+    cast->binary_words = !has_numbers;
+    return MW_OK;
 }
 
 /* Deals the columns without a role to `variables`, unless that is NULL, and to the frame's lists.
@@ -176,26 +203,19 @@ static mw_status deal_the_rest(mw_run *run, const casting *cast, mw_column_list 
     return assign(run, cast, "unused", left_out);
 }
 
-static mw_status cast_roles(mw_run *run, const casting *cast, mw_column_list *variables,
-                            mw_frame *frame)
+static mw_status cast_roles(mw_run *run, casting *cast, mw_column_list *variables, mw_frame *frame)
 {
     const bool are_named = cast->rules->expected || run->common->columns;
     MW_TRY(assign_options(run, cast, frame));
     MW_TRY(find_named_variables(run, cast, variables));
     MW_TRY(assign(run, cast, "variables", *variables));
+    if (!are_named)
+        MW_TRY(admit_checklist(run, cast));
     if (cast->was_table)
         MW_TRY(find_id(run, cast, &frame->id));
     if (!are_named)
         MW_NEW(run, variables->column, cast->data->table.n_columns);
     MW_TRY(deal_the_rest(run, cast, are_named ? NULL : variables, frame));
-    if (variables->count == 0 && !cast->rules->no_variables_needed && cast->rules->binary_words &&
-        !cast->rules->text_variables)
-        return mw_fail(
-            run, MW_BAD_DATA,
-            "%s has no numeric column left to analyse, and none of yes/no or true/false. "
-            "Respell marks such as y/n or x in one of those ways, or name the variables "
-            "with --columns",
-            mw_source_name(cast->data));
     if (variables->count == 0 && !cast->rules->no_variables_needed)
         return mw_fail(run, MW_BAD_DATA,
                        "%s has no %scolumn left to analyse. Name the variables with --columns; "
@@ -227,6 +247,22 @@ static mw_status label_rows(mw_run *run, mw_frame *frame)
     return MW_OK;
 }
 
+/* Among columns of ticks, an empty column is one that nobody ticked. */
+static mw_status fill_unticked(mw_run *run, const mw_data *data, mw_column_list columns,
+                               mw_column *variables)
+{
+    bool has_ticks = false;
+    for (size_t j = 0; j < columns.count; j++)
+        has_ticks |= mw_value_of_blank(run, mw_spelling_of(columns.column[j])) == 0.0;
+    for (size_t j = 0; has_ticks && j < columns.count; j++)
+        if (is_blank(data, columns.column[j])) {
+            double *zeros;
+            MW_NEW(run, zeros, data->table.n_rows);
+            variables[j] = (mw_column){.name = variables[j].name, .numbers = zeros, .stride = 1};
+        }
+    return MW_OK;
+}
+
 static mw_status read_variables(mw_run *run, const mw_frame_rules *rules, mw_column_list columns,
                                 mw_frame *frame)
 {
@@ -235,9 +271,12 @@ static mw_status read_variables(mw_run *run, const mw_frame_rules *rules, mw_col
     for (size_t j = 0; j < columns.count; j++) {
         variables[j] = *columns.column[j];
         if (!rules->text_variables || (variables[j].numbers && !rules->keeps_doubts))
-            MW_TRY(mw_parse_column(run, frame->data, columns.column[j], rules->binary_words,
+            MW_TRY(mw_parse_column(run, frame->data, columns.column[j],
+                                   rules->binary_words || mw_spelling_of(columns.column[j]),
                                    &variables[j]));
     }
+    if (!rules->text_variables)
+        MW_TRY(fill_unticked(run, frame->data, columns, variables));
     frame->n_variables = columns.count;
     frame->variables = variables;
     if (!rules->expected)
@@ -300,6 +339,7 @@ mw_status mw_read_frame(mw_run *run, const mw_data *data, const mw_frame_rules *
 {
     casting cast = {.rules = rules ? rules : &(const mw_frame_rules){0},
                     .was_table = data->kind == MW_TABLE};
+    cast.binary_words = cast.rules->binary_words;
     MW_TRY(mw_as_table(run, data, &cast.data));
     *frame = (mw_frame){.data = cast.data, .n_rows = cast.data->table.n_rows};
     MW_TRY(mw_require_cells(run, cast.data));

@@ -11,7 +11,7 @@ typedef struct mw_own_role {
 
 typedef struct mw_frame_rules {
     bool text_variables;  /* text columns are variables too, and none is converted or checked */
-    bool binary_words;    /* yes/no and true/false columns are variables, read as 1 and 0 */
+    bool binary_words;    /* yes/no columns are variables, as 1 and 0, even beside numeric ones */
     bool keeps_doubts;    /* with those: a doubt about numbers waits for mw_column_as_numbers */
     bool no_automatic_id; /* the first column holds the labels only if --id says so */
     bool no_variables_needed;

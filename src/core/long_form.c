@@ -1,5 +1,6 @@
 #include "core/long_form.h"
 
+#include "core/checklist.h"
 #include "core/column_lists.h"
 #include "core/keys.h"
 #include "core/memory.h"
@@ -48,11 +49,12 @@ typedef struct key_profile {
     double n_combinations;
 } key_profile;
 
-static bool is_binary(mw_labels levels)
+static bool is_binary(const mw_column *column, mw_labels levels)
 {
+    const mw_spelling *spelling = mw_spelling_of(column);
     double number;
     for (size_t level = 0; level < levels.count; level++)
-        if (mw_read_cell(levels.text[level], &number) == MW_CELL_WORD ||
+        if (mw_read_spelt_cell(spelling, levels.text[level], &number) == MW_CELL_WORD ||
             (number != 0.0 && number != 1.0 && !isnan(number)))
             return false;
     return true;
@@ -69,7 +71,7 @@ static mw_status profile_keys(mw_run *run, const mw_data *data, const mw_tensor_
         MW_TRY(mw_column_as_factor(run, data, keys.column[j], &factor));
         MW_TRY(mw_holds_values(run, data, keys.column[j], rules->binary_words, &holds_values));
         profile->n_text += !holds_values;
-        profile->n_binary += is_binary(factor.levels);
+        profile->n_binary += is_binary(keys.column[j], factor.levels);
         profile->all_repeat &= factor.levels.count < data->table.n_rows;
         profile->n_combinations *= (double)factor.levels.count;
         mw_rewind(run, mark);

@@ -4,7 +4,7 @@
 #include "core/columns.h"
 
 /* Whether a text column is meant to hold numbers: most of its filled cells do, or, with
- * `binary_words`, say yes, no, true or false. A numeric column always is. */
+ * `binary_words`, say yes or no. A numeric column always is. */
 mw_status mw_holds_values(mw_run *run, const mw_data *data, const mw_column *column,
                           bool binary_words, bool *holds_values);
 

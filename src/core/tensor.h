@@ -24,7 +24,7 @@ typedef struct mw_tensor_rules {
     int min_modes;      /* from 3 up, a table is taken to be long */
     int max_modes;      /* 0 for MW_MAX_MODES */
     bool is_long;       /* a table is long whatever its shape */
-    bool binary_words;  /* values may be yes/no or true/false */
+    bool binary_words;  /* values may say yes or no */
     bool ticks;         /* a long table may have no value column: each row is then a 1 */
     bool keeps_missing; /* the caller judges missing cells itself */
 } mw_tensor_rules;
