@@ -29,7 +29,8 @@ static const char *role_named(const reading *roles, const char *name)
     const mw_value all[] = {{"id", .text = roles->id},           {"item", .text = roles->item},
                             {"target", .text = roles->target},   {"group", .text = roles->group},
                             {"text", .text = roles->text},       {"count", .text = roles->count},
-                            {"columns", .text = roles->columns}, {"time", .text = roles->time}};
+                            {"columns", .text = roles->columns}, {"time", .text = roles->time},
+                            {"scaling", .text = roles->scaling}};
     const mw_value *role = mw_value_find((mw_values){MW_COUNT(all), all}, name);
     return role ? role->text : NULL;
 }
@@ -113,7 +114,8 @@ static void try_use(const advice *all, const mw_method *method, const mw_use *us
     mw_error error;
     if (mw_with_run(MW_ONE_THREAD, NULL, &error, begin_fit,
                     &(trial){all, method, as_labels(words)})) {
-        json_object_set_new(all->refusals, method->name, json_string(error.message));
+        if (use->aptness != MW_SPECIAL_CHOICE)
+            json_object_set_new(all->refusals, method->name, json_string(error.message));
         return;
     }
     for (const mw_option *row = mw_read_option_rows(); row->name; row++)
@@ -128,14 +130,23 @@ static void try_use(const advice *all, const mw_method *method, const mw_use *us
                                   method->question, "command", command));
 }
 
-static void gather_suggestions(const advice *all)
+static void try_holding(const advice *all, mw_holding holding)
 {
-    for (mw_holding holding = MW_HOLDS_TEXTS; holding < MW_N_HOLDINGS; holding++)
+    for (mw_aptness aptness = MW_FIRST_CHOICE; aptness <= MW_SPECIAL_CHOICE; aptness++)
         for (const mw_method *const *method = mw_methods(); *method; method++)
             for (const mw_use *use = (*method)->uses; use && use->holding; use++)
-                if (use->holding == holding && all->found.of[holding].description &&
+                if (use->holding == holding && use->aptness == aptness &&
                     !json_object_get(all->suggestions, (*method)->name))
                     try_use(all, *method, use);
+}
+
+static void gather_suggestions(const advice *all)
+{
+    for (int long_shots = 0; long_shots <= 1; long_shots++)
+        for (mw_holding holding = MW_HOLDS_TEXTS; holding < MW_N_HOLDINGS; holding++)
+            if (all->found.of[holding].description &&
+                all->found.of[holding].is_a_long_shot == long_shots)
+                try_holding(all, holding);
 }
 
 static void print_advice(const advice *all)

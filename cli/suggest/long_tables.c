@@ -6,6 +6,8 @@
 #define COUNT_WORDS "count|frequency|freq|n|vote"
 #define TIME_WORDS "time|timestamp|date|day|week|month|year|wave|period|age|t"
 
+enum { FEWEST_POINTS = 5 };
+
 typedef struct long_table {
     const table_sketch *all;
     const sketch *modes[MW_MAX_MODES]; /* the columns that tell the rows apart */
@@ -68,7 +70,7 @@ static mw_status read_as_pairs(mw_run *run, const long_table *table)
         second[1].n_values <= 2 * first->n_values)
         MW_TRY(share_objects(run, first, second + 1, &is_one_set_too));
     if (is_one_set_too && (!first->is_numeric || all->count == 4)) {
-        table->found->of[MW_HOLDS_STACK] = (reading){0};
+        table->found->of[MW_HOLDS_STACK] = table->found->of[MW_HOLDS_REPEATED_PAIRS] = (reading){0};
         return add_reading(run, table->found, MW_HOLDS_TRIADS, (reading){0},
                            "a three-way table over one set of %zu objects", first->n_values);
     }
@@ -192,8 +194,33 @@ static mw_status read_as_counts(mw_run *run, const long_table *table)
         return MW_OK;
     const char *modes;
     MW_TRY(list_columns(run, table->modes, table->n_modes, &modes));
-    return add_reading(run, table->found, MW_HOLDS_COUNTS, (reading){0},
+    return add_reading(run, table->found, MW_HOLDS_LISTED_COUNTS, (reading){0},
                        "the counts of a cross-tabulation (%s)", modes);
+}
+
+/* Each object has one class, and its rows are points with coordinates x, y and perhaps z. */
+static mw_status read_as_paths(mw_run *run, const long_table *table)
+{
+    const table_sketch *all = table->all;
+    const sketch *id = all->columns,
+                 *axes[] = {find_named(all, "x"), find_named(all, "y"), find_named(all, "z")};
+    if (!axes[0] || !axes[1] || FEWEST_POINTS * id->n_values > all->n_rows)
+        return MW_OK;
+    for (const sketch *class = id + 1; class <= table->last; class ++) {
+        size_t n_combinations;
+        if (class->n_values < 2 || 3 * class->n_values > id->n_values)
+            continue;
+        MW_TRY(count_combinations(run, all, (const sketch *[]){id, class}, 2, &n_combinations));
+        if (n_combinations > id->n_values)
+            continue;
+        reading roles = {.id = name_of(id), .target = name_of(class)};
+        MW_TRY(list_columns(run, axes, axes[2] ? 3 : 2, &roles.columns));
+        return add_reading(
+            run, table->found, MW_HOLDS_PATHS, roles,
+            "%zu curves through the points %s, one for each %s, if %s is to be predicted",
+            id->n_values, roles.columns, roles.id, roles.target);
+    }
+    return MW_OK;
 }
 
 static size_t count_readings(const readings *found)
@@ -218,6 +245,8 @@ mw_status find_long_readings(mw_run *run, const table_sketch *all, readings *fou
         MW_TRY(read_as_pairs(run, &table));
     if (table.n_modes > 0 && !all->id && !found->of[MW_HOLDS_TRIADS].description)
         MW_TRY(read_as_ratings(run, &table));
+    if (table.n_modes > 0 && !all->id)
+        MW_TRY(read_as_paths(run, &table));
     if (table.n_combinations == all->n_rows && !found->of[MW_HOLDS_TRIADS].description) {
         MW_TRY(read_as_array(run, &table));
         MW_TRY(read_as_series(run, &table));

@@ -79,10 +79,14 @@ static mw_status find_proximities(mw_run *run, const mw_data *data, readings *fo
     reading square = {0};
     MW_TRY(list_words(run, &square.layout, "--proximity",
                       means_unlike ? "dissimilarity" : "similarity", NULL));
-    if (p.n_sources > 1)
-        return add_reading(run, found, MW_HOLDS_STACK, square,
+    if (p.n_sources > 1) {
+        MW_TRY(add_reading(run, found, MW_HOLDS_STACK, square,
                            "%zu sets of proximities between %zu objects, %s", p.n_sources,
-                           p.n_objects, meaning);
+                           p.n_objects, meaning));
+        if (means_unlike)
+            found->of[MW_HOLDS_REPEATED_PAIRS] = found->of[MW_HOLDS_STACK];
+        return MW_OK;
+    }
     if (traits.is_correlation && traits.is_symmetric)
         MW_TRY(add_reading(run, found, MW_HOLDS_CORRELATIONS, (reading){0},
                            "the correlations of %zu variables", p.n_objects));

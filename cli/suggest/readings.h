@@ -7,8 +7,10 @@
 /* What stands for a {name} in a use; NULL if the file has no such thing. */
 typedef struct reading {
     const char *description; /* NULL if the file cannot be read so */
+    bool is_a_long_shot;     /* it is listed after the others */
     mw_labels layout;
     const char *id, *item, *target, *group, *text, *count, *columns, *time;
+    const char *scaling; /* the flag for columns in unlike units */
 } reading;
 
 typedef struct readings {

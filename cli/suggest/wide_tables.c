@@ -9,7 +9,13 @@
 #define CLASS_WORDS "class|label|species|diagnosis|status|outcome|target|category|type|y"
 #define RESPONSE_WORDS "y|target|response|outcome|yield|score|rating|grade"
 
-enum { MOST_CLASSES = 20, MOST_CATEGORIES = 50, MOST_SETTINGS = 7, MOST_CRITERIA = 10 };
+enum {
+    MOST_CLASSES = 20,
+    MOST_CATEGORIES = 50,
+    MOST_SETTINGS = 7,
+    MOST_CRITERIA = 10,
+    FEWEST_GROUPS = 4
+};
 
 typedef struct sketches {
     size_t count;
@@ -30,6 +36,13 @@ static bool can_be_class(const table_sketch *table, const sketch *column)
            column->n_values <= MOST_CLASSES && 3 * column->n_values <= table->n_rows;
 }
 
+/* A unit of time, or none, and then a number. */
+static bool is_named_as_time(const sketch *column)
+{
+    return g_regex_match_simple("^(t|time|h|hour|d|day|week|m|month|year|age|wave|)[ _.]?\\d",
+                                column->column->name, G_REGEX_CASELESS, 0);
+}
+
 /* A column with such a name; else one of text that stands last or alone, or a yes or no beside
  * prose. */
 static const sketch *guess_class(const cases *table)
@@ -43,8 +56,8 @@ static const sketch *guess_class(const cases *table)
         return table->group;
     if (table->prose && table->numbers.count == 1 && table->numbers.item[0]->is_binary)
         return table->numbers.item[0];
-    const bool stands_out = !last->column->numbers || (last->is_binary && !last[-1].is_binary);
-    return can_be_class(all, last) && stands_out ? last : NULL;
+    const bool stands_out = last->is_binary ? !last[-1].is_binary : !last->column->numbers;
+    return can_be_class(all, last) && stands_out && !is_named_as_time(last) ? last : NULL;
 }
 
 static mw_status sort_columns(mw_run *run, const sketch *target, cases *table)
@@ -88,9 +101,10 @@ static bool is_whole(const sketch *column)
     return column->is_whole;
 }
 
-static bool is_setting(const sketch *column)
+static bool is_setting(const table_sketch *table, const sketch *column)
 {
-    return column->n_values > 1 && column->n_values <= MOST_SETTINGS;
+    return column->n_values > 1 && column->n_values <= MOST_SETTINGS &&
+           3 * column->n_values <= 2 * table->n_rows;
 }
 
 static size_t count_where(sketches columns, bool (*holds)(const sketch *))
@@ -130,9 +144,22 @@ static bool looks_tabulated(const cases *table)
 {
     const size_t count = table->numbers.count;
     const bool has_named_rows = table->all->id && !table->all->id->numbers;
-    return count >= 2 && !table->class && count_where(table->numbers, is_amount) == count &&
+    return count >= 2 && count > table->categories.count && !table->class &&
+           count_where(table->numbers, is_amount) == count &&
            (count_where(table->numbers, is_whole) == count ||
             (has_named_rows && table->all->n_rows <= 60));
+}
+
+/* Whether one column is so much wider than the others that it alone would set the distances. */
+static bool has_dominant_column(sketches numbers)
+{
+    double widest = 0, total = 0;
+    for (size_t j = 0; j < numbers.count; j++) {
+        const double square = pow(numbers.item[j]->high - numbers.item[j]->low, 2);
+        widest = fmax(widest, square);
+        total += square;
+    }
+    return widest > 0.9 * total;
 }
 
 static mw_status read_as_variables(mw_run *run, const cases *table)
@@ -157,6 +184,9 @@ static mw_status read_as_variables(mw_run *run, const cases *table)
         MW_TRY(add_reading(run, table->found, MW_HOLDS_CATEGORIES, (reading){0},
                            "%zu cases, with %zu categorical variables", n_rows,
                            table->categories.count));
+    roles.scaling = has_dominant_column(table->numbers) ? "--standardise" : NULL;
+    if (table->group && table->group->n_values < FEWEST_GROUPS)
+        roles.group = NULL;
     MW_TRY(take_those(run, table, is_anything, 2, &holds, &roles.layout));
     return holds && n_numbers > table->categories.count / 2
                ? add_reading(run, table->found, MW_HOLDS_MEASUREMENTS, roles,
@@ -164,14 +194,11 @@ static mw_status read_as_variables(mw_run *run, const cases *table)
                : MW_OK;
 }
 
-/* The last columns have one stem and then numbers, and the stem is a unit of time. */
+/* The last columns are named as times. */
 static mw_status read_as_series(mw_run *run, const cases *table)
 {
-    static const char *const pattern =
-        "^(t|time|h|hour|d|day|week|m|month|year|age|wave|)[ _.]?\\d";
     const sketch *last = table->all->columns + table->all->count - 1, *first = last + 1;
-    while (first > table->all->columns &&
-           g_regex_match_simple(pattern, first[-1].column->name, G_REGEX_CASELESS, 0))
+    while (first > table->all->columns && is_named_as_time(first - 1))
         first--;
     if (last - first < 5 || table->all->data->table.n_columns == table->all->count)
         return MW_OK;
@@ -192,7 +219,7 @@ static mw_status read_as_experiment(mw_run *run, const cases *table, const sketc
     target = target ? target : last;
     MW_NEW(run, settings, table->all->count);
     for (size_t j = 0; j < table->numbers.count; j++)
-        if (is_setting(table->numbers.item[j]) && table->numbers.item[j] != target)
+        if (is_setting(table->all, table->numbers.item[j]) && table->numbers.item[j] != target)
             settings[count++] = table->numbers.item[j];
     for (size_t j = 0; count > 0 && j < table->categories.count; j++)
         if (table->categories.item[j]->n_values == 2 &&
@@ -231,22 +258,26 @@ static mw_status read_as_drilling(mw_run *run, const cases *table)
 static mw_status read_with_response(mw_run *run, const cases *table, const sketch *target)
 {
     const sketches numbers = table->numbers;
+    reading roles = {0};
     if (!target) {
         target = numbers.item[numbers.count - 1];
+        roles.is_a_long_shot = !is_named(target, RESPONSE_WORDS);
         const bool ends_the_table = target == table->all->columns + table->all->count - 1;
-        if (!is_named(target, RESPONSE_WORDS) &&
+        if (roles.is_a_long_shot &&
             !(ends_the_table && numbers.count <= 3 && !looks_tabulated(table)))
             return MW_OK;
     }
-    const reading roles = {.target = target->column->name};
-    if (numbers.count <= MOST_CRITERIA + 1 && is_on_short_scale(target))
+    roles.target = target->column->name;
+    if (numbers.count <= MOST_CRITERIA + 1 && is_on_short_scale(target)) {
         MW_TRY(add_reading(run, table->found, MW_HOLDS_GRADES, roles,
                            "verdicts, if %s grades each case on the other columns", roles.target));
+        roles.is_a_long_shot = true;
+    }
     return add_reading(run, table->found, MW_HOLDS_RESPONSE, roles,
                        "a regression, if %s is to be explained", roles.target);
 }
 
-static mw_status read_with_class(mw_run *run, const cases *table)
+static mw_status read_with_class(mw_run *run, const cases *table, bool is_given)
 {
     reading roles = {.target = table->class->column->name};
     const size_t n_classes = table->class->n_values;
@@ -256,10 +287,13 @@ static mw_status read_with_class(mw_run *run, const cases *table)
                            "%zu texts, if %s gives their %zu classes", table->all->n_rows,
                            roles.target, n_classes);
     }
-    return add_reading(run, table->found,
-                       table->numbers.count > table->all->n_rows ? MW_HOLDS_WIDE_CLASSES
-                                                                 : MW_HOLDS_CLASSES,
-                       roles, "%zu classes, if %s is to be predicted", n_classes, roles.target);
+    const bool is_wide = table->numbers.count > table->all->n_rows;
+    /* Several unnamed kinds ahead of the measurements are more likely groups than an outcome. */
+    roles.is_a_long_shot = !is_given && !is_wide && n_classes > 2 &&
+                           table->class == table->all->columns &&
+                           !is_named(table->class, CLASS_WORDS);
+    return add_reading(run, table->found, is_wide ? MW_HOLDS_WIDE_CLASSES : MW_HOLDS_CLASSES, roles,
+                       "%zu classes, if %s is to be predicted", n_classes, roles.target);
 }
 
 mw_status find_wide_readings(mw_run *run, const table_sketch *all, const sketch *target,
@@ -268,7 +302,7 @@ mw_status find_wide_readings(mw_run *run, const table_sketch *all, const sketch 
     cases table = {all, .found = found};
     MW_TRY(sort_columns(run, target, &table));
     if (table.class)
-        MW_TRY(read_with_class(run, &table));
+        MW_TRY(read_with_class(run, &table, target != NULL));
     if (found->of[MW_HOLDS_TEXTS].description)
         return MW_OK;
     if (table.numbers.count >= 2 && (!target || target->is_numeric)) {

@@ -75,3 +75,25 @@ def test_a_folder_of_pages_is_told_from_one_of_matrices(manyway, tmp_path):
         (tmp_path / f"{name}.txt").write_text(f"A sentence about {name}.")
     (tmp_path / "labels.csv").write_text("page,kind\na,1\nb,1\nc,0\nd,0\n")
     assert "--target kind" in methods()["documents"]["command"]
+
+
+@pytest.mark.parametrize(
+    ("name", "method"),
+    [
+        ("iris", "lda"),
+        ("spi_survey", "tsom"),
+        ("fluorescence", "parafac"),
+        ("judged_pairs", "indscal"),
+        ("hair_eye_sex", "ca"),
+        ("hidden_classes", "kmeans"),
+        ("state_economies", "series"),
+    ],
+)
+def test_the_natural_method_comes_first(manyway, name, method):
+    advice = json.loads(manyway.run("suggest", f"examples/{name}.csv", "--json").stdout)
+    assert next(iter(advice["suggestions"])) == method and not advice["refusals"]
+
+
+def test_the_points_of_a_curve_are_not_taken_for_cases(suggest):
+    advice = suggest(pd.read_csv("examples/vessels.csv"))
+    assert [*advice["suggestions"]] == ["lda"] and "--centre-line" in words_of(advice, "lda")

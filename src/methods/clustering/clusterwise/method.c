@@ -56,7 +56,7 @@ const mw_method mw_clusterwise_method = {
     .example = "examples/price_segments.csv --target purchases --k 1:4",
     .citations = citations,
     .purposes = MW_REGRESSES,
-    MW_USES({MW_HOLDS_RESPONSE, "--target {target} --k 1:4"}),
+    MW_USES({MW_HOLDS_RESPONSE, "--target {target} --k 1:4", MW_FIRST_CHOICE}),
     .fit = {.work = mw_fit_clusterwise,
             .forms = MW_TAKES_TABLE,
             .abilities = MW_HANDLES_MISSING | MW_IS_RANDOM | MW_HAS_STARTS | MW_HAS_TIME_LIMIT |

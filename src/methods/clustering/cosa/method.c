@@ -53,7 +53,7 @@ const mw_method mw_cosa_method = {
     .question = "Which objects are alike, and on which variables at which occasions?",
     .example = "examples/panel.csv --modes person,item,wave --value value --k 2:6 --bootstrap 50",
     .citations = citations,
-    MW_USES({MW_HOLDS_ARRAY, "{layout}"}),
+    MW_USES({MW_HOLDS_ARRAY, "{layout}", MW_SPECIAL_CHOICE}),
     .fit = {.work = mw_analyse_by_cosa,
             .forms = MW_TAKES_ARRAY,
             .abilities = MW_HANDLES_MISSING | MW_IS_RANDOM | MW_HAS_TIME_LIMIT | MW_HAS_BOOTSTRAP,

@@ -35,7 +35,7 @@ const mw_method mw_distributions_method = {
     .question = "Which objects are close, when each pair was measured many times?",
     .example = "examples/round_trips.csv --k 2:6 --bootstrap 100",
     .citations = citations,
-    MW_USES({MW_HOLDS_REPEATED_PAIRS, ""}, {MW_HOLDS_STACK, ""}),
+    MW_USES({MW_HOLDS_REPEATED_PAIRS, ""}),
     .fit = {.work = mw_analyse_distributions,
             .forms = MW_TAKES_ARRAY,
             .abilities = MW_HANDLES_MISSING | MW_IS_RANDOM | MW_HAS_TIME_LIMIT | MW_HAS_BOOTSTRAP |

@@ -43,7 +43,8 @@ const mw_method mw_kmeans_method = {
     .example = "examples/iris.csv --k 3 --standardise --weighting entropy --bootstrap 50",
     .citations = citations,
     .purposes = MW_CLUSTERS,
-    MW_USES({MW_HOLDS_MEASUREMENTS, "{layout} --k 2:8"}),
+    MW_USES({MW_HOLDS_MEASUREMENTS, "{layout} {scaling} --k 2:8"},
+            {MW_HOLDS_MEASUREMENTS, "{layout} --k 2:8"}, {MW_HOLDS_CHECKLIST, "{layout} --k 2:8"}),
     .fit = {.work = mw_analyse_by_kmeans,
             .forms = MW_TAKES_TABLE,
             .abilities = MW_IS_RANDOM | MW_HAS_STARTS | MW_HAS_TIME_LIMIT | MW_HAS_BOOTSTRAP |

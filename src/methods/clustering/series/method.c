@@ -90,7 +90,7 @@ const mw_method mw_series_method = {
     .question = "Which kinds of course over time are there, and which series follows which?",
     .example = "examples/chick_weights.csv --time day --value grams --variance linear --k 1:4",
     .citations = citations,
-    MW_USES({MW_HOLDS_SERIES, "{layout}"}),
+    MW_USES({MW_HOLDS_SERIES, "{layout}", MW_FIRST_CHOICE}),
     .fit = {.work = mw_series_fit,
             .forms = MW_TAKES_TABLE | MW_TAKES_ARRAY,
             .abilities = MW_HANDLES_MISSING | MW_IS_RANDOM | MW_HAS_STARTS | MW_HAS_TIME_LIMIT |

@@ -108,6 +108,12 @@ static mw_status take_column_shares(mw_run *run, const mw_frame *frame, mw_matri
 /* Profiles, scaled so that their Euclidean distances are the chi-square distances (6). */
 static mw_status take_profiles(mw_run *run, const mw_frame *frame, bool of_rows, mw_cases *cases)
 {
+    if (frame->n_variables < 2)
+        return mw_fail(run, MW_BAD_DATA,
+                       "%s has only one column of counts, but profiles need several. If it lists "
+                       "the cells of a table, give that table with a column for each category, or "
+                       "use `manyway ca`, which reads such a list",
+                       mw_source_name(frame->data));
     *cases = (mw_cases){.source = mw_source_name(frame->data),
                         .form = of_rows ? MW_CASES_AS_ROW_PROFILES : MW_CASES_AS_COLUMN_PROFILES,
                         .units = {.labels = of_rows ? frame->labels : frame->variable_names},

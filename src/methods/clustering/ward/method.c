@@ -53,7 +53,8 @@ const mw_method mw_ward_method = {
     .citations = citations,
     .purposes = MW_CLUSTERS,
     MW_USES({MW_HOLDS_PROXIMITIES, "{layout}"}, {MW_HOLDS_COUNTS, "--distance chi-square"},
-            {MW_HOLDS_MEASUREMENTS, "{layout}"}),
+            {MW_HOLDS_MEASUREMENTS, "{layout} {scaling}"}, {MW_HOLDS_MEASUREMENTS, "{layout}"},
+            {MW_HOLDS_CHECKLIST, "{layout}"}),
     .fit = {.work = mw_analyse_by_ward,
             .forms = MW_TAKES_TABLE | MW_TAKES_PROXIMITIES,
             .abilities = MW_IS_RANDOM | MW_HAS_STARTS | MW_HAS_TIME_LIMIT | MW_HAS_BOOTSTRAP |

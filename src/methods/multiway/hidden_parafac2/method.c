@@ -59,7 +59,7 @@ const mw_method mw_hidden_parafac2_method = {
     .example = "examples/hidden_classes.csv --rank 3 --k 1:4",
     .citations = citations,
     .purposes = MW_CLUSTERS,
-    MW_USES({MW_HOLDS_MEASUREMENTS, "{layout} --rank 2 --k 1:4"}),
+    MW_USES({MW_HOLDS_MEASUREMENTS, "{layout} --rank 2 --k 1:4", MW_SPECIAL_CHOICE}),
     .fit = {.work = mw_fit_hidden_parafac2,
             .forms = MW_TAKES_TABLE | MW_TAKES_ARRAY,
             .abilities = MW_IS_RANDOM | MW_HAS_STARTS | MW_HAS_TIME_LIMIT,

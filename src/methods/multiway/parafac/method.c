@@ -74,7 +74,7 @@ const mw_method mw_parafac_method = {
             "of components in PARAFAC models. Journal of Chemometrics, 17, 274-286.",
             NULL},
     .purposes = MW_SUMS_COMPONENTS,
-    MW_USES({MW_HOLDS_ARRAY, "{layout} --rank 1:5"}),
+    MW_USES({MW_HOLDS_ARRAY, "{layout} --rank 1:5", MW_FIRST_CHOICE}),
     .fit = {.work = mw_analyse_parafac,
             .forms = MW_TAKES_ARRAY,
             .abilities = MW_HANDLES_MISSING | MW_IS_RANDOM | MW_HAS_STARTS | MW_HAS_TIME_LIMIT,

@@ -51,8 +51,8 @@ const mw_method mw_parafac2_method = {
         "Which components do groups of rows share, and how strongly does each group show them?",
     .example = "examples/shifting_peaks.csv --rank 1:3 --nonnegative all",
     .citations = citations,
-    MW_USES({MW_HOLDS_ARRAY, "{layout} --rank 1:3"},
-            {MW_HOLDS_MEASUREMENTS, "{layout} --group {group} --rank 2"}),
+    MW_USES({MW_HOLDS_ARRAY, "{layout} --rank 1:3", MW_SPECIAL_CHOICE},
+            {MW_HOLDS_MEASUREMENTS, "{layout} --group {group} --rank 2", MW_SPECIAL_CHOICE}),
     .fit = {.work = mw_fit_parafac2,
             .forms = MW_TAKES_TABLE | MW_TAKES_ARRAY,
             .abilities = MW_HANDLES_MISSING | MW_IS_RANDOM | MW_HAS_STARTS | MW_HAS_TIME_LIMIT |

@@ -66,8 +66,9 @@ const mw_method mw_tsom_method = {
     .example =
         "examples/spi_survey.csv --group group --item-info examples/spi_items.csv --validate",
     .citations = citations,
-    MW_USES({MW_HOLDS_SURVEY, "{layout} --group {group}"}, {MW_HOLDS_SURVEY, "{layout}"},
-            {MW_HOLDS_ARRAY, "{layout}"}),
+    MW_USES({MW_HOLDS_SURVEY, "{layout} --group {group}", MW_FIRST_CHOICE},
+            {MW_HOLDS_SURVEY, "{layout}", MW_FIRST_CHOICE},
+            {MW_HOLDS_ARRAY, "{layout}", MW_SPECIAL_CHOICE}),
     .fit = {.work = mw_tsom_fit,
             .forms = MW_TAKES_TABLE | MW_TAKES_ARRAY,
             .abilities = MW_HANDLES_MISSING | MW_IS_RANDOM | MW_HAS_STARTS | MW_HAS_TIME_LIMIT |

@@ -76,8 +76,10 @@ const mw_method mw_lda_method = {
     .example = "examples/vessels.csv --target outcome --centre-line x,y,z --select stepwise",
     .citations = citations,
     .purposes = MW_CLASSIFIES,
-    MW_USES({MW_HOLDS_WIDE_CLASSES, "--target {target} --select stepwise"},
-            {MW_HOLDS_CLASSES, "--target {target}"}),
+    MW_USES(
+        {MW_HOLDS_WIDE_CLASSES, "--target {target} --select stepwise"},
+        {MW_HOLDS_CLASSES, "--target {target}", MW_FIRST_CHOICE},
+        {MW_HOLDS_PATHS, "--id {id} --target {target} --centre-line {columns} --select stepwise"}),
     .fit = {.work = mw_lda_fit,
             .forms = MW_TAKES_TABLE,
             .abilities = MW_HANDLES_MISSING | MW_IS_RANDOM | MW_HAS_TARGET | MW_HAS_CV,

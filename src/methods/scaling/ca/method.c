@@ -65,8 +65,9 @@ const mw_method mw_ca_method = {
         "Which rows go with which columns of a table of counts, or which categories together?",
     .example = "examples/heuer_suicides.csv --bootstrap 200",
     .citations = citations,
-    MW_USES({MW_HOLDS_COUNTS, ""}, {MW_HOLDS_CATEGORIES, "--multiple"},
-            {MW_HOLDS_SURVEY, "--multiple"}),
+    MW_USES({MW_HOLDS_COUNTS, ""}, {MW_HOLDS_LISTED_COUNTS, ""},
+            {MW_HOLDS_CATEGORIES, "--multiple"},
+            {MW_HOLDS_SURVEY, "--multiple", MW_SPECIAL_CHOICE}),
     .fit = {.work = mw_analyse_correspondence,
             .forms = MW_COUNT_FORMS,
             .abilities = MW_IS_RANDOM | MW_HAS_BOOTSTRAP | MW_HAS_SAMPLING_WEIGHTS |

@@ -50,7 +50,7 @@ const mw_method mw_filters_method = {
         "Which rows lie near which columns of a table of counts, with no dimension dropped?",
     .example = "examples/heuer_suicides.csv --k 4",
     .citations = citations,
-    MW_USES({MW_HOLDS_COUNTS, ""}),
+    MW_USES({MW_HOLDS_COUNTS, ""}, {MW_HOLDS_LISTED_COUNTS, ""}),
     .fit = {.work = mw_analyse_by_filters,
             .forms = MW_COUNT_FORMS,
             .abilities = MW_IS_RANDOM | MW_HAS_STARTS | MW_HAS_SAMPLING_WEIGHTS | MW_READS_COUNTS,

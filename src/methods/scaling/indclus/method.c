@@ -43,8 +43,9 @@ const mw_method mw_indclus_method = {
             "generalization of the ADCLUS model and the MAPCLUS algorithm. Psychometrika, 48, "
             "157-169.",
             MW_SPATIAL_SERIES_CITATION, NULL},
-    MW_USES({MW_HOLDS_STACK, "{layout}"}, {MW_HOLDS_ARRAY, "{layout} --time {time}"},
-            {MW_HOLDS_SERIES, "--time {time}"}),
+    MW_USES({MW_HOLDS_STACK, "{layout}"},
+            {MW_HOLDS_ARRAY, "{layout} --time {time}", MW_SPECIAL_CHOICE},
+            {MW_HOLDS_SERIES, "--time {time}", MW_SPECIAL_CHOICE}),
     .fit = MW_SOURCE_ACTION(analyse, mw_indclus_options, rows, outputs),
 };
 

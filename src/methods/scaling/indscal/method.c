@@ -41,9 +41,9 @@ const mw_method mw_indscal_method = {
             "multidimensional scaling via an N-way generalization of Eckart-Young decomposition. "
             "Psychometrika, 35, 283-319.",
             MW_SPATIAL_SERIES_CITATION, NULL},
-    MW_USES({MW_HOLDS_STACK, "{layout} --dims 1:4"},
-            {MW_HOLDS_ARRAY, "{layout} --time {time} --dims 1:4"},
-            {MW_HOLDS_SERIES, "--time {time} --dims 1:4"}),
+    MW_USES({MW_HOLDS_STACK, "{layout} --dims 1:4", MW_FIRST_CHOICE},
+            {MW_HOLDS_ARRAY, "{layout} --time {time} --dims 1:4", MW_SPECIAL_CHOICE},
+            {MW_HOLDS_SERIES, "--time {time} --dims 1:4", MW_SPECIAL_CHOICE}),
     .fit = MW_SOURCE_ACTION(analyse, mw_indscal_options, rows, outputs),
 };
 
