@@ -55,11 +55,11 @@ def run_race(race: Race, repeats: int) -> tuple[Counter[str], list[dict[str, obj
     return tally + Counter(met=bench.met, missed=bench.missed), bench.ratios
 
 
-def race_first_peer(method: str, repeats: int) -> list[dict[str, object]]:
-    """A method's first race against a peer is its headline."""
+def race_peers(method: str, repeats: int) -> list[dict[str, object]]:
+    """The ratios of all of a method's races against peers."""
     has_races = any(ROOT.glob(f"src/methods/*/{method.replace('-', '_')}/bench.py"))
     races = [race for race in find_races([method]).values() if race.peers] if has_races else []
-    return run_race(races[0], repeats)[1] if races else []
+    return [ratio for race in races for ratio in run_race(race, repeats)[1]]
 
 
 def main() -> int:
@@ -73,7 +73,7 @@ def main() -> int:
     options = parser.parse_args()
     if options.sweep:
         parts = [part for part in PARTS if part not in options.skip]
-        sweep(options.names, options.seed, parts, partial(race_first_peer, repeats=options.repeats))
+        sweep(options.names, options.seed, parts, partial(race_peers, repeats=options.repeats))
         return 0
     races = find_races(options.names)
     if options.list:

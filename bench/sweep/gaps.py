@@ -55,13 +55,10 @@ def gaps_of_case(case: Figures) -> Iterator[Gap]:
 
 
 def gaps_of_method(record: Figures) -> Iterator[tuple[Gap, str]]:
-    if small := record["cases"][0].get("small"):
-        factor = small["wait"] / record["small_wait_allowed"]
-        yield (
-            Gap(factor, "small wait", f"{1000 * small['wait']:.0f} ms"),
-            record["cases"][0]["name"],
-        )
     for case in record["cases"]:
+        if small := case.get("small"):
+            factor = small["wait"] / record["small_wait_allowed"]
+            yield Gap(factor, "small wait", f"{1000 * small['wait']:.0f} ms"), case["name"]
         for gap in gaps_of_case(case):
             yield gap, case["name"]
     for race in record.get("races", []):

@@ -58,7 +58,7 @@ def print_gaps(records: dict[str, Figures]) -> None:
 def sweep(
     names: list[str], seed: int, parts: list[str], race: Callable[[str], list[Figures]]
 ) -> None:
-    """`race` runs a method's first race against a peer, and gives its ratios."""
+    """`race` runs a method's races against peers, and gives their ratios."""
     HOME.mkdir(exist_ok=True)
     methods = read_registry(str(BUILD / "manyway")).methods
     chosen = [method for method in methods if method.name in names or not names]

@@ -13,6 +13,7 @@ HEADINGS = (
     "Peak (MB)",
     "Growth",
     "Two threads",
+    "Against peers",
     "Python, R add (ms)",
     "Report (MB; s to open)",
     "Misses, in any case",
@@ -31,10 +32,19 @@ def describe_misses(record: Figures) -> str:
     )
 
 
+def describe_ratios(record: Figures) -> str:
+    """The lowest and the highest."""
+    ratios = sorted(race["ratio"] for race in record.get("races", []))
+    ends = (
+        f"{ratio:.1f}x" if ratio < 10 else f"{ratio:,.0f}x" for ratio in ratios[:1] + ratios[-1:]
+    )
+    return " to ".join(dict.fromkeys(ends))
+
+
 def row_of(name: str, record: Figures) -> tuple[str, ...]:
     plain = record["cases"][0]
     lead = f"[`{name}`](methods/{name}.md): {plain['name'].partition(' --')[0]}"
-    cells = [""] * 6
+    cells = [""] * 7
     if "error" not in plain:
         gain, page = gain_of(plain), plain.get("page")
         calls = [plain["fronts"][front]["usual"] for front in ("Python", "R") if "fronts" in plain]
@@ -43,6 +53,7 @@ def row_of(name: str, record: Figures) -> tuple[str, ...]:
             f"{plain['large']['peak_mb']:.0f}",
             f"{growth_of(plain):.0f}x",
             f"{gain:.2f}x" if gain else "",
+            describe_ratios(record),
             ", ".join(f"{1000 * (call - fit):.1f}" for call, fit in calls),
             f"{plain['large']['report_mb']:.1f}" + (f"; {page['opening']:.1f}" if page else ""),
         ]

@@ -20,8 +20,8 @@ from tools.generate.examples import parse_line
 HERE = Path(__file__).parent
 HOME = BUILD / "sweep"
 PYTHON = "/usr/bin/python3"
-# Shorter runs are repeated, since one hiccup would double them.
-STEADY_SECONDS = 0.3
+# Runs are repeated, since one hiccup would double a short one.
+REPEATING_SECONDS = 2.5
 TIME_LIMIT = ["timeout", "--signal=KILL", "30"]
 
 Figures = dict[str, Any]
@@ -42,7 +42,7 @@ def input_of(case: Case, scale: float, seed: int) -> Path:
 def run_command(words: list[object], folder: Path, threads: int) -> Figures:
     """The quickest of up to three runs. `wait` is from the start of the process to its end."""
     runs: list[Figures] = []
-    while len(runs) < 3 and sum(run["wait"] for run in runs) < 2 * STEADY_SECONDS:
+    while len(runs) < 3 and sum(run["wait"] for run in runs) < REPEATING_SECONDS:
         shutil.rmtree(folder, ignore_errors=True)
         output = ["--out", folder, "--threads", threads, "--json"]
         started = time.perf_counter()
