@@ -3,6 +3,7 @@ python = import('python').find_installation(pure: false)
 python.extension_module(
   '_core',
   'native/module.c',
+  'native/texts.c',
   'native/to_c.c',
   'native/to_python.c',
   objects: [

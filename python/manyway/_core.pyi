@@ -1,5 +1,8 @@
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from manyway.data import Description
 
 class Handle: ...
@@ -7,6 +10,9 @@ class Handle: ...
 def compute(
     subject: str | Handle, words: list[str], data: list[tuple[str, Description]], /
 ) -> tuple[Handle, float]: ...
+
+# Fills `codes` and gives the levels, or None unless every object is a string, None or NaN.
+def encode_strings(objects: NDArray[Any], codes: NDArray[np.int32], /) -> list[str] | None: ...
 def load(folder: bytes, /) -> Handle: ...
 def save(
     result: Handle,

@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from manyway import _core
+
 Floats = NDArray[np.float64]
 Column = tuple[str, Floats | None, NDArray[np.int32] | None, list[str]]
 Description = tuple[int, tuple[Any, ...]]
@@ -76,17 +78,19 @@ def texts(values: Iterable[Any]) -> list[str]:
 
 def encode(values: Any) -> tuple[NDArray[np.int32], list[str]]:
     """Codes and levels. Empty text is missing, and values that are spelt alike are one level."""
-    codes, distinct = pd.factorize(values)
-    levels = texts(distinct.tolist())
-    if "" in levels or (pd.api.types.infer_dtype(distinct) != "string" and len(levels) > 1):
-        merged, spellings = pd.factorize(np.array([level or None for level in levels], object))
-        codes, levels = np.append(merged, -1)[codes], spellings.tolist()
-    return codes.astype(np.int32), levels
+    if isinstance(values, np.ndarray) and values.dtype == object:
+        codes = np.empty(len(values), np.int32)
+        if (levels := _core.encode_strings(values, codes)) is not None:
+            return codes, levels
+    positions, distinct = pd.factorize(values)
+    codes, levels = encode(np.array([*texts(distinct.tolist()), None], object))
+    return codes[positions], levels
 
 
-def may_be_rounded(numbers: Floats) -> bool:
-    """Whole numbers beyond 2^53, such as long IDs."""
-    return np.fmax.reduce(np.abs(numbers), initial=0.0) >= LARGEST_EXACT_WHOLE
+def may_be_rounded(numbers: Floats) -> NDArray[np.bool_]:
+    """For each column, whether it has numbers beyond 2^53, such as long IDs."""
+    highest, lowest = np.fmax.reduce(numbers, initial=0.0), np.fmin.reduce(numbers, initial=0.0)
+    return np.maximum(highest, -lowest) >= LARGEST_EXACT_WHOLE
 
 
 def describe_column(name: str, series: pd.Series) -> Column:
@@ -107,11 +111,12 @@ def describe_columns(names: list[str], frame: pd.DataFrame) -> list[Column]:
         return list(map(describe_column, names, (column for _, column in frame.items())))
     kinds = [dtype.kind if isinstance(dtype, np.dtype) else "O" for dtype in frame.dtypes]
     are_plain = [kind in "fiu" for kind in kinds]
-    plain = iter(frame.iloc[:, are_plain].to_numpy(np.float64).T)
+    block = frame.iloc[:, are_plain].to_numpy(np.float64)
+    plain = zip(block.T, may_be_rounded(block).tolist(), strict=True)
     columns: list[Column] = []
     for place, is_plain in enumerate(are_plain):
-        numbers = next(plain) if is_plain else None
-        if numbers is None or (kinds[place] != "f" and may_be_rounded(numbers)):
+        numbers, is_huge = next(plain) if is_plain else (None, False)
+        if numbers is None or (is_huge and kinds[place] != "f"):
             columns.append(describe_column(names[place], frame.iloc[:, place]))
         else:
             columns.append((names[place], numbers, None, []))

@@ -183,15 +183,11 @@ static PyObject *part(PyObject *Py_UNUSED(module), PyObject *arguments)
 }
 
 static PyMethodDef functions[] = {
-    {"compute", compute, METH_VARARGS},
-    {"load", load, METH_VARARGS},
-    {"save", save, METH_VARARGS},
-    {"summary", summary, METH_VARARGS},
-    {"report", report, METH_VARARGS},
-    {"contents", contents, METH_O},
-    {"table", table, METH_VARARGS},
-    {"part", part, METH_VARARGS},
-    {0},
+    {"compute", compute, METH_VARARGS}, {"encode_strings", encode_strings, METH_VARARGS},
+    {"load", load, METH_VARARGS},       {"save", save, METH_VARARGS},
+    {"summary", summary, METH_VARARGS}, {"report", report, METH_VARARGS},
+    {"contents", contents, METH_O},     {"table", table, METH_VARARGS},
+    {"part", part, METH_VARARGS},       {0},
 };
 
 static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "manyway._core",

@@ -17,10 +17,13 @@ void release_keeper(keeper *kept);
 
 /* Each gives false, or NULL, with an exception set if it fails. */
 void *keep_memory(keeper *kept, size_t count, size_t size);
+const Py_buffer *borrow(keeper *kept, PyObject *array);
 bool to_labels(keeper *kept, PyObject *list, mw_labels *labels);
 
 /* From one of the tuples that manyway/data.py makes. */
 bool to_data(keeper *kept, PyObject *description, mw_data *data);
+
+PyObject *encode_strings(PyObject *module, PyObject *arguments);
 
 PyObject *from_table(const mw_table *table);
 PyObject *from_part(const mw_part *part);

@@ -26,7 +26,7 @@ bool to_labels(keeper *kept, PyObject *list, mw_labels *labels)
     return text != NULL;
 }
 
-static const Py_buffer *borrow(keeper *kept, PyObject *array)
+const Py_buffer *borrow(keeper *kept, PyObject *array)
 {
     if (!kept->objects)
         kept->objects = PyList_New(0);

@@ -12,16 +12,15 @@ as_utf8 <- function(texts) {
 }
 
 coded <- function(values) {
-  levels <- if (is.factor(values)) levels(values) else unique(values)
-  codes <- if (is.factor(values)) {
-    as.integer(values)
-  } else if (length(levels) == length(values)) {
-    seq_along(values)
-  } else {
-    match(values, levels)
+  if (is.factor(values)) {
+    result <- coded(levels(values))
+    result$codes <- result$codes[as.integer(values)]
+    result$codes[is.na(result$codes)] <- -1L
+    return(result)
   }
-  codes[is.na(codes) | (is.na(levels) | !nzchar(levels))[codes]] <- 0L
-  list(codes = codes - 1L, levels = as_utf8(levels))
+  result <- .Call(C_encode_strings, values)
+  is_utf8 <- !result$has_latin1 && all(validUTF8(result$levels))
+  if (is_utf8) result else .Call(C_encode_strings, as_utf8(values))
 }
 
 describe_column <- function(values) {

@@ -1,17 +1,7 @@
 # What every method returns: see man/manyway_result.Rd.
 
-# Labels also become row names, where they are distinct.
-with_row_names <- function(table) {
-  labels <- .subset2(table, "label")
-  if (is.character(labels) && !anyNA(labels) && !anyDuplicated(labels)) {
-    attr(table, "row.names") <- labels # nolint: object_name_linter.
-  }
-  table
-}
-
 new_result <- function(handle, call = NULL) {
-  result <- .Call(C_contents, handle)
-  result$tables <- lapply(result$tables, with_row_names)
+  result <- .Call(C_from_handle, handle)
   result$call <- call
   result$handle <- handle
   class(result) <- "manyway_result"

@@ -75,11 +75,6 @@ static SEXP save(SEXP handle, SEXP folder, SEXP force, SEXP report, SEXP command
                    R_NilValue);
 }
 
-static SEXP contents(SEXP handle)
-{
-    return from_result(result_of(handle));
-}
-
 /* The cast through void (*)(void) is the one that compilers do not warn of. */
 #define ENTRY(function, n_arguments)                                                               \
     {                                                                                              \
@@ -88,9 +83,11 @@ static SEXP contents(SEXP handle)
 
 void R_init_manyway(DllInfo *library)
 {
-    static const R_CallMethodDef entries[] = {
-        ENTRY(compute, 3), ENTRY(load, 1), ENTRY(save, 6), ENTRY(contents, 1), {0}};
+    static const R_CallMethodDef entries[] = {ENTRY(compute, 3),        ENTRY(load, 1),
+                                              ENTRY(save, 6),           ENTRY(from_handle, 1),
+                                              ENTRY(encode_strings, 1), {0}};
     R_registerRoutines(library, NULL, entries, NULL, NULL);
     R_useDynamicSymbols(library, FALSE);
     register_handles(library);
+    register_text_columns(library);
 }

@@ -1,6 +1,8 @@
 /* R's objects as manyway's data. Numbers are borrowed; NA is a NaN already. */
 #include "bindings.h"
 
+#include "front/texts.h"
+
 #include <string.h>
 
 static SEXP field(SEXP list, const char *name)
@@ -34,6 +36,32 @@ mw_labels to_labels(SEXP texts)
     for (size_t i = 0; i < count; i++)
         text[i] = CHAR(STRING_ELT(texts, (R_xlen_t)i));
     return (mw_labels){count, text};
+}
+
+/* Codes from 0, levels, and whether any level is marked as Latin-1. Strings differ by their bytes.
+ */
+SEXP encode_strings(SEXP strings)
+{
+    const size_t count = (size_t)Rf_xlength(strings);
+    const SEXP *string = STRING_PTR_RO(strings);
+    const char **text = (const char **)R_alloc(count, sizeof *text);
+    for (size_t i = 0; i < count; i++)
+        text[i] = string[i] == NA_STRING ? NULL : CHAR(string[i]);
+    SEXP coded = PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"codes", "levels", "has_latin1", ""}));
+    int32_t *codes = INTEGER(SET_VECTOR_ELT(coded, 0, Rf_allocVector(INTSXP, (R_xlen_t)count)));
+    size_t n_levels;
+    if (!number_texts((mw_labels){count, text}, codes, &n_levels))
+        Rf_error("there is not enough memory for the data's labels. Use fewer rows");
+    SEXP levels = SET_VECTOR_ELT(coded, 1, Rf_allocVector(STRSXP, (R_xlen_t)n_levels));
+    bool has_latin1 = false;
+    for (size_t i = 0, next = 0; next < n_levels; i++)
+        if (codes[i] == (int32_t)next) {
+            SET_STRING_ELT(levels, (R_xlen_t)next++, string[i]);
+            has_latin1 |= Rf_getCharCE(string[i]) == CE_LATIN1;
+        }
+    SET_VECTOR_ELT(coded, 2, Rf_ScalarLogical(has_latin1));
+    UNPROTECT(1);
+    return coded;
 }
 
 /* A column is a vector of numbers, or a list that has codes and levels. */

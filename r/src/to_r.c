@@ -1,5 +1,7 @@
-/* A result as a list of R's objects, all of them copies. */
+/* A result as a list of R's objects. */
 #include "bindings.h"
+
+#include "front/texts.h"
 
 /* Gives an element, and its name if it has one. */
 typedef SEXP (*converter)(const void *elements, size_t index, const char **name);
@@ -9,7 +11,7 @@ static SEXP from_text(const char *text)
     return Rf_ScalarString(text ? Rf_mkCharCE(text, CE_UTF8) : NA_STRING);
 }
 
-static SEXP from_labels(mw_labels labels)
+SEXP from_labels(mw_labels labels)
 {
     SEXP texts = PROTECT(Rf_allocVector(STRSXP, (R_xlen_t)labels.count));
     for (size_t i = 0; i < labels.count; i++)
@@ -50,25 +52,18 @@ static SEXP from_values(mw_values values)
     return list_of(values.item, values.count, from_value);
 }
 
-static SEXP from_codes(const mw_column *column, R_xlen_t n_rows)
-{
-    SEXP levels = PROTECT(from_labels(column->levels));
-    SEXP texts = Rf_allocVector(STRSXP, n_rows);
-    for (R_xlen_t i = 0; i < n_rows; i++)
-        SET_STRING_ELT(texts, i,
-                       column->codes[i] == MW_MISSING_CODE ? NA_STRING
-                                                           : STRING_ELT(levels, column->codes[i]));
-    UNPROTECT(1);
-    return texts;
-}
+typedef struct owned {
+    const void *contents;
+    SEXP owner;
+} owned;
 
 static SEXP from_column(const void *whole, size_t j, const char **name)
 {
-    const mw_table *table = whole;
+    const mw_table *table = ((const owned *)whole)->contents;
     const mw_column *column = &table->columns[j];
     *name = column->name;
     if (!column->numbers)
-        return from_codes(column, (R_xlen_t)table->n_rows);
+        return new_text_column(column, table->n_rows, ((const owned *)whole)->owner);
     SEXP numbers = Rf_allocVector(REALSXP, (R_xlen_t)table->n_rows);
     double *copy = REAL(numbers);
     for (size_t i = 0; i < table->n_rows; i++)
@@ -76,15 +71,39 @@ static SEXP from_column(const void *whole, size_t j, const char **name)
     return numbers;
 }
 
-static SEXP from_table(const void *tables, size_t i, const char **name)
+static bool tells_rows_apart(const mw_column *labels, size_t n_rows)
 {
-    const mw_result_table *named = (const mw_result_table *)tables + i;
+    if (!labels || labels->numbers || labels->levels.count < n_rows)
+        return false;
+    const char **text = (const char **)R_alloc(n_rows, sizeof *text);
+    for (size_t i = 0; i < n_rows; i++)
+        text[i] =
+            labels->codes[i] == MW_MISSING_CODE ? NULL : labels->levels.text[labels->codes[i]];
+    int32_t *codes = (int32_t *)R_alloc(n_rows, sizeof *codes);
+    size_t n_distinct;
+    return number_texts((mw_labels){n_rows, text}, codes, &n_distinct) && n_distinct == n_rows;
+}
+
+/* The labels, where they are distinct. */
+static SEXP row_names_of(const mw_table *table, SEXP frame)
+{
+    const mw_column *labels = mw_table_find_column(table, "label");
+    if (tells_rows_apart(labels, table->n_rows))
+        return VECTOR_ELT(frame, labels - table->columns);
+    SEXP numbers = Rf_allocVector(INTSXP, 2);
+    INTEGER(numbers)[0] = NA_INTEGER; /* R's short form of 1 to n */
+    INTEGER(numbers)[1] = -(int)table->n_rows;
+    return numbers;
+}
+
+static SEXP from_table(const void *whole, size_t i, const char **name)
+{
+    const owned *tables = whole;
+    const mw_result_table *named = (const mw_result_table *)tables->contents + i;
     *name = named->name;
-    SEXP frame = PROTECT(list_of(&named->table, named->table.n_columns, from_column));
-    SEXP row_numbers = PROTECT(Rf_allocVector(INTSXP, 2));
-    INTEGER(row_numbers)[0] = NA_INTEGER; /* R's short form of 1 to n */
-    INTEGER(row_numbers)[1] = -(int)named->table.n_rows;
-    Rf_setAttrib(frame, R_RowNamesSymbol, row_numbers);
+    const owned table = {&named->table, tables->owner};
+    SEXP frame = PROTECT(list_of(&table, named->table.n_columns, from_column));
+    Rf_setAttrib(frame, R_RowNamesSymbol, PROTECT(row_names_of(&named->table, frame)));
     Rf_setAttrib(frame, R_ClassSymbol, Rf_mkString("data.frame"));
     UNPROTECT(2);
     return frame;
@@ -109,15 +128,17 @@ static SEXP from_view(const void *views, size_t i, const char **name)
     return list;
 }
 
-SEXP from_result(const mw_result *result)
+SEXP from_handle(SEXP handle)
 {
+    const mw_result *result = result_of(handle);
+    const owned tables = {result->tables, handle};
     const char *names[] = {"method",  "statistics", "tables", "warnings", "findings", "procedure",
                            "options", "roles",      "views",  "seconds",  ""};
     SEXP list = PROTECT(Rf_mkNamed(VECSXP, names));
     R_xlen_t next = 0;
     SET_VECTOR_ELT(list, next++, from_text(result->method));
     SET_VECTOR_ELT(list, next++, from_values(result->statistics));
-    SET_VECTOR_ELT(list, next++, list_of(result->tables, result->n_tables, from_table));
+    SET_VECTOR_ELT(list, next++, list_of(&tables, result->n_tables, from_table));
     SET_VECTOR_ELT(list, next++, from_labels(result->warnings));
     SET_VECTOR_ELT(list, next++, from_labels(result->findings));
     SET_VECTOR_ELT(list, next++, from_labels(result->procedure));

@@ -29,15 +29,19 @@ static inline slot key_of(const char *text, size_t length)
     return (slot){(uint32_t)mw_hash(&packed, sizeof packed) & ~IS_LONG, .packed = packed};
 }
 
-static inline bool holds(const slot *filled, slot key, size_t length)
+static inline size_t length_of(const char *stored)
 {
-    if (filled->hash != key.hash)
-        return false;
-    if (!(key.hash & IS_LONG))
-        return filled->packed == key.packed;
-    uint32_t own_length;
-    memcpy(&own_length, filled->text - sizeof own_length, sizeof own_length);
-    return own_length == length && memcmp(filled->text, key.text, length) == 0;
+    uint32_t length;
+    memcpy(&length, stored - sizeof length, sizeof length);
+    return length;
+}
+
+/* Shorter texts come first, as 9 does before 10. */
+static inline int compare(const char *text, size_t length, const char *stored)
+{
+    if (length != length_of(stored))
+        return length < length_of(stored) ? -1 : 1;
+    return memcmp(text, stored, length);
 }
 
 /* The slot that holds the key, or the free one where it belongs. */
@@ -45,9 +49,32 @@ static inline slot *find_slot(const mw_dictionary *dictionary, slot key, size_t 
 {
     for (size_t at = key.hash;; at++) {
         slot *found = &dictionary->slots[at & (dictionary->n_slots - 1)];
-        if (!found->number || holds(found, key, length))
+        if (!found->number)
+            return found;
+        if (found->hash == key.hash &&
+            (key.hash & IS_LONG ? compare(key.text, length, found->text) == 0
+                                : found->packed == key.packed))
             return found;
     }
+}
+
+static void place(mw_dictionary *dictionary, slot filled)
+{
+    size_t at = filled.hash & (dictionary->n_slots - 1);
+    while (dictionary->slots[at].number)
+        at = (at + 1) & (dictionary->n_slots - 1);
+    dictionary->slots[at] = filled;
+}
+
+static mw_status make_slots(mw_run *run, mw_dictionary *dictionary)
+{
+    MW_NEW(run, dictionary->slots, dictionary->n_slots);
+    for (size_t code = 0; code < dictionary->count; code++) {
+        slot filled = key_of(dictionary->text[code], length_of(dictionary->text[code]));
+        filled.number = (int32_t)code + 1;
+        place(dictionary, filled);
+    }
+    return MW_OK;
 }
 
 static mw_status grow(mw_run *run, mw_dictionary *dictionary)
@@ -57,16 +84,12 @@ static mw_status grow(mw_run *run, mw_dictionary *dictionary)
     if (dictionary->count > INT32_MAX / 2)
         return mw_fail(run, MW_BAD_DATA, "there are over a billion distinct labels, the limit");
     MW_RESIZE(run, dictionary->text, n_slots / 2);
-    MW_NEW(run, dictionary->slots, n_slots);
+    if (old)
+        MW_NEW(run, dictionary->slots, n_slots);
     dictionary->n_slots = n_slots;
-    for (size_t i = 0; i < n_old; i++) {
-        if (!old[i].number)
-            continue;
-        size_t at = old[i].hash & (n_slots - 1);
-        while (dictionary->slots[at].number)
-            at = (at + 1) & (n_slots - 1);
-        dictionary->slots[at] = old[i];
-    }
+    for (size_t i = 0; old && i < n_old; i++)
+        if (old[i].number)
+            place(dictionary, old[i]);
     mw_release(run, old);
     return MW_OK;
 }
@@ -94,14 +117,25 @@ mw_status mw_dictionary_add(mw_run *run, mw_dictionary *dictionary, const char *
 {
     if (2 * dictionary->count == dictionary->n_slots)
         MW_TRY(grow(run, dictionary));
-    const slot key = key_of(text, length);
+    /* Identifiers often ascend. While texts do, only the last can recur, and no slots are needed.
+     */
+    if (!dictionary->slots) {
+        const size_t count = dictionary->count;
+        const int order = count > 0 ? compare(text, length, dictionary->text[count - 1]) : 1;
+        if (order >= 0) {
+            *code = (int32_t)count - (order == 0);
+            return order == 0 ? MW_OK : store(run, dictionary, text, length);
+        }
+        MW_TRY(make_slots(run, dictionary));
+    }
+    slot key = key_of(text, length);
     slot *found = find_slot(dictionary, key, length);
     if (!found->number) {
         MW_TRY(store(run, dictionary, text, length));
-        *found = key;
-        found->number = (int32_t)dictionary->count;
+        key.number = (int32_t)dictionary->count;
         if (key.hash & IS_LONG)
-            found->text = dictionary->text[dictionary->count - 1];
+            key.text = dictionary->text[key.number - 1];
+        *found = key;
     }
     *code = found->number - 1;
     return MW_OK;
@@ -109,9 +143,17 @@ mw_status mw_dictionary_add(mw_run *run, mw_dictionary *dictionary, const char *
 
 int32_t mw_dictionary_find(const mw_dictionary *dictionary, const char *text, size_t length)
 {
-    if (dictionary->count == 0)
-        return MW_MISSING_CODE;
-    return find_slot(dictionary, key_of(text, length), length)->number - 1;
+    if (dictionary->slots)
+        return find_slot(dictionary, key_of(text, length), length)->number - 1;
+    for (size_t low = 0, high = dictionary->count; low < high;) {
+        const size_t middle = (low + high) / 2;
+        const int order = compare(text, length, dictionary->text[middle]);
+        if (order == 0)
+            return (int32_t)middle;
+        low = order > 0 ? middle + 1 : low;
+        high = order > 0 ? high : middle;
+    }
+    return MW_MISSING_CODE;
 }
 
 mw_status mw_match_labels(mw_run *run, mw_labels labels, mw_labels known, int32_t **positions)

@@ -69,6 +69,15 @@ def test_a_frames_labels_and_types_carry_over(mw, survey):
         pd.testing.assert_frame_equal(plain[name], other[name])
 
 
+def test_text_is_coded_alike_whatever_holds_it(mw):
+    cells = ["b", "\u00e9", None, "", "b", float("nan"), "a long label", "\u00e9"]
+    mixed = np.array([*cells, 7.0, "7"], object)
+    for values in (np.array(cells, object), pd.Categorical(cells), pd.array(cells), mixed):
+        codes, levels = mw.data.encode(values)
+        assert codes.tolist() == [0, 1, -1, -1, 0, -1, 2, 1, 3, 3][: len(values)]
+        assert levels[:3] == ["b", "\u00e9", "a long label"]
+
+
 def test_a_wide_frame_keeps_long_ids_and_mixed_types(mw):
     frame = pd.DataFrame(np.random.default_rng(5).normal(size=(30, 60))).add_prefix("x")
     expected = mw.kmeans(frame.assign(whole=range(30)), k=3).statistics["loss"]

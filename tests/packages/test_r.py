@@ -43,6 +43,21 @@ stopifnot(
     )
 
 
+def test_text_columns_merge_encodings_and_outlive_their_result(rscript):
+    rscript("""
+sites <- c("caf\\u00e9", iconv("caf\\u00e9", "UTF-8", "latin1"), "bar", "", NA, "bar", "pub")
+visits <- data.frame(site = rep(sites, 3), stars = rep(1:3, 7))
+visits <- rbind(visits[nzchar(visits$site) & !is.na(visits$site), ], list("pub", 5))
+items <- mw_true_ratings(visits, group = "site", target = "stars")$tables[[1]]
+invisible(gc())
+stopifnot(setequal(rownames(items), c("caf\\u00e9", "bar", "pub")), nrow(items) == 3)
+copy <- unserialize(serialize(items, NULL))
+items$label[1] <- "changed"
+stopifnot(identical(copy$label, rownames(items)), items$label[1] == "changed")
+stopifnot(identical(manyway:::coded(sites)$codes, c(0L, 0L, 1L, -1L, -1L, 1L, 2L)))
+""")
+
+
 def test_set_seed_governs_the_default_seed(rscript):
     rscript(
         SURVEY

@@ -46,6 +46,40 @@ static void short_decimals_stay_short(void **state)
     }
 }
 
+/* The first `n_ascending` texts rise, with repeats; the rest come in any order. */
+static mw_status number_as_a_search_would(mw_run *run, void *argument)
+{
+    enum { N_TEXTS = 600 };
+    const size_t n_ascending = *(const size_t *)argument;
+    mw_random random = mw_random_from_seed(n_ascending);
+    mw_dictionary dictionary = {0};
+    for (size_t i = 0; i < N_TEXTS; i++) {
+        const size_t drawn =
+            i < n_ascending ? i / 2 : (size_t)(N_TEXTS * mw_random_uniform(&random));
+        const char *text;
+        MW_TRY(mw_format(run, &text, "%zu", drawn * drawn * drawn * 7));
+        size_t first = 0;
+        while (first < dictionary.count && strcmp(dictionary.text[first], text) != 0)
+            first++;
+        int32_t code = mw_dictionary_find(&dictionary, text, strlen(text));
+        assert_true(code == (first < dictionary.count ? (int32_t)first : MW_MISSING_CODE));
+        MW_TRY(mw_dictionary_add(run, &dictionary, text, strlen(text), &code));
+        assert_int_equal(code, first);
+        const char *earlier = dictionary.text[first / 3];
+        assert_int_equal(mw_dictionary_find(&dictionary, earlier, strlen(earlier)), first / 3);
+    }
+    return MW_OK;
+}
+
+static void texts_are_numbered_by_first_appearance(void **state)
+{
+    (void)state;
+    mw_error error;
+    for (size_t n_ascending = 0; n_ascending <= 600; n_ascending += 50)
+        assert_int_equal(mw_with_run(NULL, NULL, &error, number_as_a_search_would, &n_ascending),
+                         MW_OK);
+}
+
 static void names_match_in_any_case_and_script(void **state)
 {
     (void)state;
@@ -92,6 +126,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_read_back_exactly),
         cmocka_unit_test(short_decimals_stay_short),
+        cmocka_unit_test(texts_are_numbered_by_first_appearance),
         cmocka_unit_test(names_match_in_any_case_and_script),
         cmocka_unit_test(lists_split_and_labels_get_numbers),
     };
