@@ -1,7 +1,7 @@
 #include "methods/clustering/cosa/input.h"
 
+#include "core/likely_names.h"
 #include "core/result.h"
-#include "core/time_names.h"
 
 enum { N_MODES = 3, OCCASIONS = 2 };
 

@@ -2,8 +2,8 @@
 
 #include "core/column_lists.h"
 #include "core/dictionary.h"
+#include "core/likely_names.h"
 #include "core/long_form.h"
-#include "core/matching.h"
 #include "core/roles.h"
 
 #include <math.h>
@@ -49,10 +49,11 @@ static mw_status find_ends(mw_run *run, pair_table *table)
 static mw_status refuse_unclaimed_counts(mw_run *run, const pair_table *table)
 {
     const mw_labels patterns =
-        MW_LABELS_OF("count*", "freq*", "n", "weight*", "prob*", "prop*", "density", "share");
+        MW_LABELS_OF("count*", "weight*", "prob*", "prop*", "density", "share");
     for (size_t j = 0; !table->counts && j < table->others.count; j++) {
         const mw_column *column = table->others.column[j];
-        if (column->numbers && mw_matches_any(column->name, patterns))
+        if (column->numbers &&
+            (mw_is_named_like_count(column->name) || mw_matches_any(column->name, patterns)))
             return mw_fail(run, MW_BAD_DATA,
                            "%s: \"%.100s\" looks like the counts of a histogram. Name it with "
                            "--weights, or leave it out with --drop",

@@ -1,6 +1,6 @@
 /* From rows of reviews, or of their counts, to each item's counts. */
 #include "core/column_lists.h"
-#include "core/matching.h"
+#include "core/likely_names.h"
 #include "core/memory.h"
 #include "core/result.h"
 #include "methods/prediction/true_ratings/analysis.h"
@@ -45,10 +45,9 @@ static mw_status find_recommendations(mw_run *run, const mw_data *data,
 /* A table of counts that was read as single reviews would give every item one of each rating. */
 static mw_status refuse_unclaimed_counts(mw_run *run, const mw_frame *frame)
 {
-    const mw_labels names = MW_LABELS_OF("count", "counts", "freq", "frequency", "n");
     for (size_t j = 0; !frame->weights && j < frame->unused.count; j++) {
         const char *name = frame->unused.column[j]->name;
-        if (frame->unused.column[j]->numbers && mw_matches_any(name, names))
+        if (frame->unused.column[j]->numbers && mw_is_named_like_count(name))
             return mw_fail(run, MW_BAD_USAGE,
                            "%s: the column \"%s\" seems to count reviews. Use it with --weights "
                            "%s, or leave it out with --drop %s",

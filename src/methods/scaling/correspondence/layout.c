@@ -1,17 +1,17 @@
 /* Telling a table of counts from a list of its cells, and both from raw categories. */
 #include "core/column_lists.h"
 #include "core/dictionary.h"
+#include "core/likely_names.h"
 #include "core/long_form.h"
-#include "core/matching.h"
 #include "core/roles.h"
 #include "core/text.h"
 #include "methods/scaling/correspondence/forms.h"
 
 bool mw_names_frequencies(const char *name)
 {
-    return mw_matches_any(name, MW_LABELS_OF("n", "*count", "*counts", "freq*", "value", "cases",
-                                             "number", "n_*", "anzahl", "häufigkeit", "度数",
-                                             "effectif*"));
+    return mw_is_named_like_count(name) ||
+           mw_matches_any(name,
+                          MW_LABELS_OF("*count", "*counts", "value", "cases", "number", "n_*"));
 }
 
 mw_status mw_join_labels(mw_run *run, const mw_data *data, mw_column_list columns,

@@ -1,10 +1,10 @@
 /* Tells a stack of proximities from place x time x variable data, each of them long or wide. */
 #include "core/dictionary.h"
 #include "core/keys.h"
+#include "core/likely_names.h"
 #include "core/long_form.h"
 #include "core/result.h"
 #include "core/roles.h"
-#include "core/time_names.h"
 #include "methods/scaling/sources/sources.h"
 
 enum { N_KEYS = 3 };

@@ -1,8 +1,8 @@
 /* From place x time x variable data to a source for each variable and period. */
 #include "core/dates.h"
+#include "core/likely_names.h"
 #include "core/matching.h"
 #include "core/result.h"
-#include "core/time_names.h"
 #include "methods/scaling/sources/sources.h"
 #include "numeric/order.h"
 

@@ -1,6 +1,6 @@
 #include "methods/scaling/triadic/input.h"
 
-#include "core/matching.h"
+#include "core/likely_names.h"
 #include "methods/scaling/triadic/baskets.h"
 #include "methods/scaling/triads/triads.h"
 
@@ -11,10 +11,9 @@
 
 static bool names_counts(const mw_run *run, const mw_data *data)
 {
-    const mw_labels names = MW_LABELS_OF("count", "counts", "n", "freq*");
     const char *value = run->common->value;
     for (size_t j = 0; data->kind == MW_TABLE && j < data->table.n_columns; j++)
-        if (mw_matches_any(value ? value : data->table.columns[j].name, names))
+        if (mw_is_named_like_count(value ? value : data->table.columns[j].name))
             return true;
     return false;
 }

@@ -1,7 +1,7 @@
 /* Finds the columns of a table that hold objects, and lists its rows as cells. */
 #include "core/column_lists.h"
+#include "core/likely_names.h"
 #include "core/long_form.h"
-#include "core/matching.h"
 #include "core/result.h"
 #include "core/roles.h"
 #include "methods/scaling/triads/listing.h"
@@ -39,8 +39,8 @@ static mw_status append_column(mw_run *run, mw_column_list *list, const mw_colum
 
 static bool is_named_like_value(const mw_column *column)
 {
-    return mw_matches_any(column->name, MW_LABELS_OF("count", "counts", "n", "freq*", "value",
-                                                     "*similarity", "proximity"));
+    return mw_is_named_like_count(column->name) ||
+           mw_matches_any(column->name, MW_LABELS_OF("value", "*similarity", "proximity"));
 }
 
 /* Takes out the columns that options name, and a leading one that numbers the people. */
