@@ -21,7 +21,6 @@ typedef struct autoregression {
     mw_matrix basis;
     size_t n_equations;
     equation *equations;
-    mw_matrix statistics;
 } autoregression;
 
 /* Fills `row` with the regressors and then the value. False if a covariate is missing. */
@@ -60,7 +59,7 @@ static size_t tally_series(const autoregression *self, size_t series, double *ro
         const equation *eq = &self->equations[is_cholesky ? track->at[o] : 0];
         if (n_before < eq->n_lags || !fill_row(self, eq, o, row))
             continue;
-        double *sum = mw_row(self->statistics, series) + eq->first_statistic;
+        double *sum = mw_row(self->model.statistics, series) + eq->first_statistic;
         *sum++ += 1;
         for (size_t a = 0; a <= eq->width; a++)
             for (size_t b = 0; b <= a; b++)
@@ -107,9 +106,8 @@ static void divide_squares_by_time(const autoregression *self, const double *sum
 static mw_status estimate(mw_run *run, const mw_class_model *model, mw_estimation *estimation)
 {
     const autoregression *self = (const autoregression *)model;
-    mw_matrix sums;
+    const mw_matrix sums = estimation->sums;
     double *counts;
-    MW_TRY(mw_sum_statistics(run, estimation->weights, self->statistics, &sums));
     MW_NEW_UNSET(run, counts, sums.n_rows);
     for (size_t k = 0; k < sums.n_rows; k++) {
         double *parameters = mw_row(estimation->parameters, k);
@@ -136,25 +134,19 @@ static void weigh_statistics(size_t width, const double *parameters, double *fac
                          (a == b ? -0.5 : -1) / variance;
 }
 
-static mw_status score(mw_run *run, const mw_class_model *model, mw_matrix parameters,
-                       mw_matrix log_densities)
+static void weigh(const mw_class_model *model, const double *parameters, double *factors)
 {
     const autoregression *self = (const autoregression *)model;
-    mw_matrix factors;
-    MW_TRY(mw_scratch_matrix(run, parameters.n_rows, self->statistics.n_rows, &factors));
-    for (size_t k = 0; k < parameters.n_rows; k++)
-        for (const equation *eq = self->equations; eq < self->equations + self->n_equations; eq++)
-            weigh_statistics(eq->width, mw_row(parameters, k) + eq->first_parameter,
-                             mw_row(factors, k) + eq->first_statistic);
-    mw_score_statistics(run, factors, self->statistics, log_densities);
-    return MW_OK;
+    for (const equation *eq = self->equations; eq < self->equations + self->n_equations; eq++)
+        weigh_statistics(eq->width, parameters + eq->first_parameter,
+                         factors + eq->first_statistic);
 }
 
 /* Each series' own coefficients and log deviation, steadied by one average observation. */
 static mw_status sketch(mw_run *run, const mw_class_model *model, mw_matrix *rows)
 {
     const autoregression *self = (const autoregression *)model;
-    const mw_matrix statistics = self->statistics;
+    const mw_matrix statistics = self->model.statistics;
     const size_t width = self->equations->width;
     double *all, *own;
     MW_NEW(run, all, statistics.n_rows);
@@ -232,7 +224,7 @@ static mw_status lay_out_equations(mw_run *run, autoregression *self)
     }
     MW_TRY(mw_check_memory(run, 16.0 * (double)n_series * (double)n_statistics,
                            "an autoregression of --order %zu on %zu series", order, n_series));
-    return mw_scratch_matrix(run, n_series, n_statistics, &self->statistics);
+    return mw_scratch_matrix(run, n_series, n_statistics, &self->model.statistics);
 }
 
 static mw_status tally_panel(mw_run *run, autoregression *self)
@@ -270,9 +262,9 @@ mw_status mw_make_autoregression(mw_run *run, const mw_class_model *base, mw_cla
     (*model)->n_common = options->variance == MW_VARIANCE_COMMON;
     (*model)->n_own = (*model)->size - (*model)->n_common;
     (*model)->estimate = estimate;
-    (*model)->score = score;
+    (*model)->weigh = weigh;
     (*model)->sketch = options->cholesky ? mw_sketch_curves : sketch;
     (*model)->describe = describe;
     MW_TRY(tally_panel(run, self));
-    return mw_lay_out_statistics(run, &self->statistics);
+    return mw_lay_out_statistics(run, &self->model.statistics);
 }

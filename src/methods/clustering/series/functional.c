@@ -17,7 +17,6 @@ typedef struct functional {
     mw_matrix coordinates;
     size_t n_leading; /* axes that have a variance of their own */
     bool is_spherical, is_common;
-    mw_matrix statistics; /* 1, z, and then z'z or the lower triangle of zz' */
 } functional;
 
 static mw_matrix axes_of(const functional *self, const double *parameters)
@@ -69,8 +68,7 @@ static mw_status estimate(mw_run *run, const mw_class_model *model, mw_estimatio
     const functional *self = (const functional *)model;
     const mw_matrix parameters = estimation->parameters;
     const size_t size = self->coordinates.n_columns;
-    mw_matrix sums;
-    MW_TRY(mw_sum_statistics(run, estimation->weights, self->statistics, &sums));
+    const mw_matrix sums = estimation->sums;
     for (size_t k = 0; k < sums.n_rows; k++) {
         centre_sums(self, mw_row(sums, k), mw_row(parameters, k));
         if (self->is_common && k > 0)
@@ -85,9 +83,9 @@ static mw_status estimate(mw_run *run, const mw_class_model *model, mw_estimatio
     return MW_OK;
 }
 
-/* What each statistic counts for in the log density; `factors` start at 0. */
-static void weigh_statistics(const functional *self, const double *mean, double *factors)
+static void weigh(const mw_class_model *model, const double *mean, double *factors)
 {
+    const functional *self = (const functional *)model;
     const size_t size = self->coordinates.n_columns;
     const double *variances = mean + size;
     if (self->is_spherical) {
@@ -108,18 +106,6 @@ static void weigh_statistics(const functional *self, const double *mean, double 
             for (size_t b = 0; b <= a; b++)
                 *products++ -= axis[a] * axis[b] * (a == b ? 0.5 : 1) * precision;
     }
-}
-
-static mw_status score(mw_run *run, const mw_class_model *model, mw_matrix parameters,
-                       mw_matrix log_densities)
-{
-    const functional *self = (const functional *)model;
-    mw_matrix factors;
-    MW_TRY(mw_scratch_matrix(run, parameters.n_rows, self->statistics.n_rows, &factors));
-    for (size_t k = 0; k < parameters.n_rows; k++)
-        weigh_statistics(self, mw_row(parameters, k), mw_row(factors, k));
-    mw_score_statistics(run, factors, self->statistics, log_densities);
-    return MW_OK;
 }
 
 static mw_status sketch(mw_run *run, const mw_class_model *model, mw_matrix *rows)
@@ -151,15 +137,16 @@ static mw_status describe(mw_run *run, const mw_class_model *model, const double
     return mw_list_coefficient(run, description, unit * sqrt(variances[size - 1]), "sd_rest");
 }
 
+/* The statistics are 1, z, and then z'z or the lower triangle of zz'. */
 static mw_status tally_coordinates(mw_run *run, functional *self)
 {
     const size_t size = self->coordinates.n_columns;
     MW_TRY(mw_scratch_matrix(run, self->coordinates.n_rows,
                              1 + size + (self->is_spherical ? 1 : size * (size + 1) / 2),
-                             &self->statistics));
+                             &self->model.statistics));
     for (size_t i = 0; i < self->coordinates.n_rows; i++) {
         const double *z = mw_row(self->coordinates, i);
-        double *row = mw_row(self->statistics, i), *products = row + 1 + size;
+        double *row = mw_row(self->model.statistics, i), *products = row + 1 + size;
         row[0] = 1;
         memcpy(row + 1, z, size * sizeof *z);
         if (self->is_spherical)
@@ -200,9 +187,9 @@ mw_status mw_make_functional_model(mw_run *run, const mw_class_model *base, mw_c
         self->n_leading = MW_MIN(self->n_leading, (size_t)options->components.value);
     count_parameters(self);
     (*model)->estimate = estimate;
-    (*model)->score = score;
+    (*model)->weigh = weigh;
     (*model)->sketch = sketch;
     (*model)->describe = describe;
     MW_TRY(tally_coordinates(run, self));
-    return mw_lay_out_statistics(run, &self->statistics);
+    return mw_lay_out_statistics(run, &self->model.statistics);
 }

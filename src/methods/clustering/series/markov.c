@@ -1,9 +1,10 @@
 /* Section 6: each class is a homogeneous Markov chain. A class's parameters are log probabilities:
  * a row for each state that is left, and a last row for the first state. */
+#include "core/parallel.h"
 #include "methods/clustering/series/description.h"
-#include "methods/clustering/series/statistics.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Each row of counts gets this much more, spread evenly, so that no probability is 0 or 0/0. */
 static const double PRIOR_COUNT = 0.01;
@@ -18,6 +19,8 @@ enum { MOST_SKETCHED = 211 };
 /* Going through a tally costs about as much as this many cells of a full table of counts. */
 enum { CELLS_A_TALLY = 8 };
 
+enum { TALLIES_A_BLOCK = 1 << 15 };
+
 typedef struct tally {
     size_t cell;
     double count;
@@ -27,7 +30,6 @@ typedef struct markov_chain {
     mw_class_model model;
     size_t *first; /* series i has the tallies first[i] to first[i + 1] - 1 */
     tally *tallies;
-    mw_matrix statistics; /* the same counts in full, where that pays */
 } markov_chain;
 
 static void count_cells(const markov_chain *self, const double *weights, double *counts)
@@ -39,17 +41,18 @@ static void count_cells(const markov_chain *self, const double *weights, double 
             counts[self->tallies[t].cell] += weights[i] * self->tallies[t].count;
 }
 
-static mw_status count_by_class(mw_run *run, const markov_chain *self, mw_matrix weights,
-                                mw_matrix counts)
+typedef struct counting {
+    const markov_chain *self;
+    const mw_estimation *estimation;
+} counting;
+
+static mw_status count_by_class(mw_run *run, void *argument, size_t begin, size_t end)
 {
-    if (self->statistics.values) {
-        mw_matrix sums;
-        MW_TRY(mw_sum_statistics(run, weights, self->statistics, &sums));
-        mw_copy_matrix(sums, counts);
-    } else {
-        for (size_t k = 0; k < counts.n_rows; k++)
-            count_cells(self, mw_row(weights, k), mw_row(counts, k));
-    }
+    (void)run;
+    const counting *job = argument;
+    for (size_t k = begin; k < end; k++)
+        count_cells(job->self, mw_row(job->estimation->weights, k),
+                    mw_row(job->estimation->parameters, k));
     return MW_OK;
 }
 
@@ -60,8 +63,13 @@ static mw_status estimate(mw_run *run, const mw_class_model *model, mw_estimatio
         (double)model->panel->labels.count / (double)estimation->parameters.n_rows;
     const double first = fmin(FIRST_PRIOR_COUNT, per_class / 4);
     const double prior = fmax(ldexp(first, -estimation->round), PRIOR_COUNT);
-    MW_TRY(count_by_class(run, (const markov_chain *)model, estimation->weights,
-                          estimation->parameters));
+    const markov_chain *self = (const markov_chain *)model;
+    if (model->statistics.values)
+        mw_copy_matrix(estimation->sums, estimation->parameters);
+    else
+        MW_TRY(mw_parallel_for(run, estimation->parameters.n_rows,
+                               1 + TALLIES_A_BLOCK / self->first[model->panel->labels.count],
+                               count_by_class, &(counting){self, estimation}));
     for (size_t k = 0; k < estimation->parameters.n_rows; k++) {
         double *row = mw_row(estimation->parameters, k);
         for (size_t from = 0; from <= n_states; from++, row += n_states) {
@@ -75,22 +83,22 @@ static mw_status estimate(mw_run *run, const mw_class_model *model, mw_estimatio
     return MW_OK;
 }
 
-static mw_status score(mw_run *run, const mw_class_model *model, mw_matrix parameters,
-                       mw_matrix log_densities)
+static void weigh(const mw_class_model *model, const double *parameters, double *factors)
 {
+    memcpy(factors, parameters, model->size * sizeof *factors);
+}
+
+static void score(const mw_run *run, const mw_class_model *model, const double *factors,
+                  size_t begin, size_t end, double *log_densities)
+{
+    (void)run;
     const markov_chain *self = (const markov_chain *)model;
-    if (self->statistics.values) {
-        mw_score_statistics(run, parameters, self->statistics, log_densities);
-        return MW_OK;
+    for (size_t i = begin; i < end; i++) {
+        double sum = 0;
+        for (size_t t = self->first[i]; t < self->first[i + 1]; t++)
+            sum += self->tallies[t].count * factors[self->tallies[t].cell];
+        log_densities[i - begin] += sum;
     }
-    for (size_t k = 0; k < parameters.n_rows; k++)
-        for (size_t i = 0; i < log_densities.n_columns; i++) {
-            double sum = 0;
-            for (size_t t = self->first[i]; t < self->first[i + 1]; t++)
-                sum += self->tallies[t].count * mw_row(parameters, k)[self->tallies[t].cell];
-            mw_row(log_densities, k)[i] += sum;
-        }
-    return MW_OK;
 }
 
 /* Roots of the transitions' shares, whose distances are Hellinger's. */
@@ -150,15 +158,16 @@ static mw_status tally_transitions(mw_run *run, markov_chain *self)
     return MW_OK;
 }
 
+/* The statistics are the same counts in full, where that pays. */
 static mw_status spread_tallies(mw_run *run, markov_chain *self)
 {
     const size_t n_series = self->model.panel->labels.count;
     if (self->model.size * n_series > CELLS_A_TALLY * self->first[n_series])
         return MW_OK;
-    MW_TRY(mw_scratch_matrix(run, self->model.size, n_series, &self->statistics));
+    MW_TRY(mw_scratch_matrix(run, self->model.size, n_series, &self->model.statistics));
     for (size_t i = 0; i < n_series; i++)
         for (size_t t = self->first[i]; t < self->first[i + 1]; t++)
-            mw_row(self->statistics, self->tallies[t].cell)[i] = self->tallies[t].count;
+            mw_row(self->model.statistics, self->tallies[t].cell)[i] = self->tallies[t].count;
     return MW_OK;
 }
 
@@ -172,6 +181,8 @@ mw_status mw_make_markov_chain(mw_run *run, const mw_class_model *base, mw_class
     (*model)->size = (n_states + 1) * n_states;
     (*model)->n_own = (n_states + 1) * (n_states - 1);
     (*model)->estimate = estimate;
+    (*model)->n_factors = (*model)->size;
+    (*model)->weigh = weigh;
     (*model)->score = score;
     (*model)->sketch = sketch;
     (*model)->describe = describe;

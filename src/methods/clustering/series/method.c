@@ -88,7 +88,7 @@ const mw_method mw_series_method = {
     .name = "series",
     .title = "Model-based clustering of time series",
     .question = "Which kinds of course over time are there, and which series follows which?",
-    .example = "examples/chick_weights.csv --time day --value grams --variance linear --k 1:4",
+    .example = "examples/chick_weights.csv --time day --value grams --model functional",
     .citations = citations,
     MW_USES({MW_HOLDS_SERIES, "{layout}", MW_FIRST_CHOICE}),
     .fit = {.work = mw_series_fit,

@@ -1,8 +1,24 @@
 #include "methods/clustering/series/model.h"
 
+#include "core/parallel.h"
+
 #include <math.h>
 
 enum { MOST_STRETCHES = 32 };
+
+/* A block's statistics stay in the cache, and its series fill whole tiles of the products. */
+enum { STATISTICS_A_BLOCK = 1 << 15, TILE = 192, MOST_TILES = 12, OBSERVATIONS_A_BLOCK = 1 << 13 };
+
+size_t mw_series_per_block(const mw_class_model *model)
+{
+    const size_t n_series = model->panel->labels.count;
+    if (model->statistics.values)
+        return TILE * MW_MIN(MOST_TILES,
+                             mw_count_blocks(STATISTICS_A_BLOCK, TILE * model->statistics.n_rows));
+    /* A block may keep sums as many as the factors. */
+    const size_t n_observations = MW_MAX(OBSERVATIONS_A_BLOCK, model->n_factors);
+    return 1 + n_observations * n_series / (1 + mw_track_of(model)->first[n_series]);
+}
 
 void mw_size_by_observations(mw_class_model *model, size_t n_terms)
 {

@@ -14,6 +14,7 @@
 
 typedef struct mw_estimation {
     mw_matrix weights;    /* classes by series */
+    mw_matrix sums;       /* of the statistics under those weights; they may be overwritten */
     mw_matrix parameters; /* a row for each class: the last round's, to be improved */
     int round;            /* 0 if there are no parameters yet */
     bool is_bounded;      /* set if a variance was held at its least */
@@ -31,11 +32,15 @@ struct mw_class_model {
     double least_size;      /* a class of fewer series would fit them exactly */
     double log_unit;        /* what standardising added to the log-likelihood */
     bool has_curve;         /* `describe` gives the class's mean and variance over time */
+    mw_matrix statistics;   /* optional: see statistics.h */
+    size_t n_factors;       /* without statistics; otherwise there is a factor for each */
     /* Step A. */
     mw_status (*estimate)(mw_run *run, const mw_class_model *model, mw_estimation *estimation);
-    /* For step B: adds to `log_densities`, classes by series. */
-    mw_status (*score)(mw_run *run, const mw_class_model *model, mw_matrix parameters,
-                       mw_matrix log_densities);
+    /* For step B: turns a class's parameters into the factors, zero so far, of its log density. */
+    void (*weigh)(const mw_class_model *model, const double *parameters, double *factors);
+    /* Without statistics: adds to the log densities of the series `begin` to `end` - 1. */
+    void (*score)(const mw_run *run, const mw_class_model *model, const double *factors,
+                  size_t begin, size_t end, double *log_densities);
     /* A row for each series, such that k-means on the rows gives a fair start. */
     mw_status (*sketch)(mw_run *run, const mw_class_model *model, mw_matrix *sketch);
     mw_status (*describe)(mw_run *run, const mw_class_model *model, const double *parameters,
@@ -51,6 +56,14 @@ static inline const mw_track *mw_track_of(const mw_class_model *model)
 {
     return &model->panel->tracks[model->variable];
 }
+
+static inline size_t mw_count_factors(const mw_class_model *model)
+{
+    return model->statistics.values ? model->statistics.n_rows : model->n_factors;
+}
+
+/* How many series make a block of a parallel loop. */
+size_t mw_series_per_block(const mw_class_model *model);
 
 /* For a model that scores every observation, and fits `n_terms` coefficients to a class's. */
 void mw_size_by_observations(mw_class_model *model, size_t n_terms);

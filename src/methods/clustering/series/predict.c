@@ -4,6 +4,7 @@
 #include "methods/clustering/series/actions.h"
 #include "methods/clustering/series/analysis.h"
 #include "methods/clustering/series/input.h"
+#include "methods/clustering/series/pass.h"
 #include "numeric/saved_matrix.h"
 
 #include <math.h>

@@ -26,10 +26,13 @@ static size_t first_of_regime(const regimes *self, size_t regime)
     return 2 * self->count + regime * (self->basis.n_columns + 1);
 }
 
-static mw_status new_timetable(mw_run *run, const regimes *self, mw_timetable *table)
+/* A class's factors are its timetable. */
+static mw_timetable timetable_in(const regimes *self, const double *factors)
 {
-    MW_TRY(mw_scratch_matrix(run, self->count, self->basis.n_rows, &table->means));
-    return mw_scratch_matrix(run, self->count, self->basis.n_rows, &table->log_scales);
+    const size_t n_times = self->basis.n_rows;
+    const mw_matrix both = mw_matrix_view(factors, 2 * self->count, n_times);
+    return (mw_timetable){mw_rows(both, 0, self->count), mw_rows(both, self->count, both.n_rows),
+                          mw_row(both, both.n_rows)};
 }
 
 static void find_log_probabilities(const regimes *self, const double *parameters, size_t t,
@@ -40,50 +43,33 @@ static void find_log_probabilities(const regimes *self, const double *parameters
         mw_share_of_span(&self->model.design->axis, self->model.panel->axis.times[t]), logs);
 }
 
-static void fill_timetable(const regimes *self, const double *parameters, mw_timetable *table)
+static void weigh(const mw_class_model *model, const double *parameters, double *factors)
 {
+    const regimes *self = (const regimes *)model;
+    const mw_timetable table = timetable_in(self, factors);
     const size_t n_terms = self->basis.n_columns;
     for (size_t t = 0; t < self->basis.n_rows; t++) {
         double logs[MW_MOST_REGIMES];
         find_log_probabilities(self, parameters, t, logs);
         for (size_t s = 0; s < self->count; s++)
-            mw_row(table->log_scales, s)[t] = logs[s];
+            mw_row(table.log_scales, s)[t] = logs[s];
     }
     for (size_t s = 0; s < self->count; s++) {
         const double *own = parameters + first_of_regime(self, s);
         const double log_scale = -log(2 * M_PI * own[n_terms]) / 2;
-        table->half_precisions[s] = 0.5 / own[n_terms];
+        table.half_precisions[s] = 0.5 / own[n_terms];
         for (size_t t = 0; t < self->basis.n_rows; t++) {
-            mw_row(table->means, s)[t] = mw_curve_at(self->basis, own, t);
-            mw_row(table->log_scales, s)[t] += log_scale;
+            mw_row(table.means, s)[t] = mw_curve_at(self->basis, own, t);
+            mw_row(table.log_scales, s)[t] += log_scale;
         }
     }
 }
 
-typedef struct scoring {
-    const regimes *self;
-    mw_matrix parameters, log_densities;
-} scoring;
-
-static mw_status score_classes(mw_run *run, void *argument, size_t begin, size_t end)
+static void score(const mw_run *run, const mw_class_model *model, const double *factors,
+                  size_t begin, size_t end, double *log_densities)
 {
-    const scoring *job = argument;
-    mw_timetable table;
-    MW_TRY(new_timetable(run, job->self, &table));
-    for (size_t k = begin; k < end; k++) {
-        fill_timetable(job->self, mw_row(job->parameters, k), &table);
-        MW_DISPATCH(run, mw_score_regimes)
-        (mw_track_of(&job->self->model), &table, job->log_densities.n_columns,
-         mw_row(job->log_densities, k));
-    }
-    return mw_poll(run);
-}
-
-static mw_status score(mw_run *run, const mw_class_model *model, mw_matrix parameters,
-                       mw_matrix log_densities)
-{
-    scoring job = {(const regimes *)model, parameters, log_densities};
-    return mw_parallel_for(run, parameters.n_rows, 1, score_classes, &job);
+    const mw_timetable table = timetable_in((const regimes *)model, factors);
+    MW_DISPATCH(run, mw_score_regimes)(mw_track_of(model), &table, begin, end, log_densities);
 }
 
 /* The regimes take turns over segments of the span. Their variances are so wide that only the time
@@ -107,16 +93,34 @@ static mw_status begin_with_segments(mw_run *run, const regimes *self, const dou
     return MW_OK;
 }
 
+typedef struct summing {
+    const mw_track *track;
+    const double *weights;
+    mw_timetable table;
+} summing;
+
+static mw_status sum_block(mw_run *run, void *argument, size_t begin, size_t end, double *sums)
+{
+    const summing *job = argument;
+    const mw_matrix means = job->table.means;
+    const mw_matrix rows = mw_matrix_view(sums, 3 * means.n_rows, means.n_columns);
+    for (size_t i = begin; i < end; i++) {
+        if (job->weights[i] < SLIGHT_WEIGHT)
+            continue;
+        MW_DISPATCH(run, mw_sum_by_regime)(job->track, &job->table, i, job->weights[i], rows);
+    }
+    return MW_OK;
+}
+
 static mw_status sum_by_regime(mw_run *run, const regimes *self, const double *weights,
-                               const mw_timetable *table, mw_time_sums *sums)
+                               const double *factors, mw_time_sums *sums)
 {
     const size_t n_times = self->basis.n_rows;
+    summing job = {mw_track_of(&self->model), weights, timetable_in(self, factors)};
     mw_matrix rows;
     MW_TRY(mw_scratch_matrix(run, 3 * self->count, n_times, &rows));
-    for (size_t i = 0; i < self->model.panel->labels.count; i++)
-        if (weights[i] >= SLIGHT_WEIGHT)
-            MW_DISPATCH(run, mw_sum_by_regime)
-    (mw_track_of(&self->model), table, i, weights[i], rows);
+    MW_TRY(mw_parallel_sum(run, self->model.panel->labels.count, mw_series_per_block(&self->model),
+                           sum_block, &job, rows.n_rows * n_times, rows.values));
     for (size_t s = 0; s < self->count; s++)
         mw_transpose(mw_rows(rows, 3 * s, 3 * s + 3),
                      mw_matrix_view((double *)(sums + s * n_times), n_times, 3));
@@ -150,16 +154,16 @@ static mw_status fit_regressions(mw_run *run, const regimes *self, const mw_time
 static mw_status estimate(mw_run *run, const mw_class_model *model, mw_estimation *estimation)
 {
     const regimes *self = (const regimes *)model;
-    mw_timetable table;
-    MW_TRY(new_timetable(run, self, &table));
+    double *factors;
+    MW_NEW_UNSET(run, factors, model->n_factors);
     for (size_t k = 0; k < estimation->parameters.n_rows; k++) {
         double *parameters = mw_row(estimation->parameters, k);
         mw_time_sums *sums;
         MW_NEW(run, sums, self->count * self->basis.n_rows);
         if (estimation->round == 0)
             MW_TRY(begin_with_segments(run, self, mw_row(estimation->weights, k), parameters));
-        fill_timetable(self, parameters, &table);
-        MW_TRY(sum_by_regime(run, self, mw_row(estimation->weights, k), &table, sums));
+        weigh(model, parameters, factors);
+        MW_TRY(sum_by_regime(run, self, mw_row(estimation->weights, k), factors, sums));
         MW_TRY(fit_regressions(run, self, sums, estimation, parameters));
         MW_TRY(mw_improve_switching(run, &model->panel->axis, sums, self->count, parameters));
     }
@@ -230,6 +234,8 @@ mw_status mw_make_regimes(mw_run *run, const mw_class_model *base, mw_class_mode
     mw_size_by_observations(*model, self->count * (self->basis.n_columns + 1));
     (*model)->has_curve = true;
     (*model)->estimate = estimate;
+    (*model)->n_factors = self->count * (2 * self->basis.n_rows + 1);
+    (*model)->weigh = weigh;
     (*model)->score = score;
     (*model)->sketch = mw_sketch_curves;
     (*model)->describe = describe;

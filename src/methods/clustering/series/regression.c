@@ -3,7 +3,6 @@
 #include "methods/clustering/series/basis.h"
 #include "methods/clustering/series/curve.h"
 #include "methods/clustering/series/description.h"
-#include "methods/clustering/series/statistics.h"
 
 #include <math.h>
 
@@ -98,35 +97,19 @@ static void fit_varying_variance(const regression *self, const mw_time_sums *sum
         improve_linear_variance(self, sums, parameters);
 }
 
-static mw_status sum_by_time(mw_run *run, const regression *self, mw_matrix weights,
-                             mw_time_sums **of_class)
-{
-    const mw_panel *panel = self->model.panel;
-    mw_matrix sums = {0};
-    if (self->statistics.values)
-        MW_TRY(mw_sum_statistics(run, weights, self->statistics, &sums));
-    for (size_t k = 0; k < weights.n_rows; k++) {
-        if (sums.values)
-            of_class[k] = (mw_time_sums *)mw_row(sums, k);
-        else
-            MW_TRY(mw_sum_by_time(run, panel, mw_track_of(&self->model), mw_row(weights, k),
-                                  &of_class[k]));
-    }
-    return MW_OK;
-}
-
 static mw_status estimate(mw_run *run, const mw_class_model *model, mw_estimation *estimation)
 {
     const regression *self = (const regression *)model;
     const bool varies = model->design->options.variance >= MW_VARIANCE_LINEAR;
     double *counts;
-    mw_time_sums **of_class;
     MW_NEW(run, counts, estimation->weights.n_rows);
-    MW_NEW(run, of_class, estimation->weights.n_rows);
-    MW_TRY(sum_by_time(run, self, estimation->weights, of_class));
     for (size_t k = 0; k < estimation->weights.n_rows; k++) {
         double *parameters = mw_row(estimation->parameters, k), squares = 0;
-        mw_time_sums *sums = of_class[k];
+        const size_t mark = mw_mark(run);
+        mw_time_sums *sums = (mw_time_sums *)mw_row(estimation->sums, k);
+        if (!model->statistics.values)
+            MW_TRY(mw_sum_by_time(run, model->panel, mw_track_of(model),
+                                  mw_row(estimation->weights, k), &sums));
         MW_TRY(fit_mean(run, self, sums, estimation->round, parameters));
         for (size_t t = 0; t < model->panel->axis.count; t++) {
             sums[t].squares = mw_squares_about(sums[t], mean_at(self, parameters, t));
@@ -138,6 +121,7 @@ static mw_status estimate(mw_run *run, const mw_class_model *model, mw_estimatio
                                  estimation->round, parameters);
         else
             parameters[self->n_terms] = squares;
+        mw_rewind(run, mark);
     }
     if (!varies)
         mw_divide_squares(model, estimation, self->n_terms, counts);
@@ -148,51 +132,46 @@ typedef struct normal {
     double mean, precision, log_scale;
 } normal;
 
-static normal normal_at(const regression *self, const double *parameters, size_t t)
-{
-    const double variance = variance_at(self, parameters, t);
-    return (normal){mean_at(self, parameters, t), 1 / variance, log(2 * M_PI * variance)};
-}
-
-static mw_status score(mw_run *run, const mw_class_model *model, mw_matrix parameters,
-                       mw_matrix log_densities)
+/* Without statistics, the factors are a normal distribution for each time. */
+static void weigh(const mw_class_model *model, const double *parameters, double *factors)
 {
     const regression *self = (const regression *)model;
-    const mw_track *track = mw_track_of(model);
-    normal *normals;
-    MW_NEW_UNSET(run, normals, model->panel->axis.count);
-    for (size_t k = 0; k < parameters.n_rows; k++) {
-        for (size_t t = 0; t < model->panel->axis.count; t++)
-            normals[t] = normal_at(self, mw_row(parameters, k), t);
-        for (size_t i = 0; i < log_densities.n_columns; i++) {
-            double deviance = 0;
-            for (size_t o = track->first[i]; o < track->first[i + 1]; o++) {
-                const normal *at_time = &normals[track->at[o]];
-                const double residual = track->values[o] - at_time->mean;
-                deviance += at_time->log_scale + at_time->precision * residual * residual;
-            }
-            mw_row(log_densities, k)[i] -= deviance / 2;
-        }
+    normal *normals = (normal *)factors;
+    double before = 0, log_scale = 0;
+    for (size_t t = 0; t < model->panel->axis.count; t++) {
+        const double variance = variance_at(self, parameters, t);
+        if (variance != before)
+            log_scale = log(2 * M_PI * variance);
+        before = variance;
+        normals[t] = (normal){mean_at(self, parameters, t), 1 / variance, log_scale};
     }
-    return MW_OK;
 }
 
-static mw_status score_by_time(mw_run *run, const mw_class_model *model, mw_matrix parameters,
-                               mw_matrix log_densities)
+static void score(const mw_run *run, const mw_class_model *model, const double *factors,
+                  size_t begin, size_t end, double *log_densities)
 {
-    const regression *self = (const regression *)model;
-    mw_matrix factors;
-    MW_TRY(mw_scratch_matrix(run, parameters.n_rows, self->statistics.n_rows, &factors));
-    for (size_t k = 0; k < parameters.n_rows; k++)
-        for (size_t t = 0; t < model->panel->axis.count; t++) {
-            const normal at_time = normal_at(self, mw_row(parameters, k), t);
-            double *own = mw_row(factors, k) + t * PER_TIME;
-            own[VALUE] = at_time.precision * at_time.mean;
-            own[IS_OBSERVED] = -(at_time.log_scale + own[VALUE] * at_time.mean) / 2;
-            own[SQUARE] = -at_time.precision / 2;
+    (void)run;
+    const mw_track *track = mw_track_of(model);
+    for (size_t i = begin; i < end; i++) {
+        double deviance = 0;
+        for (size_t o = track->first[i]; o < track->first[i + 1]; o++) {
+            const normal *at_time = (const normal *)factors + track->at[o];
+            const double residual = track->values[o] - at_time->mean;
+            deviance += at_time->log_scale + at_time->precision * residual * residual;
         }
-    mw_score_statistics(run, factors, self->statistics, log_densities);
-    return MW_OK;
+        log_densities[i - begin] -= deviance / 2;
+    }
+}
+
+static void weigh_by_time(const mw_class_model *model, const double *parameters, double *factors)
+{
+    weigh(model, parameters, factors);
+    for (size_t t = 0; t < model->panel->axis.count; t++, factors += PER_TIME) {
+        const normal at_time = *(const normal *)factors;
+        factors[VALUE] = at_time.precision * at_time.mean;
+        factors[IS_OBSERVED] = -(at_time.log_scale + factors[VALUE] * at_time.mean) / 2;
+        factors[SQUARE] = -at_time.precision / 2;
+    }
 }
 
 static mw_status summarise_by_time(mw_run *run, regression *self)
@@ -202,15 +181,15 @@ static mw_status summarise_by_time(mw_run *run, regression *self)
                  n_times = self->model.panel->axis.count;
     if ((double)track->first[n_series] < WELL_FILLED * (double)n_series * (double)n_times)
         return MW_OK;
-    MW_TRY(mw_scratch_matrix(run, n_times * PER_TIME, n_series, &self->statistics));
+    MW_TRY(mw_scratch_matrix(run, n_times * PER_TIME, n_series, &self->model.statistics));
     for (size_t i = 0; i < n_series; i++)
         for (size_t o = track->first[i]; o < track->first[i + 1]; o++) {
             const size_t first = (size_t)track->at[o] * PER_TIME;
-            mw_row(self->statistics, first + IS_OBSERVED)[i] = 1;
-            mw_row(self->statistics, first + VALUE)[i] = track->values[o];
-            mw_row(self->statistics, first + SQUARE)[i] = track->values[o] * track->values[o];
+            mw_row(self->model.statistics, first + IS_OBSERVED)[i] = 1;
+            mw_row(self->model.statistics, first + VALUE)[i] = track->values[o];
+            mw_row(self->model.statistics, first + SQUARE)[i] = track->values[o] * track->values[o];
         }
-    self->model.score = score_by_time;
+    self->model.weigh = weigh_by_time;
     return MW_OK;
 }
 
@@ -279,6 +258,8 @@ mw_status mw_make_regression(mw_run *run, const mw_class_model *base, mw_class_m
         (*model)->least_size = fmax((*model)->least_size, 3);
     (*model)->has_curve = true;
     (*model)->estimate = estimate;
+    (*model)->n_factors = PER_TIME * n_times;
+    (*model)->weigh = weigh;
     (*model)->score = score;
     (*model)->sketch = mw_sketch_curves;
     (*model)->describe = describe;

@@ -4,13 +4,13 @@
 
 #include "methods/clustering/series/model.h"
 
+/* Its statistics are by time, or for the shortcut; it has none if the times are mostly unshared. */
 typedef struct mw_curve_regression {
     mw_class_model model;
     size_t n_terms;
     mw_matrix basis; /* at the panel's times; none for a wave or a free mean */
     double most_cycles;
-    mw_matrix statistics; /* by time, or for the shortcut; none if the times are mostly unshared */
-    mw_matrix gram;       /* for the shortcut: that of the basis, if no value is missing */
+    mw_matrix gram; /* for the shortcut: that of the basis, if no value is missing */
 } mw_curve_regression;
 
 /* Where the variance is constant, a series y enters only through B'y, y'y, its length and, if

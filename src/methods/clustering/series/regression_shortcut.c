@@ -1,7 +1,9 @@
 #include "methods/clustering/series/regression.h"
 
+#include "core/parallel.h"
 #include "methods/clustering/series/curve.h"
 #include "methods/clustering/series/statistics.h"
+#include "numeric/skinny.h"
 
 #include <math.h>
 
@@ -11,9 +13,11 @@ enum { SQUARES, LENGTH, GRAM };
 /* Going through an observation costs about as much as this many statistics. */
 enum { STATISTICS_AN_OBSERVATION = 3 };
 
+enum { VALUES_A_BLOCK = 1 << 15 };
+
 static bool has_gaps(const mw_curve_regression *self)
 {
-    return self->statistics.n_rows > self->n_terms + GRAM;
+    return self->model.statistics.n_rows > self->n_terms + GRAM;
 }
 
 static mw_status solve_with_gaps(mw_run *run, const double *sum, mw_matrix mean)
@@ -49,9 +53,8 @@ static mw_status estimate(mw_run *run, const mw_class_model *model, mw_estimatio
     const mw_curve_regression *self = (const mw_curve_regression *)model;
     const size_t n_terms = self->n_terms;
     const mw_matrix means = mw_columns(estimation->parameters, 0, n_terms);
-    mw_matrix sums;
+    const mw_matrix sums = estimation->sums;
     double *counts;
-    MW_TRY(mw_sum_statistics(run, estimation->weights, self->statistics, &sums));
     MW_NEW_UNSET(run, counts, sums.n_rows);
     MW_TRY(solve_means(run, self, sums, means));
     for (size_t k = 0; k < sums.n_rows; k++) {
@@ -72,8 +75,9 @@ static double mean_square_of_curve(const mw_curve_regression *self, const double
     return squares / (double)n_times;
 }
 
-static void set_factors(const mw_curve_regression *self, const double *mean, double *factors)
+static void weigh(const mw_class_model *model, const double *mean, double *factors)
 {
+    const mw_curve_regression *self = (const mw_curve_regression *)model;
     const size_t n_terms = self->n_terms;
     const double variance = mean[n_terms];
     double *triangle = factors + n_terms + GRAM;
@@ -87,18 +91,6 @@ static void set_factors(const mw_curve_regression *self, const double *mean, dou
     for (size_t a = 0; a < n_terms; a++)
         for (size_t b = 0; b <= a; b++)
             *triangle++ = -mean[a] * mean[b] / variance / (a == b ? 2 : 1);
-}
-
-static mw_status score(mw_run *run, const mw_class_model *model, mw_matrix parameters,
-                       mw_matrix log_densities)
-{
-    const mw_curve_regression *self = (const mw_curve_regression *)model;
-    mw_matrix factors;
-    MW_TRY(mw_scratch_matrix(run, parameters.n_rows, self->statistics.n_rows, &factors));
-    for (size_t k = 0; k < parameters.n_rows; k++)
-        set_factors(self, mw_row(parameters, k), mw_row(factors, k));
-    mw_score_statistics(run, factors, self->statistics, log_densities);
-    return MW_OK;
 }
 
 static mw_matrix complete_values(const mw_class_model *model)
@@ -121,36 +113,46 @@ static mw_status sketch_complete(mw_run *run, const mw_class_model *model, mw_ma
     return mw_multiply_in_parallel(run, MW_A_B, complete_values(model), axes, *sketch);
 }
 
+static mw_status summarise_series(mw_run *run, void *argument, size_t begin, size_t end)
+{
+    const mw_curve_regression *self = argument;
+    const mw_matrix values = mw_rows(complete_values(&self->model), begin, end);
+    const mw_matrix statistics = mw_columns(self->model.statistics, begin, end);
+    mw_matrix products = values;
+    if (self->basis.values) {
+        MW_TRY(mw_scratch_matrix(run, values.n_rows, self->n_terms, &products));
+        mw_multiply_skinny(run, MW_A_B, values, self->basis, products);
+    }
+    mw_transpose(products, mw_rows(statistics, 0, self->n_terms));
+    for (size_t i = 0; i < values.n_rows; i++) {
+        mw_row(statistics, self->n_terms + SQUARES)[i] =
+            mw_dot(mw_row(values, i), mw_row(values, i), values.n_columns);
+        mw_row(statistics, self->n_terms + LENGTH)[i] = (double)values.n_columns;
+    }
+    return MW_OK;
+}
+
 static mw_status summarise_complete(mw_run *run, mw_curve_regression *self)
 {
     const mw_matrix values = complete_values(&self->model);
-    const size_t n_terms = self->n_terms;
-    mw_matrix products = values;
-    MW_TRY(mw_scratch_matrix(run, n_terms + GRAM, values.n_rows, &self->statistics));
+    MW_TRY(mw_scratch_matrix(run, self->n_terms + GRAM, values.n_rows, &self->model.statistics));
     if (self->basis.values) {
-        MW_TRY(mw_scratch_matrix(run, n_terms, n_terms, &self->gram));
+        MW_TRY(mw_scratch_matrix(run, self->n_terms, self->n_terms, &self->gram));
         mw_gram_of_columns(self->basis, self->gram);
-        MW_TRY(mw_scratch_matrix(run, values.n_rows, n_terms, &products));
-        MW_TRY(mw_multiply_in_parallel(run, MW_A_B, values, self->basis, products));
-    }
-    mw_transpose(products, mw_rows(self->statistics, 0, n_terms));
-    for (size_t i = 0; i < values.n_rows; i++) {
-        mw_row(self->statistics, n_terms + SQUARES)[i] =
-            mw_dot(mw_row(values, i), mw_row(values, i), values.n_columns);
-        mw_row(self->statistics, n_terms + LENGTH)[i] = (double)values.n_columns;
     }
     self->model.sketch = sketch_complete;
-    return MW_OK;
+    return mw_parallel_for(run, values.n_rows, 8 + VALUES_A_BLOCK / values.n_columns,
+                           summarise_series, self);
 }
 
 static mw_status summarise_with_gaps(mw_run *run, size_t n_statistics, mw_curve_regression *self)
 {
     const mw_track *track = mw_track_of(&self->model);
     const size_t n_terms = self->n_terms;
-    MW_TRY(
-        mw_scratch_matrix(run, self->model.panel->labels.count, n_statistics, &self->statistics));
-    for (size_t i = 0; i < self->statistics.n_rows; i++) {
-        double *restrict own = mw_row(self->statistics, i);
+    MW_TRY(mw_scratch_matrix(run, self->model.panel->labels.count, n_statistics,
+                             &self->model.statistics));
+    for (size_t i = 0; i < self->model.statistics.n_rows; i++) {
+        double *restrict own = mw_row(self->model.statistics, i);
         own[n_terms + LENGTH] = (double)mw_series_length(track, i);
         for (size_t o = track->first[i]; o < track->first[i + 1]; o++) {
             const double *terms = mw_row(self->basis, (size_t)track->at[o]);
@@ -162,7 +164,7 @@ static mw_status summarise_with_gaps(mw_run *run, size_t n_statistics, mw_curve_
             }
         }
     }
-    return mw_lay_out_statistics(run, &self->statistics);
+    return mw_lay_out_statistics(run, &self->model.statistics);
 }
 
 mw_status mw_take_regression_shortcut(mw_run *run, mw_curve_regression *self, bool *is_taken)
@@ -179,7 +181,7 @@ mw_status mw_take_regression_shortcut(mw_run *run, mw_curve_regression *self, bo
     if (!*is_taken)
         return MW_OK;
     self->model.estimate = estimate;
-    self->model.score = score;
+    self->model.weigh = weigh;
     return is_complete ? summarise_complete(run, self)
                        : summarise_with_gaps(run, n_statistics, self);
 }

@@ -1,6 +1,7 @@
 #include "methods/clustering/series/search.h"
 
 #include "methods/clustering/mixture/classes.h"
+#include "methods/clustering/series/descent.h"
 #include "methods/clustering/series/seeds.h"
 
 #include <float.h>

@@ -1,7 +1,8 @@
 /* The best of several starts for one number of classes. */
 #pragma once
 
-#include "methods/clustering/series/mixture.h"
+#include "core/starts.h"
+#include "methods/clustering/series/pass.h"
 
 /* How far the best start is taken, to compare sizes. */
 #define MW_SIZE_TOLERANCE 2e-6

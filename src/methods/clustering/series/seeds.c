@@ -1,6 +1,8 @@
 #include "methods/clustering/series/seeds.h"
 
 #include "methods/clustering/centres/search.h"
+#include "numeric/lanczos.h"
+#include "numeric/sparse.h"
 
 #include <math.h>
 
@@ -10,11 +12,16 @@ enum { LLOYD_ROUNDS = 6, FEWEST_KEPT = 4 };
 static mw_status condense(mw_run *run, size_t n_columns, mw_matrix *sketch)
 {
     const mw_matrix full = *sketch;
-    mw_matrix axes;
+    const mw_stored stored = {full.n_rows, full.n_columns, full.values};
+    mw_matrix gram, axes;
+    double *variances;
+    MW_TRY(mw_scratch_matrix(run, full.n_columns, full.n_columns, &gram));
     MW_TRY(mw_scratch_matrix(run, full.n_columns, n_columns, &axes));
-    MW_TRY(mw_leading_vectors(run, full, axes));
+    MW_NEW(run, variances, n_columns);
+    MW_TRY(mw_multiply_stored(run, MW_AT_B, stored, full, gram));
+    MW_TRY(mw_leading_eigen(run, gram, variances, axes));
     MW_TRY(mw_scratch_matrix(run, full.n_rows, n_columns, sketch));
-    return mw_multiply_in_parallel(run, MW_A_B, full, axes, *sketch);
+    return mw_multiply_stored(run, MW_A_B, stored, axes, *sketch);
 }
 
 mw_status mw_sketch_series(mw_run *run, const mw_series_mixture *mixture, size_t most_classes,

@@ -9,12 +9,12 @@ enum { MW_MOST_REGIMES = 20 };
 /* One class's regimes at every time. */
 typedef struct mw_timetable {
     mw_matrix means, log_scales; /* regimes by times; a scale includes the regime's probability */
-    double half_precisions[MW_MOST_REGIMES];
+    double *half_precisions;
 } mw_timetable;
 
-/* Adds to the log density of each series. */
+/* Adds to the log density of the series `begin` to `end` - 1. */
 MW_DECLARE_KERNEL(void, mw_score_regimes,
-                  (const mw_track *track, const mw_timetable *table, size_t n_series,
+                  (const mw_track *track, const mw_timetable *table, size_t begin, size_t end,
                    double *log_densities));
 
 /* Shares a series' weight among the regimes at each of its times. `sums` has a column for each

@@ -79,11 +79,11 @@ static inline double log_density(const mw_track *track, const mw_timetable *tabl
     return mw_sum_lanes(logs + mw_log_lanes(product), MW_DOUBLE_LANES);
 }
 
-void MW_KERNEL(mw_score_regimes)(const mw_track *track, const mw_timetable *table, size_t n_series,
-                                 double *log_densities)
+void MW_KERNEL(mw_score_regimes)(const mw_track *track, const mw_timetable *table, size_t begin,
+                                 size_t end, double *log_densities)
 {
-    for (size_t i = 0; i < n_series; i++)
-        log_densities[i] += log_density(track, table, i);
+    for (size_t i = begin; i < end; i++)
+        log_densities[i - begin] += log_density(track, table, i);
 }
 
 void MW_KERNEL(mw_sum_by_regime)(const mw_track *track, const mw_timetable *table, size_t series,

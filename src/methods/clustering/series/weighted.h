@@ -1,8 +1,13 @@
-/* The passes over the series that weights add to a round. */
+/* The loops over the series that shares and weights add to a round. */
 #pragma once
 
 #include "numeric/kernel.h"
 #include "numeric/linalg.h"
+
+/* Fills each row of `values` with the first element of that row of `from`. */
+MW_DECLARE_KERNEL(void, mw_fill_rows, (mw_matrix from, mw_matrix values));
+
+MW_DECLARE_KERNEL(double, mw_sum_memberships, (const double *memberships, size_t count));
 
 MW_DECLARE_KERNEL(void, mw_find_column_maxima, (mw_matrix values, double *maxima));
 

@@ -2,6 +2,23 @@
 
 #include "numeric/vector_math.h"
 
+void MW_KERNEL(mw_fill_rows)(mw_matrix from, mw_matrix values)
+{
+    for (size_t k = 0; k < values.n_rows; k++) {
+        const mw_doubles first = mw_spread(*mw_row(from, k));
+        for (size_t i = 0; i < values.n_columns; i += MW_DOUBLE_LANES)
+            mw_store_lanes(mw_row(values, k) + i, values.n_columns - i, first);
+    }
+}
+
+double MW_KERNEL(mw_sum_memberships)(const double *memberships, size_t count)
+{
+    mw_doubles sum = {0};
+    for (size_t i = 0; i < count; i += MW_DOUBLE_LANES)
+        sum += mw_load_lanes(memberships + i, count - i, 0);
+    return mw_sum_lanes(sum, MW_DOUBLE_LANES);
+}
+
 void MW_KERNEL(mw_find_column_maxima)(mw_matrix values, double *maxima)
 {
     for (size_t i = 0; i < values.n_columns; i += MW_DOUBLE_LANES) {

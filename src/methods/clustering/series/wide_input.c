@@ -1,5 +1,6 @@
 /* Series as the rows of a table, or along the second mode of an array. */
 #include "core/dictionary.h"
+#include "core/parallel.h"
 #include "core/result.h"
 #include "core/roles.h"
 #include "methods/clustering/series/input.h"
@@ -7,6 +8,8 @@
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
+
+enum { VALUES_A_BLOCK = 1 << 15 };
 
 /* A code for each stem, in any letter case; none for a name without a digit. */
 static mw_status code_stem(mw_run *run, const char *name, mw_dictionary *stems, int32_t *code)
@@ -87,6 +90,46 @@ static mw_status read_axis(mw_run *run, mw_labels labels, mw_panel *panel, size_
                    labels.text[0], labels.text[labels.count - 1]);
 }
 
+typedef struct taking {
+    const mw_column *columns; /* for each time */
+    size_t n_times;
+    const int32_t *rows;
+    mw_track *track;
+} taking;
+
+/* A series starts where it would without gaps. Its length goes in place of its end. */
+static mw_status take_series(mw_run *run, void *argument, size_t begin, size_t end)
+{
+    (void)run;
+    const taking job = *(const taking *)argument;
+    for (size_t i = begin; i < end; i++) {
+        const size_t row = job.rows ? (size_t)job.rows[i] : i;
+        double *values = job.track->values + i * job.n_times;
+        int32_t *at = job.track->at + i * job.n_times;
+        size_t length = 0;
+        for (size_t t = 0; t < job.n_times; t++) {
+            const double value = mw_number_at(&job.columns[t], row);
+            at[length] = (int32_t)t;
+            values[length] = value;
+            length += !isnan(value);
+        }
+        job.track->first[i + 1] = length;
+    }
+    return MW_OK;
+}
+
+static void close_gaps(mw_track *track, size_t n_series, size_t n_times)
+{
+    for (size_t i = 0; i < n_series; i++) {
+        const size_t first = track->first[i], length = track->first[i + 1];
+        track->first[i + 1] += first;
+        if (first == i * n_times)
+            continue;
+        memmove(track->values + first, track->values + i * n_times, length * sizeof *track->values);
+        memmove(track->at + first, track->at + i * n_times, length * sizeof *track->at);
+    }
+}
+
 /* From a column for each label of the time and, within that, each variable. `rows`, if
  * given, says which row each series has. */
 static mw_status take_values(mw_run *run, const mw_column *columns, const size_t *column_at,
@@ -94,19 +137,17 @@ static mw_status take_values(mw_run *run, const mw_column *columns, const size_t
 {
     const size_t n_series = panel->labels.count, n_times = panel->axis.count;
     const size_t n_variables = panel->variables.count;
+    mw_column *by_time;
+    MW_NEW(run, by_time, n_times);
     MW_NEW(run, panel->tracks, n_variables);
     for (size_t v = 0; v < n_variables; v++) {
         mw_track *track = &panel->tracks[v];
         MW_TRY(mw_new_track(run, n_series, n_series * n_times, 0, track));
-        for (size_t i = 0, end = 0; i < n_series; track->first[++i] = end)
-            for (size_t t = 0; t < n_times; t++) {
-                const double value = mw_number_at(&columns[column_at[t] * n_variables + v],
-                                                  rows ? (size_t)rows[i] : i);
-                if (isnan(value))
-                    continue;
-                track->at[end] = (int32_t)t;
-                track->values[end++] = value;
-            }
+        for (size_t t = 0; t < n_times; t++)
+            by_time[t] = columns[column_at[t] * n_variables + v];
+        MW_TRY(mw_parallel_for(run, n_series, 8 + VALUES_A_BLOCK / n_times, take_series,
+                               &(taking){by_time, n_times, rows, track}));
+        close_gaps(track, n_series, n_times);
     }
     return MW_OK;
 }

@@ -359,3 +359,23 @@ def test_series_may_be_columns(series):
 def test_no_class_is_one_series_that_its_curve_fits_exactly(series):
     fit = series(wide(shops(4)[0]), "--k", "1:3")
     assert fit.table("classes")["size"].min() > 1 and not fit.summary["warnings"]
+
+
+@pytest.mark.parametrize(
+    ("plant", "options"),
+    [
+        (planted.cubics, "--mean free --weights w"),
+        (planted.chains, "--model markov"),
+        (planted.switches, "--model regimes --regimes 2"),
+    ],
+)
+def test_many_blocks_give_the_same_bits_on_any_threads(manyway, tmp_path, plant, options):
+    values, truth = plant(2500, 16)
+    table = planted.wide(values)
+    if "--weights" in options:
+        table["w"] = 1 + np.arange(len(table)) % 3
+    table.to_csv(tmp_path / "many.csv", index=False)
+    words = ["series", tmp_path / "many.csv", *options.split(), "--k", truth.max() + 1]
+    one, three = (manyway(*words, "--starts", 2, "--no-report", "--threads", n) for n in (1, 3))
+    assert one.table("memberships").equals(three.table("memberships"))
+    assert planted.agreement(clusters(one), truth) > 0.8
