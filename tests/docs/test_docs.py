@@ -40,6 +40,12 @@ def test_the_commands_run_on_the_files_that_example_writes(page, tmp_path):
         assert process.returncode == 0, f"{line}\n{process.stderr.decode()}"
 
 
+def test_the_races_that_the_manual_names_exist():
+    text = "".join(page.read_text() for page in GUIDES)
+    names = " ".join(re.findall(r"\./run bench((?: [a-z][\w:-]*)+)", text)).split()
+    subprocess.run([sys.executable, "-B", "-m", "bench", "--list", *names], cwd=ROOT, check=True)
+
+
 def anchors_of(page):
     headings = re.findall(r"^#+ (.*)$", page.read_text(), re.MULTILINE)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -51,6 +52,16 @@ def assert_same_as_plain(manyway, n_ranks, words, *more):
 @pytest.mark.parametrize("n_ranks", [1, 2, 5])
 def test_any_number_of_ranks_gives_the_same_bits(manyway, n_ranks):
     assert_same_as_plain(manyway, n_ranks, MANY_STARTS)
+
+
+def test_the_manuals_commands_run_with_fewer_ranks_and_replicates(tmp_path):
+    page = (ROOT / "docs/long-runs.md").read_text()
+    lines = re.findall(r"^ *mpirun .*manyway-mpi (.*)$", page, re.MULTILINE)
+    assert lines
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    for line in lines:
+        words = shlex.split(re.sub(r"--bootstrap \d+", "--bootstrap 4", line))
+        subprocess.run([*launcher(2), *words], cwd=tmp_path, check=True, timeout=200)
 
 
 @pytest.mark.parametrize("name", [method.name for method in REGISTRY.methods])

@@ -41,6 +41,8 @@ def clone(shell, tmp_path):
 def test_the_command_and_the_c_library(obtain, shell, tmp_path):
     source, environment = obtain(shell, tmp_path)
     shell(source / "run", "install", "prefix", cwd=tmp_path, env=environment)
+    shell(source / "run", "demo", env=environment)
+    assert_has_report(source / "build/demo")
     shutil.rmtree(source)
     prefix = tmp_path / "prefix"
     shell(prefix / "bin/manyway", "tsom", SURVEY, "--group", "group", cwd=tmp_path)
