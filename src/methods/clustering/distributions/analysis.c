@@ -30,9 +30,10 @@ static mw_status assess_stability(mw_run *run, mw_resampling resampling, analysi
 {
     const mw_samples *samples = &job->samples;
     mw_stability *stability = &job->cuts.stability;
-    bool can_redraw = false;
-    for (size_t pair = 0; samples->are_counts && pair < samples->n_pairs; pair++)
-        can_redraw |= samples->start[pair + 1] - samples->start[pair] > 1;
+    size_t n_observed = 0;
+    for (size_t pair = 0; pair < samples->n_pairs; pair++)
+        n_observed += mw_is_observed(samples, pair);
+    const bool can_redraw = samples->are_counts && samples->n_values > n_observed;
     stability->resampling = can_redraw ? resampling : MW_RESAMPLE_ORDINARILY;
     stability->refit = refit;
     stability->problem = job;
@@ -151,7 +152,7 @@ mw_status mw_analyse_distributions(mw_run *run, const mw_data *data, const void 
     MW_TRY(mw_add_procedure(run,
                             "The tree was grown by the exact order probabilities of %zu values, "
                             "pooled over both directions of each pair.",
-                            job.samples.count));
+                            job.samples.n_values));
     MW_TRY(assess_stability(run, asked->resampling, &job));
     MW_TRY(mw_report_cut(run, &job.cuts, &job.objects, "Chance of exceeding a random pair"));
     MW_TRY(report_mean_tree(run, &job));

@@ -142,7 +142,7 @@ static mw_status find_objects(mw_run *run, pair_table *table, mw_mode *objects)
     return MW_OK;
 }
 
-static mw_status list_observations(mw_run *run, const pair_table *table, mw_samples *samples)
+static mw_status gather_samples(mw_run *run, const pair_table *table, mw_samples *samples)
 {
     const mw_data *data = table->data;
     mw_column values, counts = {.numbers = &(const double){1}};
@@ -150,7 +150,8 @@ static mw_status list_observations(mw_run *run, const pair_table *table, mw_samp
     MW_TRY(mw_column_as_numbers(run, data, table->value, &values));
     if (table->counts)
         MW_TRY(mw_column_as_numbers(run, data, table->counts, &counts));
-    MW_NEW_UNSET(run, samples->observations, data->table.n_rows);
+    mw_keyed *measurements;
+    MW_NEW_UNSET(run, measurements, data->table.n_rows);
     for (size_t row = 0; row < data->table.n_rows; row++) {
         const int32_t a = table->object[0][row], b = table->object[1][row];
         const double value = mw_number_at(&values, row), count = mw_number_at(&counts, row);
@@ -159,9 +160,9 @@ static mw_status list_observations(mw_run *run, const pair_table *table, mw_samp
                                    "cannot be a count. Give every row one of 0 or more");
         n_empty += a != b && isnan(value);
         if (a != b && !isnan(value) && count > 0)
-            samples->observations[samples->count++] =
-                (mw_observation){value, count, (uint32_t)mw_pair_of(a, b)};
+            measurements[samples->n_values++] = mw_measurement(value, mw_pair_of(a, b), row);
     }
+    MW_TRY(mw_index_samples(run, measurements, table->counts ? &counts : NULL, samples));
     if (n_empty == 0)
         return MW_OK;
     return mw_warn(run, "%zu row%s without a value %s left out.", n_empty, mw_plural(n_empty),
@@ -181,13 +182,12 @@ static mw_status check_pairs(mw_run *run, const mw_data *data, mw_labels objects
                                "rows, or cluster on the other pairs with --absent missing",
                                mw_source_name(data), objects.text[a], objects.text[b]);
         }
-    const mw_observation *all = samples->observations;
-    if (samples->count == 0 || (objects.count > 2 && all->value == all[samples->count - 1].value))
+    if (samples->n_levels < (objects.count > 2 ? 2U : 1U))
         return mw_fail(run, MW_BAD_DATA,
                        "%s has no two dissimilarities that differ, so no pair is closer than "
                        "another. Check --value",
                        mw_source_name(data));
-    if (all->value < 0)
+    if (*samples->levels < 0)
         MW_TRY(mw_warn(run, "Some values are negative. They were taken as dissimilarities, in "
                             "which lower means closer; reverse the sign of similarities."));
     if (n_absent == 0)
@@ -207,8 +207,7 @@ mw_status mw_read_samples(mw_run *run, const mw_data *data, mw_mode *objects, mw
     MW_TRY(cast_roles(run, &table));
     MW_TRY(find_objects(run, &table, objects));
     *samples = (mw_samples){objects->labels.count};
-    MW_TRY(list_observations(run, &table, samples));
-    MW_TRY(mw_index_samples(run, samples));
+    MW_TRY(gather_samples(run, &table, samples));
     MW_TRY(check_pairs(run, data, objects->labels, samples));
     return mw_gather_traits(run, data, table.others, table.object[0], samples->n_objects, traits);
 }

@@ -5,71 +5,83 @@
 #include <math.h>
 #include <string.h>
 
-enum { DIGIT_BITS = 11, N_DIGIT_VALUES = 1 << DIGIT_BITS };
+/* A binomial draw takes about as long as this many from an urn. */
+enum { DRAWS_A_BINOMIAL = 8 };
 
-/* A digit of a whole number that rises with the value. */
-static size_t digit_of(double value, int shift)
+static bool begins_level(const mw_keyed *sorted, size_t i)
 {
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return ((bits >> 63 ? ~bits : bits | 1ULL << 63) >> shift) % N_DIGIT_VALUES;
+    return i == 0 || sorted[i].key != sorted[i - 1].key;
 }
 
-/* By radix, since there are millions. */
-static mw_status sort_by_value(mw_run *run, mw_samples *samples)
+/* Leaves the start of pair p in start[p + 1]. A pair's equal values share an entry. */
+static void count_entries(const mw_keyed *sorted, uint32_t *latest_level, mw_samples *samples)
 {
-    mw_observation *from = samples->observations, *to;
-    MW_NEW_UNSET(run, to, samples->count);
-    for (int shift = 0; shift < 64; shift += DIGIT_BITS) {
-        uint32_t place[N_DIGIT_VALUES + 1] = {0};
-        for (size_t i = 0; i < samples->count; i++)
-            place[digit_of(from[i].value, shift) + 1]++;
-        for (size_t digit = 1; digit < N_DIGIT_VALUES; digit++)
-            place[digit] += place[digit - 1];
-        for (size_t i = 0; i < samples->count; i++)
-            to[place[digit_of(from[i].value, shift)]++] = from[i];
-        samples->observations = to;
-        to = from;
-        from = samples->observations;
-        MW_TRY(mw_poll(run));
-    }
-    mw_release(run, to);
-    return MW_OK;
-}
-
-mw_status mw_index_samples(mw_run *run, mw_samples *samples)
-{
-    samples->n_pairs = samples->n_objects * (samples->n_objects - 1) / 2;
-    samples->are_counts = true;
-    MW_TRY(sort_by_value(run, samples));
-    MW_NEW(run, samples->start, samples->n_pairs + 2);
-    MW_NEW(run, samples->total, samples->n_pairs);
-    MW_NEW_UNSET(run, samples->listed, samples->count);
-    mw_observation *all = samples->observations;
-    for (size_t i = 0; i < samples->count; i++) {
-        samples->start[all[i].pair + 2]++;
-        samples->total[all[i].pair] += all[i].share;
-        samples->are_counts &= all[i].share == floor(all[i].share);
+    for (size_t i = 0; i < samples->n_values; i++) {
+        const uint32_t pair = (uint32_t)sorted[i].index;
+        samples->n_levels += begins_level(sorted, i);
+        samples->start[(size_t)pair + 2] += latest_level[pair] != samples->n_levels;
+        latest_level[pair] = (uint32_t)samples->n_levels;
     }
     for (size_t pair = 0; pair < samples->n_pairs; pair++)
         samples->start[pair + 2] += samples->start[pair + 1];
-    for (size_t i = 0; i < samples->count; i++) {
-        samples->listed[samples->start[all[i].pair + 1]++] = (uint32_t)i;
-        all[i].share /= samples->total[all[i].pair];
+}
+
+/* With counts for shares. */
+static void fill_entries(const mw_keyed *sorted, const mw_column *counts, uint32_t *latest_level,
+                         mw_samples *samples)
+{
+    for (uint32_t i = 0, n_levels = 0; i < samples->n_values; i++) {
+        const uint32_t pair = (uint32_t)sorted[i].index;
+        const double count = counts ? mw_number_at(counts, sorted[i].index >> 32U) : 1;
+        n_levels += begins_level(sorted, i);
+        samples->levels[n_levels - 1] = sorted[i].key;
+        const uint32_t end = samples->start[(size_t)pair + 1] += latest_level[pair] != n_levels;
+        latest_level[pair] = n_levels;
+        samples->rank[end - 1] = n_levels - 1;
+        samples->share[end - 1] += count;
+        samples->are_counts &= !counts || count == floor(count);
+    }
+}
+
+mw_status mw_index_samples(mw_run *run, mw_keyed *measurements, const mw_column *counts,
+                           mw_samples *samples)
+{
+    const size_t n_pairs = samples->n_pairs = samples->n_objects * (samples->n_objects - 1) / 2;
+    mw_keyed *spare;
+    uint32_t *latest_level; /* of each pair, from 1 */
+    MW_NEW_UNSET(run, spare, samples->n_values);
+    MW_TRY(mw_sort_keyed_in_parallel(run, measurements, samples->n_values, spare));
+    mw_release(run, spare);
+    MW_NEW(run, latest_level, 2 * n_pairs);
+    MW_NEW(run, samples->start, n_pairs + 2);
+    count_entries(measurements, latest_level, samples);
+    MW_NEW_UNSET(run, samples->levels, samples->n_levels);
+    MW_NEW_UNSET(run, samples->rank, samples->start[n_pairs + 1]);
+    MW_NEW(run, samples->share, samples->start[n_pairs + 1]);
+    samples->are_counts = true;
+    fill_entries(measurements, counts, latest_level + n_pairs, samples);
+    mw_release(run, latest_level);
+    mw_release(run, measurements);
+    MW_NEW(run, samples->total, n_pairs);
+    for (size_t pair = 0; pair < n_pairs; pair++) {
+        for (size_t at = samples->start[pair]; at < samples->start[pair + 1]; at++)
+            samples->total[pair] += samples->share[at];
+        for (size_t at = samples->start[pair]; at < samples->start[pair + 1]; at++)
+            samples->share[at] /= samples->total[pair];
     }
     return MW_OK;
 }
 
-static mw_observation *listed_at(const mw_samples *samples, size_t at)
+static double value_at(const mw_samples *samples, size_t at)
 {
-    return &samples->observations[samples->listed[at]];
+    return samples->levels[samples->rank[at]];
 }
 
 double mw_mean_of_pair(const mw_samples *samples, size_t pair)
 {
     double mean = 0;
     for (size_t at = samples->start[pair]; at < samples->start[pair + 1]; at++)
-        mean += listed_at(samples, at)->share * listed_at(samples, at)->value;
+        mean += samples->share[at] * value_at(samples, at);
     return mean;
 }
 
@@ -78,51 +90,56 @@ double mw_quantile_of_pair(const mw_samples *samples, size_t pair, double share)
     const double rounding = 1e-12;
     size_t at = samples->start[pair];
     for (; at + 1 < samples->start[pair + 1]; at++) {
-        share -= listed_at(samples, at)->share;
+        share -= samples->share[at];
         if (fabs(share) <= rounding)
-            return listed_at(samples, at)->value / 2 + listed_at(samples, at + 1)->value / 2;
+            return value_at(samples, at) / 2 + value_at(samples, at + 1) / 2;
         if (share < 0)
             break;
     }
-    return listed_at(samples, at)->value;
+    return value_at(samples, at);
 }
 
 double mw_order_probability(const mw_samples *samples, size_t first, size_t second)
 {
-    const size_t end = samples->start[second + 1];
-    size_t n_below = samples->start[second], n_up_to = n_below;
-    double below = 0, up_to = 0, probability = 0;
-    for (size_t at = samples->start[first]; at < samples->start[first + 1]; at++) {
-        const mw_observation *own = listed_at(samples, at);
-        while (n_below < end && listed_at(samples, n_below)->value < own->value)
-            below += listed_at(samples, n_below++)->share;
-        while (n_up_to < end && listed_at(samples, n_up_to)->value <= own->value)
-            up_to += listed_at(samples, n_up_to++)->share;
-        probability += own->share * (below + up_to) / 2;
+    const size_t first_end = samples->start[first + 1], second_end = samples->start[second + 1];
+    size_t a = samples->start[first], b = samples->start[second];
+    double below = 0, probability = 0;
+    /* Without branches, which would be coin tosses. */
+    while (a < first_end && b < second_end) {
+        const bool takes_a = samples->rank[a] <= samples->rank[b];
+        const bool takes_b = samples->rank[b] <= samples->rank[a];
+        const double passed = takes_b * samples->share[b];
+        probability += takes_a * samples->share[a] * (below + passed / 2);
+        below += passed;
+        a += takes_a;
+        b += takes_b;
     }
+    for (; a < first_end; a++)
+        probability += samples->share[a] * below;
     return probability;
 }
 
 mw_status mw_reduce_to_means(mw_run *run, const mw_samples *samples, mw_samples *means)
 {
     *means = (mw_samples){samples->n_objects};
-    MW_NEW_UNSET(run, means->observations, samples->n_pairs);
+    mw_keyed *measurements;
+    MW_NEW_UNSET(run, measurements, samples->n_pairs);
     for (size_t pair = 0; pair < samples->n_pairs; pair++)
         if (mw_is_observed(samples, pair))
-            means->observations[means->count++] =
-                (mw_observation){mw_mean_of_pair(samples, pair), 1, (uint32_t)pair};
-    return mw_index_samples(run, means);
+            measurements[means->n_values++] =
+                mw_measurement(mw_mean_of_pair(samples, pair), pair, 0);
+    return mw_index_samples(run, measurements, NULL, means);
 }
 
 /* A multinomial sample, one value at a time. */
-static void redraw_pair(mw_random *random, const mw_samples *samples, size_t pair)
+static void redraw_by_value(mw_random *random, const mw_samples *samples, size_t pair)
 {
     const size_t end = samples->start[pair + 1];
     const unsigned n_draws = (unsigned)MW_MIN(samples->total[pair], (double)INT32_MAX);
     unsigned n_left = n_draws;
     double share_left = 1;
     for (size_t at = samples->start[pair]; at < end; at++) {
-        double *share = &listed_at(samples, at)->share;
+        double *share = &samples->share[at];
         const bool takes_rest = n_left == 0 || at + 1 == end || *share >= share_left;
         const unsigned drawn =
             takes_rest ? n_left : mw_random_binomial(random, *share / share_left, n_left);
@@ -132,15 +149,41 @@ static void redraw_pair(mw_random *random, const mw_samples *samples, size_t pai
     }
 }
 
+/* The same, one draw at a time. `urn` has room for the pair's count. */
+static void redraw_from_urn(mw_random *random, const mw_samples *samples, size_t pair,
+                            uint32_t *urn)
+{
+    const double total = samples->total[pair], each = 1 / total;
+    size_t count = 0;
+    for (uint32_t at = samples->start[pair]; at < samples->start[pair + 1]; at++) {
+        for (size_t left = (size_t)(samples->share[at] * total + 0.25); left > 0; left--)
+            urn[count++] = at;
+        samples->share[at] = 0;
+    }
+    for (size_t draw = 0; draw < count; draw++)
+        samples->share[urn[mw_random_below(random, count)]] += each;
+}
+
 mw_status mw_redraw_samples(mw_run *run, const mw_samples *samples, mw_samples *redrawn)
 {
     *redrawn = *samples;
     if (!samples->are_counts)
         return MW_OK;
-    MW_NEW_UNSET(run, redrawn->observations, samples->count);
-    memcpy(redrawn->observations, samples->observations, samples->count * sizeof(mw_observation));
+    const size_t n_entries = samples->start[samples->n_pairs];
+    uint32_t *urn;
+    MW_NEW_UNSET(run, redrawn->share, n_entries);
+    memcpy(redrawn->share, samples->share, n_entries * sizeof *samples->share);
+    size_t most_entries = 0;
+    for (size_t pair = 0; pair < samples->n_pairs; pair++)
+        most_entries = MW_MAX(most_entries, mw_count_entries(samples, pair));
+    MW_NEW_UNSET(run, urn, DRAWS_A_BINOMIAL * most_entries);
     for (size_t pair = 0; pair < samples->n_pairs; pair++) {
-        redraw_pair(&run->random, redrawn, pair);
+        if (mw_count_entries(samples, pair) < 2)
+            continue;
+        if (samples->total[pair] <= DRAWS_A_BINOMIAL * (double)mw_count_entries(samples, pair))
+            redraw_from_urn(&run->random, redrawn, pair, urn);
+        else
+            redraw_by_value(&run->random, redrawn, pair);
         MW_TRY(mw_poll(run));
     }
     return MW_OK;

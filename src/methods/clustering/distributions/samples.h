@@ -1,20 +1,17 @@
 /* A distribution of dissimilarities for each pair of objects. */
 #pragma once
 
+#include "core/columns.h"
 #include "methods/clustering/objects/cuts.h"
-
-typedef struct mw_observation {
-    double value;
-    double share; /* of its pair's distribution */
-    uint32_t pair;
-} mw_observation;
+#include "numeric/order.h"
 
 typedef struct mw_samples {
-    size_t n_objects, n_pairs, count;
-    mw_observation *observations; /* of all pairs, in rising order */
-    /* Those of pair p are numbered listed[start[p]] to listed[start[p + 1] - 1]; there may be none.
-     */
-    uint32_t *start, *listed;
+    size_t n_objects, n_pairs, n_values, n_levels;
+    double *levels; /* the distinct values of all pairs, in rising order */
+    /* Pair p has the entries start[p] to start[p + 1] - 1, in rising order; there may be none. */
+    uint32_t *start;
+    uint32_t *rank;  /* an entry's place among the levels */
+    double *share;   /* of its pair's distribution */
     double *total;   /* each pair's count */
     bool are_counts; /* whole numbers, so that the samples can be drawn again */
 } mw_samples;
@@ -25,14 +22,26 @@ static inline size_t mw_pair_of(size_t a, size_t b)
     return a > b ? a * (a - 1) / 2 + b : b * (b - 1) / 2 + a;
 }
 
-static inline bool mw_is_observed(const mw_samples *samples, size_t pair)
+static inline size_t mw_count_entries(const mw_samples *samples, size_t pair)
 {
-    return samples->start[pair] < samples->start[pair + 1];
+    return samples->start[pair + 1] - samples->start[pair];
 }
 
-/* Completes samples that have `n_objects`, and `count` observations in any order with their counts
- * for shares. */
-mw_status mw_index_samples(mw_run *run, mw_samples *samples);
+static inline bool mw_is_observed(const mw_samples *samples, size_t pair)
+{
+    return mw_count_entries(samples, pair) > 0;
+}
+
+/* `row` is that of its count. */
+static inline mw_keyed mw_measurement(double value, size_t pair, size_t row)
+{
+    return (mw_keyed){value, row << 32U | pair};
+}
+
+/* Completes samples that have `n_objects` and `n_values`, from as many measurements, which it
+ * releases. Without `counts`, each counts once. */
+mw_status mw_index_samples(mw_run *run, mw_keyed *measurements, const mw_column *counts,
+                           mw_samples *samples);
 
 double mw_mean_of_pair(const mw_samples *samples, size_t pair);
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.cluster.hierarchy import linkage
+from scipy.stats import rankdata
 
 from src.methods.clustering.cases.planted import adjusted_rand
 from src.methods.clustering.distributions.planted import round_trips
@@ -57,6 +58,26 @@ def test_the_merges_are_the_papers(fit, seed):
     np.testing.assert_allclose(found, list(papers_merges(table, 10)), rtol=1e-12)
     expected = linkage(table.groupby(["a", "b"]).value.mean(), "single")
     np.testing.assert_allclose(result.table("mean-linkage").height, expected[:, 2])
+
+
+def test_many_objects_merge_as_if_all_were_ranked_at_each_step(fit):
+    n = 100
+    a, b = np.tril_indices(n, -1)
+    values = np.random.default_rng(1).gamma(2, size=(len(a), 3))
+    table = pd.DataFrame({"a": a.repeat(3), "b": b.repeat(3), "value": values.ravel()})
+    one, three = (fit(table, "--k", 3, "--threads", t).table("merges") for t in (1, 3))
+    assert one.equals(three)
+    held, expected = np.zeros((n, n, 3)), []
+    held[a, b] = held[b, a] = values
+    while len(held) > 1:
+        a, b = np.tril_indices(len(held), -1)
+        means = (rankdata(held[a, b]).reshape(-1, 3).mean(axis=1) - 0.5) / (3 * len(a))
+        gone, kept = a[means.argmin()], b[means.argmin()]
+        expected.append(means.min())
+        yields = np.sign(held[kept][:, :, None] - held[gone][:, None]).sum(axis=(1, 2)) > 0
+        held[kept, yields] = held[yields, kept] = held[gone, yields]
+        held = np.delete(np.delete(held, gone, 0), gone, 1)
+    np.testing.assert_allclose(one.probability, expected, rtol=1e-10)
 
 
 def test_one_value_for_each_pair_gives_single_linkage(fit):
