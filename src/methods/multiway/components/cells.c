@@ -17,6 +17,20 @@ int mw_balanced_split(const mw_cells *x)
     return best;
 }
 
+typedef struct marking {
+    const double *from;
+    double *to;
+    uint8_t *is_missing;
+} marking;
+
+static mw_status mark_block(mw_run *run, void *argument, size_t begin, size_t end, double *sum)
+{
+    const marking *m = argument;
+    *sum = MW_DISPATCH(run, mw_take_out_missing)(m->from + begin, end - begin, m->to + begin,
+                                                 m->is_missing + begin);
+    return MW_OK;
+}
+
 mw_status mw_cells_of_prepared(mw_run *run, mw_prepared *array, mw_cells *x)
 {
     const mw_tensor *tensor = &array->tensor;
@@ -31,24 +45,27 @@ mw_status mw_cells_of_prepared(mw_run *run, mw_prepared *array, mw_cells *x)
     MW_NEW_UNSET(run, is_missing, tensor->n_cells);
     if (!array->own_values)
         MW_NEW_UNSET(run, array->own_values, tensor->n_cells);
-    MW_DISPATCH(run, mw_take_out_missing)
-    (tensor->values, tensor->n_cells, array->own_values, is_missing);
+    MW_TRY(mw_parallel_sum(run, tensor->n_cells, MW_CELLS_PER_SWEEP, mark_block,
+                           &(marking){tensor->values, array->own_values, is_missing}, 1, &x->mean));
+    x->mean /= (double)(tensor->n_cells - tensor->n_missing);
     array->tensor.values = x->values = array->own_values;
     x->is_missing = is_missing;
     return MW_OK;
 }
 
-void mw_impute_mean(const mw_cells *x)
+static mw_status fill_block(mw_run *run, void *argument, size_t begin, size_t end)
+{
+    const mw_cells *x = argument;
+    MW_DISPATCH(run, mw_fill_missing_cells)
+    (x->values + begin, x->is_missing + begin, end - begin, x->mean);
+    return MW_OK;
+}
+
+mw_status mw_impute_mean(mw_run *run, const mw_cells *x)
 {
     if (!x->is_missing)
-        return;
-    const size_t size = mw_size_of_cells(x);
-    double sum = 0;
-    for (size_t i = 0; i < size; i++)
-        sum += x->values[i] * (1 - x->is_missing[i]);
-    const double mean = sum / (double)(size - x->n_missing);
-    for (size_t i = 0; i < size; i++)
-        x->values[i] = x->values[i] * (1 - x->is_missing[i]) + mean * x->is_missing[i];
+        return MW_OK;
+    return mw_parallel_for(run, mw_size_of_cells(x), MW_CELLS_PER_SWEEP, fill_block, (void *)x);
 }
 
 typedef struct contraction {
@@ -126,6 +143,18 @@ mw_status mw_unfold(mw_run *run, const mw_cells *x, int mode, mw_matrix *fibres)
         mw_transpose(
             mw_matrix_view(x->values + b * shape.extent * shape.after, shape.extent, shape.after),
             mw_rows(*fibres, b * shape.after, (b + 1) * shape.after));
+    return MW_OK;
+}
+
+mw_status mw_fold(mw_run *run, mw_matrix fibres, int mode, mw_cells *x)
+{
+    x->extent[mode] = fibres.n_columns;
+    const mw_around shape = mw_around_mode(x->n_modes, x->extent, mode);
+    MW_NEW_UNSET(run, x->values, mw_size_of_cells(x));
+    for (size_t b = 0; b < shape.before; b++)
+        mw_transpose(
+            mw_rows(fibres, b * shape.after, (b + 1) * shape.after),
+            mw_matrix_view(x->values + b * shape.extent * shape.after, shape.extent, shape.after));
     return MW_OK;
 }
 

@@ -12,7 +12,7 @@ typedef struct mw_cells {
     double *values;
     const uint8_t *is_missing; /* NULL if none is */
     size_t n_missing;
-    double total_ss; /* of the observed cells */
+    double total_ss, mean; /* of the observed cells; the mean only if some are missing */
 } mw_cells;
 
 static inline size_t mw_size_of_cells(const mw_cells *x)
@@ -34,7 +34,7 @@ int mw_balanced_split(const mw_cells *x);
 mw_status mw_cells_of_prepared(mw_run *run, mw_prepared *array, mw_cells *x);
 
 /* Gives the missing cells the mean of the observed ones. */
-void mw_impute_mean(const mw_cells *x);
+mw_status mw_impute_mean(mw_run *run, const mw_cells *x);
 
 /* Multiplies a mode by U, which has a row for each of its levels, and takes missing cells as they
  * stand. The product has a level for each column of U. Its values are allocated if they are NULL.
@@ -51,6 +51,9 @@ mw_status mw_contract_modes(mw_run *run, const mw_cells *x, const mw_components 
 
 /* A matrix with a column for each level of the mode. That of the last mode is a view. */
 mw_status mw_unfold(mw_run *run, const mw_cells *x, int mode, mw_matrix *fibres);
+
+/* The reverse, into new memory. The extents of the other modes must be set. */
+mw_status mw_fold(mw_run *run, mw_matrix fibres, int mode, mw_cells *x);
 
 /* How a product reads the observed cells; it reads the missing ones as 0. */
 typedef enum mw_reading { MW_READ_VALUES, MW_READ_ONES } mw_reading;

@@ -1,14 +1,25 @@
 /* Arranging and comparing components. output.c has the rest of components.h. */
 #include "methods/multiway/components/components.h"
 
+#include "core/parallel.h"
 #include "numeric/assignment.h"
+#include "numeric/skinny.h"
 
 #include <math.h>
+#include <string.h>
+
+enum { BLOCK_CELLS = 1U << 14 };
 
 void mw_scale_column(mw_matrix a, size_t column, double factor)
 {
     for (size_t i = 0; i < a.n_rows; i++)
         mw_row(a, i)[column] *= factor;
+}
+
+void mw_scale_row(mw_matrix a, size_t row, double factor)
+{
+    for (size_t j = 0; j < a.n_columns; j++)
+        mw_row(a, row)[j] *= factor;
 }
 
 double mw_column_length(mw_matrix a, size_t column)
@@ -30,14 +41,42 @@ void mw_normalise_columns(mw_matrix a, double *lengths)
     }
 }
 
+static mw_status multiply_block(mw_run *run, void *argument, size_t begin, size_t end)
+{
+    const mw_matrix *operands = argument, rows = mw_rows(operands[0], begin, end);
+    mw_matrix old;
+    MW_TRY(mw_scratch_copy(run, rows, &old));
+    mw_multiply_skinny(run, MW_A_B, old, operands[1], rows);
+    return MW_OK;
+}
+
+mw_status mw_multiply_in_place(mw_run *run, mw_matrix a, mw_matrix b)
+{
+    return mw_parallel_for(run, a.n_rows, mw_count_blocks(BLOCK_CELLS, a.n_columns), multiply_block,
+                           (mw_matrix[]){a, b});
+}
+
+mw_status mw_root_of_gram(mw_run *run, mw_matrix gram, mw_matrix *root)
+{
+    double *squares;
+    MW_NEW(run, squares, gram.n_rows);
+    MW_TRY(mw_scratch_matrix(run, gram.n_rows, gram.n_rows, root));
+    MW_TRY(mw_symmetric_eigen(run, gram, squares, *root));
+    for (size_t r = 0; r < gram.n_rows; r++)
+        mw_scale_row(*root, r, sqrt(fmax(squares[r], 0)));
+    return MW_OK;
+}
+
 mw_status mw_reorder_columns(mw_run *run, mw_matrix a, const int32_t *order)
 {
-    mw_matrix old;
-    MW_TRY(mw_scratch_copy(run, a, &old));
-    for (size_t i = 0; i < a.n_rows; i++)
+    double *old;
+    MW_NEW_UNSET(run, old, a.n_columns);
+    for (size_t i = 0; i < a.n_rows; i++) {
         for (size_t r = 0; r < a.n_columns; r++)
-            mw_row(a, i)[r] = mw_row(old, i)[order[r]];
-    mw_release(run, old.values);
+            old[r] = mw_row(a, i)[order[r]];
+        memcpy(mw_row(a, i), old, a.n_columns * sizeof *old);
+    }
+    mw_release(run, old);
     return MW_OK;
 }
 
@@ -100,6 +139,12 @@ mw_status mw_arrange_components(mw_run *run, const mw_components *model, unsigne
     return MW_OK;
 }
 
+static double inverse_length(mw_matrix a, size_t column)
+{
+    const double length = mw_column_length(a, column);
+    return length > 0 ? 1 / length : 0;
+}
+
 mw_status mw_congruences(mw_run *run, const mw_components *a, const mw_components *b,
                          unsigned modes, mw_matrix *congruences)
 {
@@ -111,15 +156,15 @@ mw_status mw_congruences(mw_run *run, const mw_components *a, const mw_component
         if (!mw_has_mode(modes, n))
             continue;
         const size_t mark = mw_mark(run);
-        mw_matrix unit_a, unit_b, cosines;
-        MW_TRY(mw_scratch_copy(run, a->factor[n], &unit_a));
-        MW_TRY(mw_scratch_copy(run, b->factor[n], &unit_b));
-        MW_TRY(mw_scratch_copy(run, *congruences, &cosines));
-        mw_normalise_columns(unit_a, NULL);
-        mw_normalise_columns(unit_b, NULL);
-        mw_multiply(MW_AT_B, unit_a, unit_b, cosines);
+        mw_matrix products;
+        MW_TRY(mw_scratch_copy(run, *congruences, &products));
+        MW_TRY(mw_multiply_in_parallel(run, MW_AT_B, a->factor[n], b->factor[n], products));
+        for (size_t r = 0; r < products.n_rows; r++)
+            mw_scale_row(products, r, inverse_length(a->factor[n], r));
+        for (size_t s = 0; s < products.n_columns; s++)
+            mw_scale_column(products, s, inverse_length(b->factor[n], s));
         for (size_t i = 0; i < size; i++)
-            congruences->values[i] *= cosines.values[i];
+            congruences->values[i] *= products.values[i];
         mw_rewind(run, mark);
     }
     return MW_OK;

@@ -15,6 +15,13 @@ void mw_normalise_columns(mw_matrix a, double *lengths);
 
 double mw_column_length(mw_matrix a, size_t column);
 void mw_scale_column(mw_matrix a, size_t column, double factor);
+void mw_scale_row(mw_matrix a, size_t row, double factor);
+
+/* Replaces A by A B, for a square B, without a copy of A. */
+mw_status mw_multiply_in_place(mw_run *run, mw_matrix a, mw_matrix b);
+
+/* A square matrix whose columns have these cross-products. `gram` is overwritten. */
+mw_status mw_root_of_gram(mw_run *run, mw_matrix gram, mw_matrix *root);
 
 /* Column r becomes the old column order[r]. */
 mw_status mw_reorder_columns(mw_run *run, mw_matrix a, const int32_t *order);

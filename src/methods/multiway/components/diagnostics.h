@@ -23,8 +23,8 @@
      .max = 1, .help = "Stop when an iteration lowers the loss by less than this share"}
 // clang-format on
 
-/* Sets `dual` to `rows` times (A'A)^+. */
-mw_status mw_dual_rows(mw_run *run, mw_matrix a, mw_matrix rows, mw_matrix *dual);
+/* (A'A)^+. */
+mw_status mw_inverse_gram(mw_run *run, mw_matrix a, mw_matrix *inverse);
 
 /* Adds `diagnostics-N` and its view: the leverage of `rows` among those of `factor`, which is left
  * out if that has no values. NaN stands for a level that could not be scored. */
@@ -35,6 +35,8 @@ mw_status mw_write_level_diagnostics(mw_run *run, int number, const mw_mode *mod
 mw_status mw_write_diagnostics(mw_run *run, const mw_tensor *tensor, const mw_components *model,
                                const mw_level_residuals *residuals);
 
-/* Adds the table `residuals`, in long form. */
-mw_status mw_write_residuals(mw_run *run, const mw_tensor *tensor, const mw_cells *x,
-                             const mw_expansion *model);
+/* Sums the residuals, and if `writes_cells` adds them as the table `residuals`, in long form. Then
+ * frees the array's values, where they are the run's own, to make room for the result. */
+mw_status mw_finish_with_cells(mw_run *run, const mw_prepared *array, const mw_cells *x,
+                               const mw_expansion *model, bool writes_cells,
+                               mw_level_residuals *residuals);

@@ -1,6 +1,7 @@
 #include "methods/multiway/components/long_mode.h"
 
 #include "core/parallel.h"
+#include "methods/multiway/components/level_scores.h"
 #include "numeric/skinny.h"
 
 #include <float.h>
@@ -9,9 +10,12 @@
 enum {
     FEWEST_CELLS = 1U << 15,
     MOST_DIMENSIONS = 128,
+    MOST_PATTERN_CELLS = 2048, /* variable projection holds a matrix of their square */
     LEVELS_PER_TILE = 256,
     MOST_BLOCKS = 32,
 };
+
+static const double LEAST_NOISE_SHARE = 1e-8;
 
 /* The cells of the levels from `begin` to `end` - 1, a row for each, in `room`. */
 static mw_matrix gather_levels(const mw_shortened *s, size_t begin, size_t end, mw_matrix room)
@@ -70,18 +74,61 @@ static mw_status find_basis(mw_run *run, mw_shortened *s, size_t width)
     return MW_OK;
 }
 
-mw_status mw_shorten_long_mode(mw_run *run, const mw_cells *x, unsigned modes,
+/* By probabilistic principal components, whose shrinking keeps weak ones from wild guesses. */
+static mw_status impute(mw_run *run, const mw_cells *x, int mode, size_t rank)
+{
+    const size_t mark = mw_mark(run);
+    mw_matrix gram, axes, patterns;
+    double *squares, total = 0;
+    MW_TRY(mw_pairwise_gram(run, x, mode, &gram));
+    for (size_t j = 0; j < gram.n_rows; j++)
+        total += mw_row(gram, j)[j];
+    MW_NEW(run, squares, rank);
+    MW_TRY(mw_scratch_matrix(run, rank, gram.n_rows, &axes));
+    MW_TRY(mw_scratch_matrix(run, gram.n_rows, rank, &patterns));
+    MW_TRY(mw_symmetric_eigen(run, gram, squares, axes));
+    mw_transpose(axes, patterns);
+    double rest = total;
+    for (size_t r = 0; r < rank; r++)
+        rest -= squares[r];
+    const double noise = fmax(fabs(rest), LEAST_NOISE_SHARE * total) / (double)(gram.n_rows - rank);
+    for (size_t r = 0; r < rank; r++)
+        mw_scale_column(patterns, r, sqrt(fmax(squares[r] / noise - 1, 0)));
+    mw_level_sums unused;
+    MW_TRY(mw_regress_levels(run, &(mw_level_regression){x, mode, patterns, 1, .imputes = true},
+                             &unused));
+    mw_rewind(run, mark);
+    return MW_OK;
+}
+
+int mw_find_long_mode(const mw_cells *x, unsigned modes)
+{
+    const size_t size = mw_size_of_cells(x);
+    for (int n = 0; n < x->n_modes && size >= FEWEST_CELLS; n++)
+        if (mw_has_mode(modes, n) && size / x->extent[n] <= MOST_DIMENSIONS)
+            return n;
+    return -1;
+}
+
+mw_status mw_shorten_long_mode(mw_run *run, const mw_cells *x, unsigned modes, size_t rank,
                                mw_shortened *shortened)
 {
     *shortened = (mw_shortened){.mode = -1, .cells = *x, .whole = x};
-    const size_t size = mw_size_of_cells(x);
-    if (x->is_missing || size < FEWEST_CELLS)
+    const int mode = mw_find_long_mode(x, modes);
+    if (mode < 0)
         return MW_OK;
-    for (int n = 0; n < x->n_modes; n++)
-        if (mw_has_mode(modes, n) && size / x->extent[n] <= MOST_DIMENSIONS) {
-            shortened->mode = n;
-            return find_basis(run, shortened, size / x->extent[n]);
-        }
+    const size_t width = mw_size_of_cells(x) / x->extent[mode];
+    if (x->is_missing && (rank == 0 || rank >= width || rank * width > MOST_PATTERN_CELLS))
+        return MW_OK;
+    shortened->mode = mode;
+    if (!x->is_missing)
+        return find_basis(run, shortened, width);
+    MW_TRY(impute(run, x, mode, rank));
+    MW_TRY(find_basis(run, shortened, width));
+    mw_cells *cells = &shortened->cells;
+    cells->is_missing = NULL;
+    cells->n_missing = 0;
+    cells->total_ss = mw_dot(cells->values, cells->values, width * width);
     return MW_OK;
 }
 

@@ -11,9 +11,19 @@ typedef struct mw_shortened {
     mw_matrix to_basis; /* the mode's levels, as rows, times this are the orthonormal basis */
 } mw_shortened;
 
-/* Shortens one of `modes`, if the array is large and complete. */
-mw_status mw_shorten_long_mode(mw_run *run, const mw_cells *x, unsigned modes,
+/* Shortens one of `modes`, if the array is large. One with missing cells is first imputed from
+ * `rank` components, or left alone if that is 0. Its short array is complete, and good for starts
+ * only: see projection.h. */
+mw_status mw_shorten_long_mode(mw_run *run, const mw_cells *x, unsigned modes, size_t rank,
                                mw_shortened *shortened);
+
+/* The mode that it would shorten, given a rank, or -1. */
+int mw_find_long_mode(const mw_cells *x, unsigned modes);
+
+static inline bool mw_hides_gaps(const mw_shortened *shortened)
+{
+    return shortened->mode >= 0 && shortened->whole->is_missing;
+}
 
 /* Sets `factor` to the loadings of the mode's own levels, from those on the basis. */
 mw_status mw_lengthen_factor(mw_run *run, const mw_shortened *shortened, mw_matrix on_basis,

@@ -20,12 +20,20 @@ mw_status mw_read_unprepared(mw_run *run, const mw_data *data, mw_prepared *arra
     return MW_OK;
 }
 
+static mw_status copy_block(mw_run *run, void *argument, size_t begin, size_t end)
+{
+    (void)run;
+    const mw_prepared *array = argument;
+    memcpy(array->own_values + begin, array->tensor.values + begin, (end - begin) * sizeof(double));
+    return MW_OK;
+}
+
 mw_status mw_own_values(mw_run *run, mw_prepared *array)
 {
     if (array->own_values)
         return MW_OK;
     MW_NEW_UNSET(run, array->own_values, array->tensor.n_cells);
-    memcpy(array->own_values, array->tensor.values, array->tensor.n_cells * sizeof(double));
+    MW_TRY(mw_parallel_for(run, array->tensor.n_cells, MW_CELLS_PER_SWEEP, copy_block, array));
     array->tensor.values = array->own_values;
     return MW_OK;
 }

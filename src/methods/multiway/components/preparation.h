@@ -21,6 +21,9 @@
      .help = "Make cells missing within this many nm of the scatter lines of fluorescence"}
 // clang-format on
 
+/* A block of a plain pass over the cells. It fills a huge page. */
+enum { MW_CELLS_PER_SWEEP = 1U << 18 };
+
 typedef struct mw_prepared {
     mw_tensor tensor;
     double *own_values; /* the tensor's values if they are ours to overwrite, or else NULL */

@@ -75,7 +75,7 @@ static mw_status blank_the_unscored(mw_run *run, const regression *r, mw_labels 
     for (size_t i = 0; i < samples.count; i++)
         if (r->is_unscored[i]) {
             names[count++] = samples.text[i];
-            mw_scale_column(mw_matrix_view(mw_row(r->scores, i), r->scores.n_columns, 1), 0, NAN);
+            mw_scale_row(r->scores, i, NAN);
             residual_ss[i] = NAN;
         }
     if (count == 0)

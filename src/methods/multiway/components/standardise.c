@@ -1,4 +1,5 @@
 /* Centring across modes and scaling within them (Bro and Smilde 2003), over the observed cells. */
+#include "core/parallel.h"
 #include "core/result.h"
 #include "methods/multiway/components/components.h"
 #include "methods/multiway/components/steps.h"
@@ -7,7 +8,7 @@
 #include <float.h>
 #include <math.h>
 
-enum { MOST_SCALING_ROUNDS = 200 };
+enum { MOST_SCALING_ROUNDS = 200, STRIP = 512, BLOCK_CELLS = 1U << 16 };
 static const double SCALING_TOLERANCE = 1e-10;
 
 static mw_around around(const mw_prepared *array, int mode)
@@ -43,24 +44,48 @@ static void subtract_means(mw_matrix slab, const double *means)
         }
 }
 
+typedef struct centring {
+    mw_around shape;
+    double *values;
+    double *saved_means; /* or NULL */
+} centring;
+
+/* Each slab is cut into strips of columns. */
+static mw_status centre_strips(mw_run *run, void *argument, size_t begin, size_t end)
+{
+    (void)run;
+    const centring *c = argument;
+    const size_t n_strips = mw_count_blocks(c->shape.after, STRIP);
+    double own_means[STRIP], counts[STRIP];
+    for (size_t k = begin; k < end; k++) {
+        const size_t first = k % n_strips * STRIP;
+        const mw_matrix slab =
+            mw_matrix_view(c->values + k / n_strips * c->shape.extent * c->shape.after,
+                           c->shape.extent, c->shape.after);
+        const mw_matrix strip = mw_columns(slab, first, MW_MIN(first + STRIP, slab.n_columns));
+        double *means = c->saved_means ? c->saved_means + first : own_means;
+        find_column_means(strip, means, counts);
+        subtract_means(strip, means);
+    }
+    return MW_OK;
+}
+
 /* The means across the samples are saved; the others are each sample's own. */
 static mw_status centre_across(mw_run *run, int mode, mw_prepared *array)
 {
     const mw_around shape = around(array, mode);
-    double *means, *counts;
-    MW_NEW_UNSET(run, means, shape.after);
-    MW_NEW_UNSET(run, counts, shape.after);
-    for (size_t b = 0; b < shape.before; b++) {
-        const mw_matrix slab = mw_matrix_view(array->own_values + b * shape.extent * shape.after,
-                                              shape.extent, shape.after);
-        find_column_means(slab, means, counts);
-        subtract_means(slab, means);
-    }
-    mw_release(run, counts);
+    centring c = {shape, array->own_values};
     if (mode == 0)
-        MW_TRY(mw_add_matrix_part(run, "means", means, 1, shape.after));
-    mw_release(run, means);
-    return mw_poll(run);
+        MW_NEW_UNSET(run, c.saved_means, shape.after);
+    MW_TRY(mw_parallel_for(run, shape.before * mw_count_blocks(shape.after, STRIP),
+                           mw_count_blocks(BLOCK_CELLS, shape.extent * MW_MIN(shape.after, STRIP)),
+                           centre_strips, &c));
+    if (mode > 0)
+        return MW_OK;
+    return mw_hand_over_part(run, &(mw_part){.name = "means",
+                                             .n_modes = 2,
+                                             .extent = {1, shape.after},
+                                             .values = c.saved_means});
 }
 
 static mw_status centre_across_all(mw_run *run, unsigned modes, mw_prepared *array)

@@ -4,9 +4,12 @@
 #include "methods/multiway/components/cells.h"
 #include "numeric/kernel.h"
 
-/* Copies values, perhaps in place, turning NaN into 0 and a mark. */
-MW_DECLARE_KERNEL(void, mw_take_out_missing,
+/* Copies values, perhaps in place, turning NaN into 0 and a mark. Returns their sum. */
+MW_DECLARE_KERNEL(double, mw_take_out_missing,
                   (const double *from, size_t count, double *to, uint8_t *is_missing));
+
+MW_DECLARE_KERNEL(void, mw_fill_missing_cells,
+                  (double *values, const uint8_t *is_missing, size_t count, double filling));
 
 MW_DECLARE_KERNEL(void, mw_read_observed,
                   (mw_matrix x, const uint8_t *is_missing, mw_reading reading, mw_matrix tile));

@@ -2,20 +2,23 @@
 
 #include "numeric/vector_math.h"
 
-void MW_KERNEL(mw_take_out_missing)(const double *from, size_t count, double *to,
-                                    uint8_t *is_missing)
+double MW_KERNEL(mw_take_out_missing)(const double *from, size_t count, double *to,
+                                      uint8_t *is_missing)
 {
     enum { CHUNK = 2048 };
+    mw_doubles sum = {0};
     for (size_t begin = 0; begin < count; begin += CHUNK) {
         const size_t end = MW_MIN(begin + CHUNK, count);
         for (size_t i = begin; i < end; i++)
             is_missing[i] = isnan(from[i]);
         for (size_t i = begin; i < end; i += MW_DOUBLE_LANES) {
             const mw_doubles x = mw_load_lanes(from + i, end - i, 0);
-            mw_store_lanes(to + i, end - i,
-                           mw_select_lanes((mw_words)(x >= -INFINITY), x, mw_spread(0)));
+            const mw_doubles kept = mw_select_lanes((mw_words)(x >= -INFINITY), x, mw_spread(0));
+            mw_store_lanes(to + i, end - i, kept);
+            sum += kept;
         }
     }
+    return mw_sum_lanes(sum, MW_DOUBLE_LANES);
 }
 
 /* All ones in the lanes of missing cells, of the `count` that are left in the row. */
@@ -33,6 +36,15 @@ static inline mw_words missing_lanes(const uint8_t *is_missing, size_t count)
     } own_byte = {
         {{1}, {[1] = 1}, {[2] = 1}, {[3] = 1}, {[4] = 1}, {[5] = 1}, {[6] = 1}, {[7] = 1}}};
     return (mw_words)((own_byte.bits & bytes) != 0);
+}
+
+void MW_KERNEL(mw_fill_missing_cells)(double *values, const uint8_t *is_missing, size_t count,
+                                      double filling)
+{
+    for (size_t i = 0; i < count; i += MW_DOUBLE_LANES)
+        mw_store_lanes(values + i, count - i,
+                       mw_select_lanes(missing_lanes(is_missing + i, count - i), mw_spread(filling),
+                                       mw_load_lanes(values + i, count - i, 0)));
 }
 
 void MW_KERNEL(mw_read_observed)(mw_matrix x, const uint8_t *is_missing, mw_reading reading,

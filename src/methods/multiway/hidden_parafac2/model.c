@@ -105,7 +105,10 @@ mw_status mw_hidden_scores(mw_run *run, const mw_hidden_data *data, const mw_hid
     MW_TRY(find_loadings(run, data, model, &loadings));
     MW_TRY(mw_scratch_matrix(run, data->rows.n_rows, loadings.n_columns, &projected));
     MW_TRY(mw_multiply_in_parallel(run, MW_A_B, data->rows, loadings, projected));
-    MW_TRY(mw_dual_rows(run, loadings, projected, scores));
+    mw_matrix inverse;
+    MW_TRY(mw_inverse_gram(run, loadings, &inverse));
+    MW_TRY(mw_scratch_copy(run, projected, scores));
+    MW_TRY(mw_multiply_in_place(run, *scores, inverse));
     *residual_ss = fmax(data->total_ss - mw_dot(scores->values, projected.values,
                                                 projected.n_rows * projected.n_columns),
                         0);

@@ -1,5 +1,6 @@
 /* Alternating least squares (Harshman 1970; Carroll and Chang 1970), extrapolated. With missing
  * cells each level is solved on its own observed ones, which converges however few they are. */
+#include "methods/multiway/components/level_scores.h"
 #include "methods/multiway/components/progress.h"
 #include "methods/multiway/parafac/model.h"
 #include "methods/multiway/parafac/mttkrp.h"
@@ -127,13 +128,7 @@ static mw_status solve(mw_run *run, const als *state, int mode, mw_matrix factor
     if (!state->problem->x->is_missing)
         return mw_solve_normal_equations(run, nonnegative, state->gram,
                                          mw_rows(state->cross, 0, factor.n_rows), factor);
-    for (size_t i = 0; i < factor.n_rows; i++) {
-        mw_unpack_pairs(mw_row(state->level_pairs, i), state->level_gram);
-        MW_TRY(mw_solve_normal_equations(run, nonnegative, state->level_gram,
-                                         mw_rows(state->cross, i, i + 1),
-                                         mw_rows(factor, i, i + 1)));
-    }
-    return MW_OK;
+    return mw_solve_levels(run, nonnegative, state->level_pairs, state->cross, factor);
 }
 
 /* Zero would be a trap, since the other modes would follow. */
@@ -158,6 +153,8 @@ static mw_status sweep(mw_run *run, void *problem, double *parameters, double *l
         refresh(run, state, n, model.factor[n]);
     for (int n = 0; n < x->n_modes; n++) {
         MW_TRY(form_normal_equations(run, state, n, model.factor[n].n_rows));
+        if (mw_has_mode(state->problem->fixed, n))
+            continue;
         MW_TRY(solve(run, state, n, model.factor[n]));
         wake_zero_columns(model.factor[n], dormant);
         refresh(run, state, n, model.factor[n]);

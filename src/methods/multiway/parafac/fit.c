@@ -2,7 +2,6 @@
  * group is polished on the whole array, for as long as one could still come out on top. */
 #include "methods/multiway/parafac/fit.h"
 
-#include "methods/multiway/components/long_mode.h"
 #include "methods/multiway/components/progress.h"
 #include "methods/multiway/parafac/screen.h"
 
@@ -11,6 +10,7 @@
 
 enum {
     MOST_STARTS = 40,
+    MOST_COSTLY_STARTS = 8,
     AGREEING_IF_CLEAR = 3,
     AGREEING_OTHERWISE = 12,
     SCREENING_ITERATIONS = 200,
@@ -87,11 +87,21 @@ static optimum *best_optimum(const search *s, bool is_polished)
     return best;
 }
 
+static bool is_large(const mw_parafac_problem *problem)
+{
+    return mw_size_of_cells(problem->gapped ? problem->gapped->whole : problem->x) > MANY_CELLS;
+}
+
 static mw_status has_enough_starts(mw_run *run, const search *s, bool *enough)
 {
     const optimum *best = best_optimum(s, false);
     const mw_components *model = &best->model.components;
     *enough = best->n_starts >= AGREEING_OTHERWISE;
+    if (mw_screens_on_observed(s->screen.whole)) {
+        *enough |= is_large(s->screen.whole) &&
+                   (best->n_starts >= AGREEING_IF_CLEAR || s->starts.n_done >= MOST_COSTLY_STARTS);
+        return MW_OK;
+    }
     if (*enough || best->n_starts < AGREEING_IF_CLEAR)
         return MW_OK;
     double lowest, smallest = INFINITY;
@@ -147,7 +157,7 @@ static mw_status polish_for_a_spell(mw_run *run, const search *s, optimum *o)
 static bool may_win(const search *s, const optimum *o, double gain)
 {
     const optimum *leader = best_optimum(s, true);
-    const double trifle = mw_size_of_cells(s->screen.whole->x) > MANY_CELLS ? TRIFLE : 0;
+    const double trifle = is_large(s->screen.whole) ? TRIFLE : 0;
     return !leader || o == leader ||
            o->outcome.loss - GAIN_MARGIN * gain < leader->outcome.loss * (1 - trifle);
 }
@@ -218,19 +228,30 @@ static mw_status search_and_polish(mw_run *run, const mw_parafac_problem *proble
     return MW_OK;
 }
 
+static mw_status lengthen(mw_run *run, const mw_shortened *shortened, mw_components *model)
+{
+    const mw_components small = *model;
+    const mw_matrix on_basis = small.factor[shortened->mode];
+    mw_matrix *factor = &model->factor[shortened->mode];
+    MW_TRY(mw_scratch_matrix(run, shortened->whole->extent[shortened->mode], on_basis.n_columns,
+                             factor));
+    if (mw_hides_gaps(shortened))
+        return mw_score_parafac_patterns(run, shortened, &small, *factor);
+    return mw_lengthen_factor(run, shortened, on_basis, *factor);
+}
+
 mw_status mw_fit_parafac(mw_run *run, const mw_parafac_problem *problem, mw_parafac_effort effort,
                          mw_parafac_fit *fit)
 {
+    const bool bridges_gaps = !problem->nonnegative && !problem->orthogonal;
     mw_shortened shortened;
-    MW_TRY(mw_shorten_long_mode(run, problem->x, ~problem->nonnegative, &shortened));
+    MW_TRY(mw_shorten_long_mode(run, problem->x, ~problem->nonnegative,
+                                bridges_gaps ? problem->rank : 0, &shortened));
     mw_parafac_problem same = *problem;
     same.x = &shortened.cells;
+    same.gapped = mw_hides_gaps(&shortened) ? &shortened : NULL;
     MW_TRY(search_and_polish(run, &same, effort, fit));
-    if (shortened.mode >= 0) {
-        mw_matrix *factor = &fit->components.factor[shortened.mode];
-        const mw_matrix on_basis = *factor;
-        MW_TRY(mw_scratch_matrix(run, problem->x->extent[shortened.mode], problem->rank, factor));
-        MW_TRY(mw_lengthen_factor(run, &shortened, on_basis, *factor));
-    }
+    if (shortened.mode >= 0)
+        MW_TRY(lengthen(run, &shortened, &fit->components));
     return mw_arrange_components(run, &fit->components, problem->nonnegative, NULL);
 }

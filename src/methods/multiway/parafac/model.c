@@ -67,20 +67,42 @@ mw_status mw_new_grams(mw_run *run, int n_modes, size_t rank, mw_components *gra
     return MW_OK;
 }
 
+/* A side of one mode is that mode's own factor. */
+static mw_status multiply_side(mw_run *run, const mw_components *model, int begin, int end,
+                               mw_matrix *side)
+{
+    *side = model->factor[begin];
+    if (end == begin + 1)
+        return MW_OK;
+    side->n_rows = 1;
+    for (int n = begin; n < end; n++)
+        side->n_rows *= model->factor[n].n_rows;
+    MW_NEW_UNSET(run, side->values, side->n_rows * side->n_columns);
+    mw_khatri_rao(run, model, begin, end, side->values);
+    return MW_OK;
+}
+
 mw_status mw_expand_parafac(mw_run *run, const mw_cells *x, const mw_components *model,
                             mw_expansion *expansion)
 {
-    const int split = expansion->split = mw_balanced_split(x);
-    const mw_matrix shape = mw_split_cells(x, split);
+    const int long_mode = mw_find_long_mode(x, mw_all_modes(x->n_modes - 1));
+    const int first = MW_MAX(long_mode, 0),
+              split = long_mode < 0 ? mw_balanced_split(x) : first + 1;
     const size_t rank = model->factor[0].n_columns;
-    mw_matrix right;
-    MW_TRY(mw_scratch_matrix(run, shape.n_rows, rank, &expansion->left));
-    MW_TRY(mw_scratch_matrix(run, rank, shape.n_columns, &expansion->right));
-    MW_TRY(mw_scratch_matrix(run, shape.n_columns, rank, &right));
-    mw_khatri_rao(run, model, 0, split, expansion->left.values);
-    mw_khatri_rao(run, model, split, x->n_modes, right.values);
-    mw_transpose(right, expansion->right);
-    mw_release(run, right.values);
+    mw_matrix slabs, columns;
+    *expansion = (mw_expansion){.split = split, .first = first};
+    MW_TRY(multiply_side(run, model, 0, first, &slabs));
+    MW_TRY(multiply_side(run, model, first, split, &expansion->left));
+    MW_TRY(multiply_side(run, model, split, x->n_modes, &columns));
+    MW_TRY(mw_scratch_matrix(run, slabs.n_rows * rank, columns.n_rows, &expansion->right));
+    for (size_t slab = 0; slab < slabs.n_rows; slab++) {
+        const mw_matrix right = mw_right_of_slab(expansion, slab);
+        mw_transpose(columns, right);
+        for (size_t r = 0; first > 0 && r < rank; r++)
+            mw_scale_row(right, r, mw_row(slabs, slab)[r]);
+    }
+    if (split + 1 < x->n_modes)
+        mw_release(run, columns.values);
     return MW_OK;
 }
 

@@ -2,15 +2,18 @@
 #pragma once
 
 #include "core/starts.h"
+#include "methods/multiway/components/long_mode.h"
 #include "methods/multiway/components/residuals.h"
 
 typedef struct mw_parafac_problem {
     const mw_cells *x;
     size_t rank;
     unsigned nonnegative, orthogonal; /* sets of modes */
+    unsigned fixed; /* but for their scale; only alternating least squares heeds it */
     /* Where a basis has values, X's mode holds coordinates on its orthonormal columns, while the
      * factor has a row for each of its rows. */
     mw_components bases;
+    const mw_shortened *gapped; /* if X only stands in for a long array with missing cells */
 } mw_parafac_problem;
 
 /* A view of one block of parameters. */
@@ -51,3 +54,10 @@ mw_status mw_parafac_als(mw_run *run, const mw_parafac_problem *problem,
                          const mw_parafac_model *model, mw_iteration *iteration);
 mw_status mw_parafac_gauss_newton(mw_run *run, const mw_parafac_problem *problem, double damping,
                                   const mw_parafac_model *model, mw_iteration *iteration);
+
+/* The same for a model of a short array that hides gaps, without constraints. The long mode's
+ * factor is neither read nor written; the second gives its levels' own. */
+mw_status mw_fit_parafac_patterns(mw_run *run, const mw_shortened *shortened,
+                                  const mw_components *model, mw_iteration *iteration);
+mw_status mw_score_parafac_patterns(mw_run *run, const mw_shortened *shortened,
+                                    const mw_components *model, mw_matrix scores);

@@ -24,6 +24,16 @@ static void limit_ranks(const mw_cells *x, size_t most, size_t *ranks)
         ranks[n] = MW_MIN(ranks[n], mw_count_cells(ranks, 0, x->n_modes) / ranks[n]);
 }
 
+static bool is_mostly_missing(const mw_cells *x)
+{
+    return 2 * x->n_missing > mw_size_of_cells(x);
+}
+
+bool mw_screens_on_observed(const mw_parafac_problem *problem)
+{
+    return problem->gapped && is_mostly_missing(problem->gapped->whole);
+}
+
 /* With no spare dimensions, which would cling to the first guess. */
 static mw_status impute(mw_run *run, const mw_cells *x, size_t rank)
 {
@@ -32,7 +42,7 @@ static mw_status impute(mw_run *run, const mw_cells *x, size_t rank)
     mw_tucker_model model;
     mw_iteration iteration = {.limit = IMPUTING_ITERATIONS, .tolerance = IMPUTING_TOLERANCE};
     limit_ranks(x, rank, ranks);
-    mw_impute_mean(x);
+    MW_TRY(mw_impute_mean(run, x));
     MW_TRY(mw_new_tucker(run, x, ranks, &model));
     MW_TRY(mw_start_tucker_at_random(run, &model));
     MW_TRY(mw_fit_tucker_from(run, x, &model, &iteration));
@@ -40,7 +50,7 @@ static mw_status impute(mw_run *run, const mw_cells *x, size_t rank)
     return MW_OK;
 }
 
-mw_status mw_make_screen(mw_run *run, const mw_parafac_problem *whole, mw_screen *screen)
+static mw_status compress(mw_run *run, const mw_parafac_problem *whole, mw_screen *screen)
 {
     mw_cells x = *whole->x;
     *screen = (mw_screen){.core = x, .whole = whole};
@@ -54,7 +64,7 @@ mw_status mw_make_screen(mw_run *run, const mw_parafac_problem *whole, mw_screen
         if (mw_has_mode(whole->orthogonal, n) && ranks[n] < whole->rank)
             return MW_OK;
     if (x.is_missing) {
-        if (size < FEWEST_CELLS_TO_IMPUTE || 2 * x.n_missing > size)
+        if (size < FEWEST_CELLS_TO_IMPUTE || is_mostly_missing(&x))
             return MW_OK;
         MW_TRY(impute(run, &x, whole->rank));
         x.total_ss = mw_dot(x.values, x.values, size);
@@ -67,6 +77,18 @@ mw_status mw_make_screen(mw_run *run, const mw_parafac_problem *whole, mw_screen
     *screen = (mw_screen){model.core, model.components, iteration.loss, whole};
     screen->core.total_ss = x.total_ss;
     return MW_OK;
+}
+
+mw_status mw_make_screen(mw_run *run, const mw_parafac_problem *whole, mw_screen *screen)
+{
+    MW_TRY(compress(run, whole, screen));
+    screen->compressed = *whole;
+    screen->compressed.x = &screen->core;
+    for (int n = 0; n < screen->core.n_modes; n++)
+        if (mw_has_mode(whole->nonnegative, n))
+            screen->compressed.bases.factor[n] = screen->bases.factor[n];
+    screen->thinned_mode = -1;
+    return mw_thin_screen(run, screen);
 }
 
 /* It keeps eight copies of the parameters, which must be few beside the cells. */
@@ -82,6 +104,8 @@ mw_status mw_polish_parafac(mw_run *run, const mw_screen *screen, bool is_resume
                             const mw_parafac_model *model, mw_iteration *iteration)
 {
     const mw_parafac_problem *problem = screen->whole;
+    if (problem->gapped)
+        return mw_fit_parafac_patterns(run, problem->gapped, &model->components, iteration);
     const bool is_uneven = problem->x->is_missing && (is_resumed || screen->core.is_missing);
     if (suits_gauss_newton(problem) && !is_uneven)
         return mw_parafac_gauss_newton(run, problem, POLISHING_DAMPING, model, iteration);
@@ -146,8 +170,7 @@ static void turn_up(const mw_components *model, unsigned nonnegative)
 }
 
 /* Non-negativity often barely binds, so that the free solution is a near start. */
-static mw_status fit_from_free(mw_run *run, const mw_screen *screen,
-                               const mw_parafac_problem *problem, bool is_rational,
+static mw_status fit_from_free(mw_run *run, const mw_parafac_problem *problem, bool is_rational,
                                const mw_parafac_model *model, mw_iteration *iteration)
 {
     const mw_parafac_problem free = {.x = problem->x, .rank = problem->rank};
@@ -155,7 +178,7 @@ static mw_status fit_from_free(mw_run *run, const mw_screen *screen,
     mw_iteration free_iteration = *iteration;
     MW_TRY(mw_new_parafac(run, &free, &free_model));
     MW_TRY(fit_blind(run, &free, is_rational, &free_model, &free_iteration));
-    lift(run, &screen->bases, &free_model.components, &model->components);
+    lift(run, &problem->bases, &free_model.components, &model->components);
     turn_up(&model->components, problem->nonnegative);
     return mw_parafac_als(run, problem, model, iteration);
 }
@@ -163,19 +186,18 @@ static mw_status fit_from_free(mw_run *run, const mw_screen *screen,
 mw_status mw_screen_start(mw_run *run, const mw_screen *screen, size_t number,
                           const mw_parafac_model *model, mw_iteration *iteration)
 {
-    mw_parafac_problem problem = *screen->whole;
-    problem.x = &screen->core;
-    /* Signs mean nothing on a basis, so these modes keep their levels. */
-    for (int n = 0; n < screen->core.n_modes; n++)
-        if (mw_has_mode(problem.nonnegative, n))
-            problem.bases.factor[n] = screen->bases.factor[n];
+    const mw_parafac_problem problem = screen->thin;
+    const bool is_glance = mw_screens_on_observed(&problem);
+    mw_iteration glance = {.limit = number > 0 ? 1 : iteration->limit, iteration->tolerance};
     mw_parafac_model small;
     MW_TRY(mw_new_parafac(run, &problem, &small));
     const bool is_rational = number == 0 && screen->core.values != screen->whole->x->values;
     if (problem.nonnegative && number % 2 == 0)
-        MW_TRY(fit_from_free(run, screen, &problem, is_rational, &small, iteration));
+        MW_TRY(fit_from_free(run, &problem, is_rational, &small, iteration));
     else
-        MW_TRY(fit_blind(run, &problem, is_rational, &small, iteration));
+        MW_TRY(fit_blind(run, &problem, is_rational, &small, is_glance ? &glance : iteration));
+    if (screen->thinned_mode >= 0)
+        MW_TRY(mw_undo_thinning(run, screen, &small, &iteration->loss));
     lift(run, &screen->bases, &small.components, &model->components);
-    return MW_OK;
+    return is_glance ? mw_polish_parafac(run, screen, false, model, iteration) : MW_OK;
 }

@@ -24,18 +24,21 @@ mw_status mw_core_consistency(mw_run *run, const mw_cells *x, const mw_component
     for (int n = 0; n < x->n_modes; n++)
         if (x->extent[n] < rank)
             return MW_OK;
-    /* The figure depends on where the scale lies, and by convention all modes share it. */
-    mw_components balanced = {.n_modes = x->n_modes}, duals = balanced;
-    for (int n = 0; n < x->n_modes; n++)
-        MW_TRY(mw_scratch_copy(run, model->factor[n], &balanced.factor[n]));
-    mw_balance_components(&balanced, 0);
+    mw_components duals = {.n_modes = x->n_modes};
     size_t diagonal_step = 0;
     for (int n = 0; n < x->n_modes; n++) {
-        MW_TRY(mw_dual_rows(run, balanced.factor[n], balanced.factor[n], &duals.factor[n]));
+        MW_TRY(mw_inverse_gram(run, model->factor[n], &duals.factor[n]));
         diagonal_step = diagonal_step * rank + 1;
     }
-    mw_cells core;
-    MW_TRY(mw_contract_modes(run, x, &duals, mw_all_modes(x->n_modes), &core));
+    /* The figure depends on where the scale lies, and by convention all modes share it. */
+    for (size_t r = 0; r < rank; r++) {
+        const double common = pow(mw_component_size(model, r), 1.0 / x->n_modes);
+        for (int n = 0; n < x->n_modes && common > 0; n++)
+            mw_scale_column(duals.factor[n], r, mw_column_length(model->factor[n], r) / common);
+    }
+    mw_cells products, core;
+    MW_TRY(mw_contract_modes(run, x, model, mw_all_modes(x->n_modes), &products));
+    MW_TRY(mw_contract_modes(run, &products, &duals, mw_all_modes(x->n_modes), &core));
     for (size_t r = 0; r < rank; r++)
         core.values[r * diagonal_step] -= 1;
     *consistency =

@@ -137,20 +137,6 @@ static mw_status write_selection(mw_run *run, const mw_parafac_analysis *a)
         });
 }
 
-static mw_status find_residuals(mw_run *run, const mw_parafac_analysis *a,
-                                const mw_components *model, mw_level_residuals *residuals)
-{
-    MW_TRY(mw_new_level_residuals(run, &a->cells, residuals));
-    const size_t mark = mw_mark(run);
-    mw_expansion expansion;
-    MW_TRY(mw_expand_parafac(run, &a->cells, model, &expansion));
-    MW_TRY(mw_sum_level_residuals(run, &a->cells, &expansion, residuals));
-    if (a->options->residuals)
-        MW_TRY(mw_write_residuals(run, &a->array.tensor, &a->cells, &expansion));
-    mw_rewind(run, mark);
-    return MW_OK;
-}
-
 mw_status mw_write_parafac(mw_run *run, const mw_parafac_analysis *a)
 {
     const mw_parafac_solution *solution = &a->solutions[a->hull.chosen];
@@ -158,7 +144,10 @@ mw_status mw_write_parafac(mw_run *run, const mw_parafac_analysis *a)
     const mw_tensor *tensor = &a->array.tensor;
     const char *title;
     mw_level_residuals residuals;
-    MW_TRY(find_residuals(run, a, model, &residuals));
+    mw_expansion expansion;
+    MW_TRY(mw_expand_parafac(run, &a->cells, model, &expansion));
+    MW_TRY(mw_finish_with_cells(run, &a->array, &a->cells, &expansion, a->options->residuals,
+                                &residuals));
     MW_TRY(mw_format(run, &title, "%zu component%s", solution->rank, mw_plural(solution->rank)));
     MW_TRY(mw_add_count(run, "rank", solution->rank));
     MW_TRY(mw_report_fit(run, &a->array, title, residuals.loss));

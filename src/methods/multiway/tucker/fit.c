@@ -1,8 +1,8 @@
 #include "methods/multiway/tucker/fit.h"
 
-#include "methods/multiway/components/long_mode.h"
 #include "methods/multiway/components/progress.h"
 #include "methods/multiway/tucker/noise.h"
+#include "methods/multiway/tucker/patterns.h"
 
 #include <math.h>
 #include <string.h>
@@ -15,15 +15,24 @@ enum {
     MOST_STARTS_IF_MISSING = 5,
     FIRST_ITERATIONS = 200,
     FIRST_ITERATIONS_IF_MISSING = 20,
+    ITERATIONS_ON_IMPUTED = 10,
     MOST_WORK_OF_SVD = 1U << 21,
     MANY_CELLS = 1U << 20,
 };
 
 typedef struct contest {
-    const mw_cells *x;
+    const mw_shortened *shortened;
+    const mw_cells *x; /* its cells */
+    bool has_gaps;     /* in these or in the whole */
     mw_iteration limits;
     mw_tucker_fit *fit;
 } contest;
+
+/* Whether the array that a start reads is. */
+static bool is_large(const contest *c)
+{
+    return mw_size_of_cells(c->has_gaps ? c->shortened->whole : c->x) > MANY_CELLS;
+}
 
 static bool is_svd_cheap(const mw_cells *x, const mw_tucker_model *model)
 {
@@ -35,6 +44,14 @@ static bool is_svd_cheap(const mw_cells *x, const mw_tucker_model *model)
     return true;
 }
 
+static mw_status improve(mw_run *run, const contest *c, const mw_tucker_model *model,
+                         mw_iteration *iteration)
+{
+    if (mw_hides_gaps(c->shortened))
+        return mw_fit_tucker_patterns(run, c->shortened, model, iteration);
+    return mw_fit_tucker_from(run, c->x, model, iteration);
+}
+
 static mw_status run_start(mw_run *run, const void *problem, size_t number, mw_bytes *output)
 {
     const contest *c = problem;
@@ -44,15 +61,20 @@ static mw_status run_start(mw_run *run, const void *problem, size_t number, mw_b
     const mw_tucker_model model = mw_lay_out_tucker(c->x, shape->core.extent, start->parameters);
     start->outcome = c->limits;
     start->outcome.limit =
-        MW_MIN(c->limits.limit, c->x->is_missing ? FIRST_ITERATIONS_IF_MISSING : FIRST_ITERATIONS);
-    mw_impute_mean(c->x);
+        MW_MIN(c->limits.limit, c->has_gaps ? FIRST_ITERATIONS_IF_MISSING : FIRST_ITERATIONS);
+    MW_TRY(mw_impute_mean(run, c->x));
     if (number > 0)
         MW_TRY(mw_start_tucker_at_random(run, &model));
     else if (is_svd_cheap(c->x, &model))
         MW_TRY(mw_start_tucker_by_svd(run, c->x, &model));
     else
         MW_TRY(mw_start_tucker_by_sample(run, c->x, &model));
-    return mw_fit_tucker_from(run, c->x, &model, &start->outcome);
+    /* The imputed array would lead every start to the same place, so the random ones only glance.
+     */
+    if (mw_hides_gaps(c->shortened))
+        MW_TRY(mw_hooi(run, c->x, &model,
+                       &(mw_iteration){.limit = number > 0 ? 1 : ITERATIONS_ON_IMPUTED}));
+    return improve(run, c, &model, &start->outcome);
 }
 
 mw_status mw_weakest_direction(mw_run *run, const mw_tucker_model *model, double *ss, int *mode)
@@ -90,12 +112,12 @@ static mw_status has_enough_starts(mw_run *run, const contest *c, bool *enough)
     MW_TRY(mw_weakest_direction(run, &c->fit->model, &weakest, &mode));
     const double loss = starts->outcomes[starts->start].loss;
     bool is_clear = __builtin_popcount(c->fit->model.reduced) <= 1 || weakest > loss;
-    if (!is_clear && mw_size_of_cells(c->x) > MANY_CELLS)
+    if (!is_clear && is_large(c) && !c->has_gaps)
         MW_TRY(mw_leaves_only_noise(run, c->x, &c->fit->model, loss, &is_clear));
-    *enough = starts->n_agreeing >= (!is_clear          ? ENOUGH_AGREEING
-                                     : c->x->is_missing ? 2
-                                                        : 1) ||
-              (mw_size_of_cells(c->x) > MANY_CELLS && starts->n_agreeing == starts->n_done &&
+    *enough = starts->n_agreeing >= (!is_clear     ? ENOUGH_AGREEING
+                                     : c->has_gaps ? 2
+                                                   : 1) ||
+              (is_large(c) && starts->n_agreeing == starts->n_done &&
                starts->n_done >= ENOUGH_IF_UNANIMOUS);
     return MW_OK;
 }
@@ -115,17 +137,28 @@ static mw_status keep_best(mw_run *run, void *state, size_t number, mw_bytes out
     return run->common->starts.given ? MW_OK : has_enough_starts(run, c, enough);
 }
 
-static mw_status fit_best_start(mw_run *run, const mw_cells *x, const size_t *ranks,
-                                mw_iteration limits, mw_tucker_fit *fit)
+/* A long mode that stays whole gets a component for each combination of the others' components. */
+static size_t rank_on_basis(const mw_cells *x, const size_t *ranks, int mode)
 {
-    const int fallback = x->is_missing ? MOST_STARTS_IF_MISSING : MOST_STARTS;
-    const size_t most = (size_t)(run->common->starts.given ? run->common->starts.value : fallback);
-    contest c = {x, limits, fit};
+    return MW_MIN(ranks[mode], mw_count_cells(ranks, 0, x->n_modes) / ranks[mode]);
+}
+
+mw_status mw_search_tucker(mw_run *run, const mw_shortened *shortened, const size_t *asked,
+                           mw_iteration limits, size_t most_starts, mw_tucker_fit *fit)
+{
+    const mw_cells *x = &shortened->cells;
+    contest c = {shortened, x, shortened->whole->is_missing != NULL, limits, fit};
+    const bool is_costly = x->is_missing || (c.has_gaps && is_large(&c));
+    size_t ranks[MW_MAX_MODES], most = is_costly ? MOST_STARTS_IF_MISSING : MOST_STARTS;
+    for (int n = 0; n < x->n_modes; n++)
+        ranks[n] = n == shortened->mode ? rank_on_basis(x, asked, n) : asked[n];
+    most =
+        run->common->starts.given ? (size_t)run->common->starts.value : MW_MIN(most, most_starts);
     *fit = (mw_tucker_fit){0};
     MW_TRY(mw_new_tucker(run, x, ranks, &fit->model));
     MW_NEW(run, fit->starts.outcomes, most);
     /* Starts cannot share missing cells, and each of a large array's has work for all threads. */
-    const bool take_turns = x->is_missing || mw_size_of_cells(x) > MANY_CELLS;
+    const bool take_turns = x->is_missing || is_large(&c);
     const mw_tasks tasks = {.name = "starts",
                             .count = most,
                             .work = run_start,
@@ -135,33 +168,51 @@ static mw_status fit_best_start(mw_run *run, const mw_cells *x, const size_t *ra
 
     mw_iteration *best = &fit->starts.outcomes[fit->starts.start];
     best->limit = limits.limit;
-    MW_TRY(mw_fit_tucker_from(run, x, &fit->model, best));
+    MW_TRY(improve(run, &c, &fit->model, best));
     fit->starts.n_agreeing = mw_count_agreeing(&fit->starts, x->total_ss);
     return MW_OK;
 }
 
-static mw_status lengthen_model(mw_run *run, const mw_shortened *shortened, mw_tucker_model *model)
+static mw_status lengthen_model(mw_run *run, const mw_shortened *shortened, const size_t *ranks,
+                                mw_tucker_model *model)
 {
+    const int mode = shortened->mode;
     const mw_tucker_model small = *model;
     MW_TRY(mw_new_tucker(run, shortened->whole, small.core.extent, model));
-    mw_copy_matrix(mw_split_cells(&small.core, 1), mw_split_cells(&model->core, 1));
-    for (int n = 0; n < small.core.n_modes; n++)
-        if (n == shortened->mode)
-            MW_TRY(mw_lengthen_factor(run, shortened, small.components.factor[n],
-                                      model->components.factor[n]));
-        else if (mw_has_mode(small.reduced, n))
-            mw_copy_matrix(small.components.factor[n], model->components.factor[n]);
+    mw_copy_tucker(&small, small.reduced & ~(1U << mode), model);
+    const mw_matrix factor = model->components.factor[mode];
+    if (mw_hides_gaps(shortened))
+        MW_TRY(mw_score_tucker_patterns(run, shortened, &small, factor));
+    else
+        MW_TRY(mw_lengthen_factor(run, shortened, small.components.factor[mode], factor));
+    if (ranks[mode] == factor.n_columns)
+        return MW_OK;
+
+    const mw_tucker_model reduced = *model;
+    MW_TRY(mw_new_tucker(run, shortened->whole, ranks, model));
+    const size_t mark = mw_mark(run);
+    mw_tucker_model whole = reduced;
+    MW_TRY(mw_expand_core(run, &reduced.core, &reduced.components, 1U << mode, &whole.core));
+    mw_copy_tucker(&whole, model->reduced, model);
+    mw_rewind(run, mark);
+    mw_release(run, reduced.parameters);
     return MW_OK;
+}
+
+mw_status mw_shorten_for_tucker(mw_run *run, const mw_cells *x, const size_t *ranks,
+                                mw_shortened *shortened)
+{
+    const int mode = mw_find_long_mode(x, mw_all_modes(x->n_modes));
+    const size_t rank = mode < 0 ? 0 : rank_on_basis(x, ranks, mode);
+    const bool pays = mode >= 0 && rank < mw_size_of_cells(x) / x->extent[mode];
+    return mw_shorten_long_mode(run, x, pays ? 1U << mode : 0, rank, shortened);
 }
 
 mw_status mw_fit_tucker(mw_run *run, const mw_cells *x, const size_t *ranks, mw_iteration limits,
                         mw_tucker_fit *fit)
 {
-    unsigned still_reduced = 0;
-    for (int n = 0; n < x->n_modes; n++)
-        still_reduced |= (unsigned)(ranks[n] < mw_size_of_cells(x) / x->extent[n]) << n;
     mw_shortened shortened;
-    MW_TRY(mw_shorten_long_mode(run, x, still_reduced, &shortened));
-    MW_TRY(fit_best_start(run, &shortened.cells, ranks, limits, fit));
-    return shortened.mode < 0 ? MW_OK : lengthen_model(run, &shortened, &fit->model);
+    MW_TRY(mw_shorten_for_tucker(run, x, ranks, &shortened));
+    MW_TRY(mw_search_tucker(run, &shortened, ranks, limits, MOST_STARTS, fit));
+    return shortened.mode < 0 ? MW_OK : lengthen_model(run, &shortened, ranks, &fit->model);
 }

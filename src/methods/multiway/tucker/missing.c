@@ -12,7 +12,7 @@ static mw_status impute(mw_run *run, const mw_cells *x, const mw_tucker_model *m
     const size_t mark = mw_mark(run);
     mw_expansion expansion;
     mw_residuals residuals;
-    MW_TRY(mw_expand_tucker(run, model, &expansion));
+    MW_TRY(mw_expand_tucker(run, x, model, &expansion));
     MW_TRY(mw_find_residuals(run, x, &expansion, &residuals));
     *loss = residuals.loss;
     mw_rewind(run, mark);

@@ -1,5 +1,7 @@
 #include "methods/multiway/tucker/model.h"
 
+#include "methods/multiway/components/long_mode.h"
+
 mw_tucker_model mw_lay_out_tucker(const mw_cells *x, const size_t *ranks, double *parameters)
 {
     mw_tucker_model model = {.components.n_modes = x->n_modes,
@@ -26,6 +28,14 @@ mw_status mw_new_tucker(mw_run *run, const mw_cells *x, const size_t *ranks, mw_
     return MW_OK;
 }
 
+void mw_copy_tucker(const mw_tucker_model *from, unsigned modes, const mw_tucker_model *to)
+{
+    mw_copy_matrix(mw_split_cells(&from->core, 1), mw_split_cells(&to->core, 1));
+    for (int n = 0; n < from->core.n_modes; n++)
+        if (mw_has_mode(modes, n))
+            mw_copy_matrix(from->components.factor[n], to->components.factor[n]);
+}
+
 mw_status mw_tucker_sizes(mw_run *run, const mw_tucker_model *model, int mode, double **sizes)
 {
     mw_matrix fibres;
@@ -49,19 +59,23 @@ mw_status mw_expand_core(mw_run *run, const mw_cells *core, const mw_components 
     return mw_contract_modes(run, core, &transposed, modes, expanded);
 }
 
-/* Everything is multiplied out but the first or the last mode, whichever leaves less. */
-mw_status mw_expand_tucker(mw_run *run, const mw_tucker_model *model, mw_expansion *expansion)
+/* Everything is multiplied out but a long mode, or else the first or the last, whichever leaves
+ * less.
+ */
+mw_status mw_expand_tucker(mw_run *run, const mw_cells *x, const mw_tucker_model *model,
+                           mw_expansion *expansion)
 {
-    const int last = model->core.n_modes - 1;
-    const int end = mw_most_shrinking_mode(&model->components, 1U | 1U << last);
+    const int last = model->core.n_modes - 1, long_mode = mw_find_long_mode(x, model->reduced);
+    const int end =
+        long_mode >= 0 ? long_mode : mw_most_shrinking_mode(&model->components, 1U | 1U << last);
     mw_matrix factor = model->components.factor[end];
     if (!factor.values)
         MW_TRY(mw_scratch_identity(run, factor.n_rows, &factor));
     mw_cells rest;
     MW_TRY(mw_expand_core(run, &model->core, &model->components, model->reduced & ~(1U << end),
                           &rest));
-    if (end == 0) {
-        *expansion = (mw_expansion){1, factor, mw_split_cells(&rest, 1)};
+    if (end < last) {
+        *expansion = (mw_expansion){end + 1, factor, mw_split_cells(&rest, end + 1), end};
         return MW_OK;
     }
     *expansion = (mw_expansion){.split = last, .left = mw_split_cells(&rest, last)};
@@ -75,11 +89,8 @@ mw_status mw_turn_tucker(mw_run *run, const mw_components *turns, unsigned modes
 {
     const size_t mark = mw_mark(run);
     for (int n = 0; n < turns->n_modes; n++)
-        if (mw_has_mode(modes, n)) {
-            mw_matrix before;
-            MW_TRY(mw_scratch_copy(run, model->components.factor[n], &before));
-            mw_multiply(MW_A_B, before, turns->factor[n], model->components.factor[n]);
-        }
+        if (mw_has_mode(modes, n))
+            MW_TRY(mw_multiply_in_place(run, model->components.factor[n], turns->factor[n]));
     mw_cells core;
     MW_TRY(mw_contract_modes(run, &model->core, turns, modes, &core));
     mw_copy_matrix(mw_split_cells(&core, 1), mw_split_cells(&model->core, 1));

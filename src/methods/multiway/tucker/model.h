@@ -18,6 +18,9 @@ mw_tucker_model mw_lay_out_tucker(const mw_cells *x, const size_t *ranks, double
 mw_status mw_new_tucker(mw_run *run, const mw_cells *x, const size_t *ranks,
                         mw_tucker_model *model);
 
+/* Copies the core, and the factors of `modes`. */
+void mw_copy_tucker(const mw_tucker_model *from, unsigned modes, const mw_tucker_model *to);
+
 /* The root sum of squares of each component of a mode. */
 mw_status mw_tucker_sizes(mw_run *run, const mw_tucker_model *model, int mode, double **sizes);
 
@@ -25,7 +28,8 @@ mw_status mw_tucker_sizes(mw_run *run, const mw_tucker_model *model, int mode, d
 mw_status mw_expand_core(mw_run *run, const mw_cells *core, const mw_components *components,
                          unsigned modes, mw_cells *expanded);
 
-mw_status mw_expand_tucker(mw_run *run, const mw_tucker_model *model, mw_expansion *expansion);
+mw_status mw_expand_tucker(mw_run *run, const mw_cells *x, const mw_tucker_model *model,
+                           mw_expansion *expansion);
 
 /* Multiplies each factor of `modes` by its orthogonal matrix, and turns the core to make up for it.
  */

@@ -32,7 +32,7 @@ mw_status mw_leaves_only_noise(mw_run *run, const mw_cells *x, const mw_tucker_m
 {
     const mw_matrix u = model->components.factor[x->n_modes - 1], fibres = mw_sample_fibres(x);
     *is_noise = false;
-    if (x->is_missing || fibres.n_rows < FEWEST_FIBRES || u.n_rows < 2 * u.n_columns + PROBES)
+    if (fibres.n_rows < FEWEST_FIBRES || u.n_rows < 2 * u.n_columns + PROBES)
         return MW_OK;
     const size_t mark = mw_mark(run);
     mw_matrix rest, scores;

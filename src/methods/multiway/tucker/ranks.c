@@ -1,7 +1,6 @@
 #include "methods/multiway/tucker/ranks.h"
 
 #include "core/text.h"
-#include "methods/multiway/components/long_mode.h"
 
 enum {
     MOST_COMBINATIONS = 20000,
@@ -128,21 +127,19 @@ static bool append_next_ranks(const mw_tensor *tensor, const mw_tucker_ranks *li
 }
 
 /* A model of the core is one of the whole array, with the same loss, and very nearly the best. */
-static mw_status compress(mw_run *run, const mw_tucker_ranks *list, mw_cells *x)
+static mw_status compress(mw_run *run, const mw_tucker_ranks *list, size_t count,
+                          const mw_cells *whole, mw_shortened *shortened)
 {
-    unsigned kept_whole = 0;
-    for (size_t i = 0; i < list->count; i++)
-        for (int n = 0; n < x->n_modes; n++)
-            kept_whole |= (unsigned)(list->ranks[i][n] == x->extent[n]) << n;
-    mw_shortened shortened;
-    MW_TRY(mw_shorten_long_mode(run, x, ~kept_whole, &shortened));
-    *x = shortened.cells;
-    if (x->is_missing || mw_size_of_cells(x) < FEWEST_CELLS_TO_COMPRESS)
-        return MW_OK;
     size_t ranks[MW_MAX_MODES] = {0};
+    for (int n = 0; n < whole->n_modes; n++)
+        for (size_t i = 0; i < count; i++)
+            ranks[n] = MW_MAX(ranks[n], list->ranks[i][n]);
+    MW_TRY(mw_shorten_for_tucker(run, whole, ranks, shortened));
+    mw_cells *x = &shortened->cells;
+    if (whole->is_missing || mw_size_of_cells(x) < FEWEST_CELLS_TO_COMPRESS)
+        return MW_OK;
     for (int n = 0; n < x->n_modes; n++)
-        for (size_t i = 0; i < list->count; i++)
-            ranks[n] = MW_MAX(ranks[n], MW_MIN(list->ranks[i][n] + SPARE_DIMENSIONS, x->extent[n]));
+        ranks[n] = MW_MIN(ranks[n] + SPARE_DIMENSIONS, x->extent[n]);
     mw_tucker_model model;
     MW_TRY(mw_new_tucker(run, x, ranks, &model));
     MW_TRY(mw_start_tucker_at_random(run, &model));
@@ -153,7 +150,7 @@ static mw_status compress(mw_run *run, const mw_tucker_ranks *list, mw_cells *x)
 }
 
 typedef struct trial {
-    mw_cells x;
+    mw_shortened array;
     mw_iteration limits;
     mw_tucker_ranks *list;
     size_t n_done;
@@ -163,7 +160,13 @@ static mw_status try_ranks(mw_run *run, const void *problem, size_t number, mw_b
 {
     const trial *t = problem;
     mw_tucker_fit fit;
-    MW_TRY(mw_fit_tucker(run, &t->x, t->list->ranks[number], t->limits, &fit));
+    const size_t *ranks = t->list->ranks[number];
+    /* The highest ranks may be too many to shorten for, where these are not. */
+    if (t->array.mode < 0)
+        MW_TRY(mw_fit_tucker(run, &t->array.cells, ranks, t->limits, &fit));
+    else
+        MW_TRY(mw_search_tucker(run, &t->array, ranks, t->limits,
+                                mw_hides_gaps(&t->array) ? 1 : SIZE_MAX, &fit));
     *output = (mw_bytes){&fit.starts.outcomes[fit.starts.start].loss, sizeof(double)};
     return MW_OK;
 }
@@ -174,7 +177,7 @@ static mw_status note_loss(mw_run *run, void *state, size_t number, mw_bytes out
     trial *t = state;
     *enough = false;
     t->list->loss[t->n_done++] = *(const double *)output.data;
-    for (int n = 0; n < t->x.n_modes; n++)
+    for (int n = 0; n < t->array.cells.n_modes; n++)
         if (!mw_has_mode(t->list->unreduced, n))
             t->list->complexity[number] += (double)t->list->ranks[number][n];
     return MW_OK;
@@ -191,13 +194,14 @@ mw_status mw_choose_tucker_ranks(mw_run *run, const mw_prepared *array, const mw
     limits.limit =
         MW_MIN(limits.limit, x->is_missing ? TRIAL_ITERATIONS_IF_MISSING : TRIAL_ITERATIONS);
     limits.tolerance = MW_MAX(limits.tolerance, TRIAL_TOLERANCE);
-    trial t = {*x, limits, list};
-    MW_TRY(compress(run, list, &t.x));
+    const size_t count = list->count + append_next_ranks(&array->tensor, list);
+    trial t = {.limits = limits, .list = list};
+    MW_TRY(compress(run, list, count, x, &t.array));
     const mw_tasks tasks = {.name = "sizes",
-                            .count = list->count + append_next_ranks(&array->tensor, list),
+                            .count = count,
                             .work = try_ranks,
                             .problem = &t,
-                            .one_at_a_time = x->is_missing != NULL};
+                            .one_at_a_time = t.array.cells.is_missing != NULL};
     MW_TRY(mw_run_tasks(run, &tasks, note_loss, &t));
     mw_rewind(run, mark);
     list->count = MW_MIN(list->count, t.n_done);

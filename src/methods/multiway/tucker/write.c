@@ -188,13 +188,8 @@ mw_status mw_write_tucker(mw_run *run, const mw_tucker_options *options, const m
     const char *ranks, *title;
     mw_expansion expansion;
     mw_level_residuals residuals;
-    MW_TRY(mw_new_level_residuals(run, x, &residuals));
-    const size_t mark = mw_mark(run);
-    MW_TRY(mw_expand_tucker(run, model, &expansion));
-    MW_TRY(mw_sum_level_residuals(run, x, &expansion, &residuals));
-    if (options->residuals)
-        MW_TRY(mw_write_residuals(run, tensor, x, &expansion));
-    mw_rewind(run, mark);
+    MW_TRY(mw_expand_tucker(run, x, model, &expansion));
+    MW_TRY(mw_finish_with_cells(run, array, x, &expansion, options->residuals, &residuals));
     MW_TRY(ranks_as_text(run, x->n_modes, model->core.extent, list->unreduced, &ranks));
     MW_TRY(mw_format(run, &title, "Ranks %s", ranks));
     MW_TRY(mw_add_text(run, "rank", ranks));
