@@ -30,9 +30,14 @@ static inline size_t mw_count_stored(mw_stored x)
 }
 
 /* Rows to a block, for a loop whose blocks each hold sums for all columns. */
+static inline size_t mw_block_of_rows(size_t n_rows, size_t n_columns, size_t n_values)
+{
+    return n_rows / MW_MIN(8, n_values / (20000 + 8 * n_columns) + 1) + 1;
+}
+
 static inline size_t mw_stored_block(mw_stored x)
 {
-    return x.n_rows / MW_MIN(8, mw_count_stored(x) / (20000 + 8 * x.n_columns) + 1) + 1;
+    return mw_block_of_rows(x.n_rows, x.n_columns, mw_count_stored(x));
 }
 
 /* Into new scratch, stored as X is. */

@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-/* Enough that most of a batch's terms repeat, since merging vocabularies is serial. */
-enum { BATCH_SIZE = 512 };
+/* Batches are large, so that most of their terms repeat: merging vocabularies is serial. */
+enum { ROWS_FOR_TWO_BATCHES = 1024, MOST_BATCHES = 16, LARGEST_BATCH = 4096 };
 
 /* Counts the occurrences, in a hash table whose size follows the document's. */
 static mw_status tally(mw_bag_filler *filler)
@@ -55,14 +55,14 @@ typedef struct filling {
     const mw_features *features;
     mw_labels texts;
     const int32_t *rows;
-    size_t n_rows;
+    size_t n_rows, batch_size;
     mw_bags *bags;
 } filling;
 
 /* A batch's output. Its terms follow the counts, each ending with a NUL. */
 typedef struct batch {
     size_t n_counts, n_terms;
-    size_t bag_size[BATCH_SIZE];
+    uint32_t bag_size[LARGEST_BATCH];
     mw_term_count counts[];
 } batch;
 
@@ -83,7 +83,7 @@ static mw_status append(mw_run *run, byte_list *list, const void *bytes, size_t 
 
 static size_t size_of_batch(const filling *job, size_t number)
 {
-    return MW_MIN(BATCH_SIZE, job->n_rows - number * BATCH_SIZE);
+    return MW_MIN(job->batch_size, job->n_rows - number * job->batch_size);
 }
 
 static mw_status fill_batch(mw_run *run, const void *problem, size_t number, mw_bytes *output)
@@ -95,8 +95,8 @@ static mw_status fill_batch(mw_run *run, const void *problem, size_t number, mw_
     byte_list out = {0};
     MW_TRY(append(run, &out, &head, sizeof head));
     for (size_t i = 0; i < size_of_batch(job, number); i++) {
-        MW_TRY(mw_fill_bag(&filler, job->texts.text[job->rows[number * BATCH_SIZE + i]]));
-        head.n_counts += head.bag_size[i] = filler.bag.n_terms;
+        MW_TRY(mw_fill_bag(&filler, job->texts.text[job->rows[number * job->batch_size + i]]));
+        head.n_counts += head.bag_size[i] = (uint32_t)filler.bag.n_terms;
         MW_TRY(append(run, &out, filler.counts, filler.bag.n_terms * sizeof *filler.counts));
     }
     for (; head.n_terms < terms.count; head.n_terms++)
@@ -124,7 +124,8 @@ static mw_status merge_batch(mw_run *run, void *state, size_t number, mw_bytes o
     for (size_t i = 0; i < own->n_counts; i++)
         counts[i] = (mw_term_count){code_of[own->counts[i].term], own->counts[i].count};
     for (size_t i = 0; i < size_of_batch(job, number); counts += own->bag_size[i++])
-        job->bags->of_row[job->rows[number * BATCH_SIZE + i]] = (mw_bag){own->bag_size[i], counts};
+        job->bags->of_row[job->rows[number * job->batch_size + i]] =
+            (mw_bag){own->bag_size[i], counts};
     mw_release(run, code_of);
     return MW_OK;
 }
@@ -134,9 +135,11 @@ mw_status mw_fill_bags(mw_run *run, const mw_features *features, mw_labels texts
 {
     *bags = (mw_bags){0};
     MW_NEW(run, bags->of_row, texts.count);
-    filling job = {features, texts, rows, n_rows, bags};
+    const size_t n_batches = MW_MIN(2 * (n_rows / ROWS_FOR_TWO_BATCHES + 1), MOST_BATCHES);
+    filling job = {features, texts, rows, n_rows, MW_MIN(n_rows / n_batches + 1, LARGEST_BATCH),
+                   bags};
     const mw_tasks tasks = {.name = "terms",
-                            .count = mw_count_blocks(n_rows, BATCH_SIZE),
+                            .count = mw_count_blocks(n_rows, job.batch_size),
                             .work = fill_batch,
                             .problem = &job,
                             .needs_all = true};

@@ -97,7 +97,9 @@ mw_status mw_describe_text_classifier(mw_run *run, const mw_text_classifier *cla
     const mw_text_model *model = &classifier->model;
     const bool is_linear = model->kernel.kind == MW_DOCUMENTS_LINEAR;
     const double cost = training->costs.value[tuning->best];
-    const char *features;
+    const char *features, *solver = is_linear ? "LIBLINEAR" : "LIBSVM";
+    if (mw_suits_newton(!is_linear, model->n_terms, training->classes->n_known))
+        solver = "Newton's method";
     MW_TRY(add_terms(run, classifier));
     MW_TRY(mw_add_count(run, "labelled", training->classes->n_known));
     MW_TRY(mw_add_count(run, "terms", model->n_terms));
@@ -112,7 +114,7 @@ mw_status mw_describe_text_classifier(mw_run *run, const mw_text_classifier *cla
         "support "
         "vector machine with the %s kernel was trained by %s, with C = %g and %s class weights%s.",
         training->classes->n_known, model->n_terms, features, MW_KERNEL_NAMES[model->kernel.kind],
-        is_linear ? "LIBLINEAR" : "LIBSVM", cost, training->is_balanced ? "balanced" : "no",
+        solver, cost, training->is_balanced ? "balanced" : "no",
         classifier->classes.count > 2 ? ", for each class against the rest" : ""));
     return training->costs.count > 1 ? add_selection(run, &training->costs, tuning) : MW_OK;
 }

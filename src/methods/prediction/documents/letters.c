@@ -28,11 +28,8 @@ static bool is_unspaced(int32_t c)
            (c >= 0x1000 && c <= 0x109F) || (c >= 0x1780 && c <= 0x17FF);
 }
 
-mw_letter_kind mw_kind_of_letter(const char *text)
+mw_letter_kind mw_kind_beyond_ascii(const char *text)
 {
-    if ((unsigned char)*text < 0x80)
-        return (*text >= 'a' && *text <= 'z') || (*text >= '0' && *text <= '9') ? MW_LETTER_SPACED
-                                                                                : MW_LETTER_NONE;
     if (is_common_japanese(wide_character(text)))
         return MW_LETTER_UNSPACED;
     int32_t c;
@@ -66,6 +63,11 @@ static mw_status fold(mw_run *run, const char *text, size_t length, mw_normalise
     return MW_OK;
 }
 
+static char lower_ascii(char c)
+{
+    return (char)(c >= 'A' && c <= 'Z' ? c + 'a' - 'A' : c);
+}
+
 static void tidy_spaces(mw_normalised *out)
 {
     size_t length = 0;
@@ -85,10 +87,32 @@ static void tidy_spaces(mw_normalised *out)
     out->text[out->length = length] = '\0';
 }
 
+/* Lowers the case, in a loop that becomes vector code. True if no more is needed: the sentence is
+ * printable ASCII, with single spaces within it. */
+static bool lower_plain_ascii(mw_sentence sentence, char *restrict out)
+{
+    const char *text = sentence.text;
+    if (sentence.length == 0)
+        return false;
+    unsigned char is_odd = (text[0] == ' ') | (text[sentence.length - 1] == ' ');
+    for (size_t i = 0; i < sentence.length; i++) {
+        out[i] = lower_ascii(text[i]);
+        is_odd |= (signed char)text[i] < ' ';
+    }
+    for (size_t i = 1; i < sentence.length; i++)
+        is_odd |= (text[i - 1] == ' ') & (text[i] == ' ');
+    out[sentence.length] = '\0';
+    return !is_odd;
+}
+
 /* utf8proc is slow, so it gets only the stretches that need it, with the character before them. */
 mw_status mw_normalise(mw_run *run, mw_sentence sentence, mw_normalised *out)
 {
     const char *at = sentence.text, *end = at + sentence.length;
+    out->has_unspaced = false;
+    out->length = sentence.length;
+    if (lower_plain_ascii(sentence, out->text))
+        return MW_OK;
     out->length = 0;
     while (at < end) {
         const size_t length = plain_length(at);
@@ -99,13 +123,12 @@ mw_status mw_normalise(mw_run *run, mw_sentence sentence, mw_normalised *out)
             MW_TRY(fold(run, at, (size_t)(next - at), out));
         } else {
             for (; at < next; at++)
-                out->text[out->length++] = (char)(*at >= 'A' && *at <= 'Z' ? *at + 'a' - 'A' : *at);
+                out->text[out->length++] = lower_ascii(*at);
         }
         at = next;
     }
     out->text[out->length] = '\0';
     tidy_spaces(out);
-    out->has_unspaced = false;
     for (at = out->text; *at && !out->has_unspaced; at += mw_letter_length(at))
         out->has_unspaced = mw_kind_of_letter(at) == MW_LETTER_UNSPACED;
     return MW_OK;

@@ -18,8 +18,16 @@ static inline size_t mw_letter_length(const char *text)
     return first < 0x80 ? 1 : first < 0xE0 ? 2 : first < 0xF0 ? 3 : 4;
 }
 
+mw_letter_kind mw_kind_beyond_ascii(const char *text);
+
 /* `text` is normalised. */
-mw_letter_kind mw_kind_of_letter(const char *text);
+static inline mw_letter_kind mw_kind_of_letter(const char *text)
+{
+    const unsigned first = (unsigned char)*text;
+    if (first >= 0x80)
+        return mw_kind_beyond_ascii(text);
+    return (first - 'a' < 26) | (first - '0' < 10) ? MW_LETTER_SPACED : MW_LETTER_NONE;
+}
 
 typedef struct mw_normalised {
     size_t length;

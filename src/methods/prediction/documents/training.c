@@ -13,6 +13,7 @@ typedef struct preparation {
     const mw_bags *bags;
     const int32_t *rows;
     mw_text_model *model;
+    size_t n_nodes; /* in the vectors */
     mw_node **vectors, **kernel_rows;
 } preparation;
 
@@ -48,11 +49,10 @@ static mw_status weigh_block(mw_run *run, void *argument, size_t begin, size_t e
 
 static mw_status weigh_rows(mw_run *run, preparation *job, size_t n_rows)
 {
-    size_t n_nodes = 0;
     for (size_t i = 0; i < n_rows; i++)
-        n_nodes += bag_of(job, i).n_terms + MW_ROW_END_SIZE;
+        job->n_nodes += bag_of(job, i).n_terms + MW_ROW_END_SIZE;
     mw_node *nodes;
-    MW_NEW_UNSET(run, nodes, n_nodes);
+    MW_NEW_UNSET(run, nodes, job->n_nodes);
     MW_NEW_UNSET(run, job->vectors, n_rows);
     for (size_t i = 0; i < n_rows; nodes += bag_of(job, i++).n_terms + MW_ROW_END_SIZE)
         job->vectors[i] = nodes;
@@ -119,33 +119,13 @@ static mw_status keep_support_vectors(mw_run *run, const preparation *job)
 typedef struct cost_search {
     const mw_examples *examples;
     const mw_numbers *costs;
-    const mw_holdout *split;
-    const mw_verdicts *verdicts;
-    mw_random random;
 } cost_search;
-
-static mw_status try_cost(mw_run *run, void *argument, size_t number, size_t end)
-{
-    (void)end;
-    const cost_search *search = argument;
-    const mw_holdout *split = search->split;
-    const mw_verdicts *verdicts = &search->verdicts[number];
-    mw_machines machines;
-    run->random = mw_random_branch(&search->random, "costs", number);
-    MW_TRY(mw_train_machines(run, search->examples, split->train, split->n_train,
-                             search->costs->value[number], &machines));
-    for (size_t i = 0; i < split->n_test; i++)
-        verdicts->predicted[i] = mw_score_row(&machines, search->examples->rows[split->test[i]],
-                                              verdicts->probabilities + i * verdicts->n_classes);
-    return MW_OK;
-}
 
 static mw_status try_costs(mw_run *run, const void *problem, const mw_holdout *split,
                            const mw_verdicts *verdicts)
 {
-    const cost_search *whole = problem;
-    cost_search search = {whole->examples, whole->costs, split, verdicts, run->random};
-    return mw_parallel_for(run, (size_t)search.costs->count, 1, try_cost, &search);
+    const cost_search *search = problem;
+    return mw_try_costs(run, search->examples, search->costs, split, verdicts);
 }
 
 /* By F; a tie goes to the cost nearest 1, which suits vectors of unit length. */
@@ -188,6 +168,7 @@ mw_status mw_train_text_model(mw_run *run, const mw_training *training, const in
     mw_examples examples = {.count = n_rows,
                             .n_basis = has_kernel ? n_rows : model->n_terms,
                             .n_classes = training->classes->labels.count,
+                            .n_values = job.n_nodes,
                             .rows = has_kernel ? job.kernel_rows : job.vectors,
                             .has_kernel = has_kernel,
                             .is_balanced = training->is_balanced};
@@ -196,8 +177,8 @@ mw_status mw_train_text_model(mw_run *run, const mw_training *training, const in
         examples.classes[i] = training->classes->of_row[rows[i]];
     if (training->costs.count > 1)
         MW_TRY(choose_cost(run, training, &examples, tuning));
-    MW_TRY(mw_train_machines(run, &examples, NULL, 0, training->costs.value[tuning->best],
-                             &model->machines));
+    MW_TRY(
+        mw_train_machines(run, &examples, training->costs.value[tuning->best], &model->machines));
     if (has_kernel)
         MW_TRY(keep_support_vectors(run, &job));
     mw_release(run, examples.rows[0]);

@@ -8,6 +8,8 @@ import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.svm import SVC, LinearSVC
 
+from tests.support import save
+
 ENGLISH = "examples/releases_en.csv"
 JAPANESE = "examples/releases_ja.csv"
 TARGET = "--target", "collaboration"
@@ -40,6 +42,22 @@ def test_scores_are_scikit_learns(manyway, options, peer):
     assert np.allclose(scores, expected, atol=0.01)
     assert fit.statistics["terms"] == len(vectoriser.vocabulary_)
     assert np.allclose(manyway("predict", fit.folder, ENGLISH).table("predictions").score, scores)
+
+
+@pytest.mark.parametrize("cost", [0.1, 100])
+def test_more_documents_than_terms(manyway, tmp_path, cost):
+    rng = np.random.default_rng(1)
+    labels = rng.choice(3, 3000, p=[0.6, 0.3, 0.1])
+    codes = rng.geometric(0.03, (3000, 20)) + labels[:, None]
+    texts = [" ".join(f"w{code}" for code in row) for row in codes]
+    path = save(tmp_path, pd.DataFrame({"kind": labels, "text": texts}), index=False)
+    options = path, "--target", "kind", "--positive", 2, "--cost", cost
+    one, three = (manyway("documents", *options, "--threads", n) for n in (1, 3))
+    assert one.table("predictions").equals(three.table("predictions"))
+    vectors = TfidfVectorizer(analyzer=words, sublinear_tf=True).fit_transform(texts)
+    peer = LinearSVC(C=cost, class_weight="balanced", dual=False, tol=1e-8)
+    expected = peer.fit(vectors, labels == 2).decision_function(vectors)
+    assert np.allclose(one.table("predictions").score, expected, atol=0.01)
 
 
 @pytest.mark.parametrize("kernel", ["linear", "polynomial", "rbf"])
