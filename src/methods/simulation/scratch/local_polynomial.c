@@ -62,8 +62,10 @@ static void add_cell(const cell *c, double u, double v, moments *sums)
     if (!(fabs(u) < 1 && fabs(v) < 1))
         return;
     double of_u = c->count * (1 - u * u) * (1 - v * v);
+#pragma GCC unroll 5
     for (int a = 0; a <= MOST_POWER; a++) {
         double term = of_u;
+#pragma GCC unroll 5
         for (int b = 0; a + b <= MOST_POWER; b++) {
             sums->plain[a][b] += term;
             if (a + b <= MOST_DEGREE)

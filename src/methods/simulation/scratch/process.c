@@ -1,237 +1,157 @@
 /* Figure 5 of Weihs and others (2014), driven by events instead of samples.
  *
- * The workpiece is sheared by the helix's pitch, so that the grain moves along x alone and sinks by
- * the feed from one lap to the next. A queue holds, for each simplex of the workpiece, a distance
- * along the track before which it cannot be struck. The grain only ever shrinks, so such a bound
- * stays true, and is tightened only when it comes first. */
-#include "methods/simulation/scratch/process.h"
-
+ * A queue holds, for each simplex of the workpiece, a distance along the track before which it
+ * cannot be struck. The grain only ever shrinks, so such a bound stays true, and is tightened only
+ * when it comes near. Threads tighten the bounds of a stretch of track; then one strikes, while the
+ * others measure the intersections of its last strikes. */
+#include "core/parallel.h"
+#include "methods/simulation/scratch/strikes.h"
 #include "numeric/heap.h"
 
 #include <string.h>
 
-/* The paper's t_d belongs to samples of this length. */
-static const double PAPER_SAMPLE_SECONDS = 1e-4;
+enum { LEAST_IN_STRETCH = 256, AIMS_PER_BLOCK = 32, ENGAGEMENTS_PER_BLOCK = 16 };
+enum { CUTTERS_AT_ONCE = 2048 }; /* of the strikes whose intersections wait */
 
-/* How far the grain enters a simplex before that breaks out, in grain sizes. */
-static const double STROKE = 0.5;
-
-/* Shapes merely touch if they overlap by less than this, in mm. */
-static const double TOUCHING_DEPTH = 1e-9;
-
-/* Distances are rounded down to this, so that rounding errors cannot reorder strikes. */
-static const double TICK = 0x1p-20;
+/* In grain sizes. A contact lies within about two of its first bound. */
+static const double STRETCH = 8;
 
 typedef struct process {
-    const mw_scratch_options *settings;
-    const mw_workpiece *workpiece;
-    mw_scratch_course *course;
-    bool measures_intersections;
-    double feed, track; /* in mm: of a lap, and in all */
-    int32_t n_laps;
-    int32_t *first_lap; /* in which each simplex of the workpiece may yet be struck */
+    mw_drilling drilling;
     mw_heap queue;
-    size_t n_strikes, n_steps;
-    mw_grain_simplex **in_line; /* with the target, in its lap */
-    double *contacts;           /* how far each of those travels until it meets the target */
-    size_t n_in_line;
-    mw_descent (*overlapping_descent)(const mw_shadow *, const mw_shadow *);
-    double (*distance_to_contact)(const mw_tetrahedron *, const mw_tetrahedron *);
+    double until;
+    mw_aim aim;
+    mw_engagements growing, waiting;
 } process;
 
-/* A simplex of the workpiece, moved along x to start at 0. */
-typedef struct target {
-    int32_t index, lap;
-    double start;
-    mw_tetrahedron shape;
-} target;
-
-static double whole_ticks(double distance)
-{
-    return floor(distance / TICK) * TICK;
-}
-
-static mw_tetrahedron sheared_simplex(const process *state, int32_t index)
-{
-    const mw_workpiece *workpiece = state->workpiece;
-    const double pitch = state->feed / workpiece->size.x;
-    mw_tetrahedron shape = mw_shape_of(workpiece->points, workpiece->simplices[index]);
-    for (int c = 0; c < 4; c++)
-        shape.corner[c].z += pitch * shape.corner[c].x;
-    return shape;
-}
-
-/* Finds the first lap in which the grain, as it now is, would meet the simplex, and the grain's
- * simplices that would. False if there is none. */
-static bool take_aim(process *state, int32_t index, target *aim)
-{
-    const mw_grain *grain = &state->course->worn;
-    const mw_tetrahedron shape = sheared_simplex(state, index);
-    const mw_box box = mw_tetrahedron_box(&shape);
-    mw_shadow shadow;
-    mw_cast_shadow(&shape, &shadow);
-    const double laps_per_mm = 1 / state->feed;
-    double lap = state->n_laps - 1;
-    state->n_in_line = 0;
-    for (mw_grain_simplex *cutter = grain->simplices; cutter < grain->simplices + grain->count;
-         cutter++) {
-        const double top = box.high.z + lap * state->feed;
-        if (cutter->first_low >= top)
-            break;
-        if ((cutter->volume == 0) | (cutter->box.low.z >= top) | (cutter->box.low.y >= box.high.y) |
-            (cutter->box.high.y <= box.low.y))
-            continue;
-        const mw_descent descent = state->overlapping_descent(&cutter->shadow, &shadow);
-        const double entry = (descent.enter + TOUCHING_DEPTH) * laps_per_mm;
-        if (entry >= lap)
-            continue;
-        const double own_lap =
-            entry < state->first_lap[index] ? state->first_lap[index] : (int32_t)entry + 1;
-        if (own_lap > lap || own_lap * state->feed >= descent.leave - TOUCHING_DEPTH)
-            continue;
-        if (own_lap < lap)
-            state->n_in_line = 0;
-        lap = own_lap;
-        state->in_line[state->n_in_line++] = cutter;
-    }
-    *aim = (target){index, (int32_t)lap, lap * state->workpiece->size.x + box.low.x,
-                    mw_shift_tetrahedron(shape, (mw_xyz){-box.low.x, 0, lap * state->feed})};
-    return state->n_in_line > 0;
-}
-
-static double find_contact(const process *state, const target *aim)
-{
-    double contact = INFINITY;
-    for (size_t l = 0; l < state->n_in_line; l++) {
-        state->contacts[l] = state->distance_to_contact(&state->in_line[l]->shape, &aim->shape);
-        contact = MW_MIN(contact, state->contacts[l]);
-    }
-    return contact;
-}
-
-/* The tangent of the angle from the vertical, in the plane of the cut, of the line from a simplex's
- * centre to its leading corner. `heading` is 1 for the grain and -1 for the workpiece. */
-static double contact_slope(const mw_tetrahedron *shape, double heading)
-{
-    mw_xyz leading = shape->corner[0];
-    for (int c = 1; c < 4; c++)
-        leading = heading * shape->corner[c].x > heading * leading.x ? shape->corner[c] : leading;
-    const mw_xyz arm = mw_xyz_minus(leading, mw_tetrahedron_centre(shape));
-    return fabs(arm.x) / MW_MAX(fabs(arm.z), TOUCHING_DEPTH);
-}
-
-/* Keeps those in line that cut into the target within the stroke. Their intersection volumes are a
- * column of the paper's W_s, whose sum it gives if that is wanted. */
-static double engage(process *state, const mw_tetrahedron *shape, double contact)
-{
-    const double stroke = STROKE * state->settings->grain_size;
-    double sum = 0;
-    size_t n_engaged = 0;
-    for (size_t l = 0; l < state->n_in_line; l++)
-        if (state->contacts[l] < contact + stroke)
-            state->in_line[n_engaged++] = state->in_line[l];
-    state->n_in_line = n_engaged;
-    for (size_t l = 0; state->measures_intersections && l < n_engaged; l++)
-        sum += mw_swept_intersection(&state->in_line[l]->shape, stroke, shape);
-    return sum;
-}
-
-static void wear_or_break(process *state, bool breaks_out, double loss)
-{
-    mw_scratch_outcome *outcome = &state->course->outcome;
-    for (size_t l = 0; l < state->n_in_line; l++) {
-        mw_grain_simplex *cutter = state->in_line[l];
-        const double volume = cutter->volume;
-        if (breaks_out) {
-            cutter->volume = 0;
-            outcome->broken_volume += volume;
-            outcome->n_broken++;
-        } else if (loss > 0) {
-            mw_wear_simplex(cutter, loss);
-            outcome->worn_volume += volume - cutter->volume;
-        }
-    }
-}
-
-static void strike(process *state, const target *aim, double contact, double distance)
-{
-    const mw_scratch_options *settings = state->settings;
-    const mw_tetrahedron shape = mw_shift_tetrahedron(aim->shape, (mw_xyz){-contact, 0, 0});
-    const double volume = mw_tetrahedron_volume(&shape), shared = engage(state, &shape, contact);
-    const mw_grain_simplex *largest = state->in_line[0];
-    double mass = 0;
-    for (size_t l = 0; l < state->n_in_line; l++) {
-        mass += settings->grain_density * state->in_line[l]->volume;
-        largest = state->in_line[l]->volume > largest->volume ? state->in_line[l] : largest;
-    }
-    const bool is_aggregate = state->workpiece->is_aggregate[aim->index];
-    const double density = is_aggregate ? settings->aggregate_density : settings->density;
-    const double hardness = is_aggregate ? settings->aggregate_hardness : 1;
-    const double force = hardness * settings->speed.value * mass / settings->impact_time;
-    const double tangent = fmax(contact_slope(&largest->shape, 1), contact_slope(&shape, -1));
-    const double radial = PAPER_SAMPLE_SECONDS * force / sqrt(1 + tangent * tangent);
-
-    wear_or_break(state, volume * density > settings->break_out * mass,
-                  hardness * settings->wear_rate * MW_MM_PER_MICRON);
-    state->course->is_removed[aim->index] = true;
-    state->course->strikes[state->n_strikes++] =
-        (mw_strike){distance / state->track * mw_scratch_seconds(settings),
-                    {radial * tangent, radial},
-                    volume,
-                    shared,
-                    mw_grain_tip(&state->course->worn) / MW_MM_PER_MICRON};
-}
-
 /* Strikes the simplex if its turn has come, and otherwise queues it with a tighter bound. */
-static void examine(process *state, mw_keyed bound, double until)
+static void examine(process *state, mw_keyed bound)
 {
-    target aim;
-    if (!take_aim(state, bound.index, &aim))
+    mw_aim *aim = &state->aim;
+    if (!mw_take_aim(&state->drilling, (int32_t)bound.index, aim))
         return;
-    state->first_lap[aim.index] = aim.lap;
-    mw_keyed tighter = {whole_ticks(aim.start), aim.index};
+    mw_keyed tighter = {mw_whole_ticks(aim->start), bound.index};
     if (tighter.key <= bound.key) {
-        const double contact = find_contact(state, &aim);
-        tighter.key = fmax(bound.key, whole_ticks(aim.start + contact));
-        if (tighter.key < until && mw_would_lead(&state->queue, tighter)) {
-            strike(state, &aim, contact, tighter.key);
+        const double contact = mw_find_contact(&state->drilling, aim);
+        tighter.key = fmax(bound.key, mw_whole_ticks(aim->start + contact));
+        if (tighter.key < state->until && mw_would_lead(&state->queue, tighter)) {
+            mw_strike_at(&state->drilling, aim, contact, tighter.key, &state->growing);
             return;
         }
     }
     mw_push(&state->queue, tighter);
 }
 
+static bool is_due(const process *state)
+{
+    return state->queue.count > 0 && state->queue.items[0].key < state->until;
+}
+
+/* The first block strikes, and the others measure. */
+static mw_status strike_or_measure(mw_run *run, void *argument, size_t begin, size_t end)
+{
+    process *state = argument;
+    for (size_t i = begin; begin > 0 && i < end; i++)
+        mw_measure_engagement(&state->drilling, &state->waiting, i - ENGAGEMENTS_PER_BLOCK);
+    for (size_t n_steps = 1;
+         begin == 0 && is_due(state) && state->growing.n_cutters < CUTTERS_AT_ONCE; n_steps++) {
+        if (n_steps % 256 == 0)
+            MW_TRY(mw_poll(run));
+        examine(state, mw_pop(&state->queue));
+    }
+    return MW_OK;
+}
+
+/* With nothing due, it only measures what is left. */
 static mw_status advance(mw_run *run, process *state, double until)
 {
-    while (state->queue.count > 0 && state->queue.items[0].key < until) {
-        if (state->n_steps++ % 256 == 0) {
-            MW_TRY(mw_poll(run));
-            mw_report_progress(run, state->queue.items[0].key / state->track);
-        }
-        examine(state, mw_pop(&state->queue), until);
+    state->until = until;
+    do {
+        const mw_engagements spent = state->waiting;
+        state->waiting = state->growing;
+        state->growing = (mw_engagements){0, 0, spent.listed, spent.cutters};
+        MW_TRY(mw_parallel_for(run, ENGAGEMENTS_PER_BLOCK + state->waiting.count,
+                               ENGAGEMENTS_PER_BLOCK, strike_or_measure, state));
+    } while (is_due(state));
+    mw_report_progress(run, until / state->drilling.track);
+    return MW_OK;
+}
+
+typedef struct tightening {
+    const mw_drilling *drilling;
+    mw_keyed *bounds; /* infinite for a simplex that is out of reach */
+    double until;     /* contacts are sought before this */
+} tightening;
+
+static mw_status tighten(mw_run *run, void *argument, size_t begin, size_t end)
+{
+    const tightening *job = argument;
+    mw_aim aim;
+    MW_TRY(mw_new_aim(run, job->drilling, &aim));
+    for (mw_keyed *bound = job->bounds + begin; bound < job->bounds + end; bound++) {
+        double reached = INFINITY;
+        if (mw_take_aim(job->drilling, (int32_t)bound->index, &aim))
+            reached =
+                aim.start + (aim.start < job->until ? mw_find_contact(job->drilling, &aim) : 0);
+        bound->key = fmax(bound->key, mw_whole_ticks(reached));
     }
     return MW_OK;
 }
 
 /* The first bounds wait in order outside the queue, which so stays short. */
+typedef struct line {
+    mw_keyed *next, *end;
+} line;
+
+static mw_status line_up(mw_run *run, const process *state, line *first)
+{
+    const size_t count = state->drilling.workpiece->count;
+    mw_keyed *bounds;
+    MW_NEW_UNSET(run, bounds, count);
+    for (size_t j = 0; j < count; j++)
+        bounds[j] = (mw_keyed){-INFINITY, j};
+    MW_TRY(mw_parallel_for(run, count, 8 * (size_t)AIMS_PER_BLOCK, tighten,
+                           &(tightening){&state->drilling, bounds, -INFINITY}));
+    *first = (line){bounds, bounds};
+    for (size_t j = 0; j < count; j++)
+        if (bounds[j].key < state->drilling.track)
+            *first->end++ = bounds[j];
+    return mw_sort_keyed_in_parallel(run, bounds, (size_t)(first->end - bounds),
+                                     state->queue.items);
+}
+
+/* Takes all the bounds before `job->until`, which it sets, and gives their number. */
+static size_t take_stretch(process *state, line *first, tightening *job)
+{
+    size_t count = 0;
+    while (first->next < first->end || state->queue.count > 0) {
+        const bool is_first =
+            first->next < first->end && mw_would_lead(&state->queue, *first->next);
+        const double key = is_first ? first->next->key : state->queue.items[0].key;
+        if (key >= state->drilling.track || (count >= LEAST_IN_STRETCH && key >= job->until))
+            break;
+        if (count == 0)
+            job->until = key + STRETCH * state->drilling.settings->grain_size;
+        job->until = fmin(fmax(job->until, key + MW_TRACK_TICK), state->drilling.track);
+        job->bounds[count++] = is_first ? *first->next++ : mw_pop(&state->queue);
+    }
+    return count;
+}
+
 static mw_status follow_events(mw_run *run, process *state)
 {
-    mw_keyed *waiting;
-    size_t count = 0;
-    MW_NEW_UNSET(run, waiting, state->workpiece->count);
-    for (int32_t j = 0; j < (int32_t)state->workpiece->count; j++) {
-        target aim;
-        if (j % 256 == 0)
-            MW_TRY(mw_poll(run));
-        if (take_aim(state, j, &aim))
-            waiting[count++] = (mw_keyed){whole_ticks(aim.start), j};
+    line first;
+    tightening job = {&state->drilling};
+    MW_TRY(line_up(run, state, &first));
+    MW_NEW_UNSET(run, job.bounds, first.end - first.next);
+    for (size_t count; (count = take_stretch(state, &first, &job)) > 0;) {
+        MW_TRY(mw_parallel_for(run, count, AIMS_PER_BLOCK, tighten, &job));
+        for (size_t i = 0; i < count; i++)
+            if (job.bounds[i].key < state->drilling.track)
+                mw_push(&state->queue, job.bounds[i]);
+        MW_TRY(advance(run, state, job.until));
     }
-    mw_sort_keyed(waiting, count, state->queue.items);
-    for (size_t k = 0; k < count && waiting[k].key < state->track; k++) {
-        MW_TRY(advance(run, state, waiting[k].key));
-        mw_push(&state->queue, waiting[k]);
-    }
-    return advance(run, state, state->track);
+    return MW_OK;
 }
 
 static bool meets_any(const mw_box *box, const mw_box *others, size_t count)
@@ -245,16 +165,17 @@ static bool meets_any(const mw_box *box, const mw_box *others, size_t count)
 }
 
 /* The boxes that the grain's simplices sweep through from one distance to another, in one lap. */
-static size_t sweep_boxes(const process *state, int32_t lap, double from, double to, mw_box *swept)
+static size_t sweep_boxes(const mw_drilling *drilling, int32_t lap, double from, double to,
+                          mw_box *swept)
 {
-    const mw_grain *grain = &state->course->worn;
-    const double length = state->workpiece->size.x, descent = lap * state->feed;
+    const mw_grain *grain = &drilling->course->worn;
+    const double length = drilling->workpiece->size.x, descent = lap * drilling->feed;
     size_t count = 0;
     for (size_t l = 0; l < grain->count; l++) {
         const mw_box box = grain->simplices[l].box;
-        swept[count] =
-            (mw_box){mw_xyz_minus(box.low, (mw_xyz){lap * length - from + TICK, 0, descent}),
-                     mw_xyz_minus(box.high, (mw_xyz){lap * length - to - TICK, 0, descent})};
+        swept[count] = (mw_box){
+            mw_xyz_minus(box.low, (mw_xyz){lap * length - from + MW_TRACK_TICK, 0, descent}),
+            mw_xyz_minus(box.high, (mw_xyz){lap * length - to - MW_TRACK_TICK, 0, descent})};
         count += grain->simplices[l].volume > 0 && swept[count].low.x <= length;
     }
     return count;
@@ -263,32 +184,33 @@ static size_t sweep_boxes(const process *state, int32_t lap, double from, double
 /* The reference: in every sample, the boxes of all pairs say which simplices to examine. */
 static mw_status search_all_pairs(mw_run *run, process *state)
 {
-    const mw_scratch_options *settings = state->settings;
-    const int32_t count = (int32_t)state->workpiece->count;
-    const double length = state->workpiece->size.x;
-    const double step = state->track / (mw_scratch_seconds(settings) * settings->rate);
+    const mw_drilling *drilling = &state->drilling;
+    const mw_scratch_options *settings = drilling->settings;
+    const int32_t count = (int32_t)drilling->workpiece->count;
+    const double length = drilling->workpiece->size.x;
+    const double step = drilling->track / (mw_scratch_seconds(settings) * settings->rate);
     mw_box *boxes, *swept;
     size_t *queued_in;
     MW_NEW_UNSET(run, boxes, count);
-    MW_NEW_UNSET(run, swept, state->course->worn.count);
+    MW_NEW_UNSET(run, swept, drilling->course->worn.count);
     MW_NEW(run, queued_in, count);
     for (int32_t j = 0; j < count; j++) {
-        const mw_tetrahedron shape = sheared_simplex(state, j);
+        const mw_tetrahedron shape = mw_sheared_simplex(drilling, j);
         boxes[j] = mw_tetrahedron_box(&shape);
     }
     double from = 0;
-    for (size_t sample = 1; from < state->track; sample++) {
-        const double to = fmin((double)sample * step, state->track);
+    for (size_t sample = 1; from < drilling->track; sample++) {
+        const double to = fmin((double)sample * step, drilling->track);
         state->queue.count = 0;
-        for (int32_t lap = MW_MAX((int32_t)(from / length) - 1, 0); lap * length <= to + TICK;
-             lap++) {
+        for (int32_t lap = MW_MAX((int32_t)(from / length) - 1, 0);
+             lap * length <= to + MW_TRACK_TICK; lap++) {
             MW_TRY(mw_poll(run));
-            const size_t n_swept = sweep_boxes(state, lap, from, to, swept);
+            const size_t n_swept = sweep_boxes(drilling, lap, from, to, swept);
             for (int32_t j = 0; n_swept > 0 && j < count; j++)
-                if (!state->course->is_removed[j] && meets_any(&boxes[j], swept, n_swept) &&
+                if (!drilling->course->is_removed[j] && meets_any(&boxes[j], swept, n_swept) &&
                     queued_in[j] != sample) {
                     queued_in[j] = sample;
-                    mw_push(&state->queue, (mw_keyed){whole_ticks(from), j});
+                    mw_push(&state->queue, (mw_keyed){mw_whole_ticks(from), j});
                 }
         }
         MW_TRY(advance(run, state, to));
@@ -297,14 +219,15 @@ static mw_status search_all_pairs(mw_run *run, process *state)
     return MW_OK;
 }
 
-static void sum_up(const process *state)
+static void sum_up(const mw_drilling *drilling)
 {
-    mw_scratch_course *course = state->course;
+    mw_scratch_course *course = drilling->course;
     mw_scratch_outcome *outcome = &course->outcome;
-    const mw_workpiece *workpiece = state->workpiece;
-    for (const mw_strike *hit = course->strikes; hit < course->strikes + state->n_strikes; hit++) {
+    const mw_workpiece *workpiece = drilling->workpiece;
+    for (const mw_strike *hit = course->strikes; hit < course->strikes + (size_t)outcome->n_strikes;
+         hit++) {
         for (int f = 0; f < MW_N_FORCES; f++)
-            outcome->force[f] += hit->impulse[f] / mw_scratch_seconds(state->settings);
+            outcome->force[f] += hit->impulse[f] / mw_scratch_seconds(drilling->settings);
         outcome->removed_volume += hit->volume;
         outcome->wear = hit->wear;
     }
@@ -312,8 +235,14 @@ static void sum_up(const process *state)
         const mw_tetrahedron shape = mw_shape_of(workpiece->points, workpiece->simplices[j]);
         outcome->remaining_volume += course->is_removed[j] ? 0 : mw_tetrahedron_volume(&shape);
     }
-    outcome->n_strikes = (double)state->n_strikes;
-    outcome->is_grain_spent = outcome->wear >= state->settings->total_depth;
+    outcome->is_grain_spent = outcome->wear >= drilling->settings->total_depth;
+}
+
+static mw_status make_room(mw_run *run, const mw_grain *grain, mw_engagements *engagements)
+{
+    MW_NEW_UNSET(run, engagements->listed, CUTTERS_AT_ONCE);
+    MW_NEW_UNSET(run, engagements->cutters, CUTTERS_AT_ONCE + grain->count);
+    return MW_OK;
 }
 
 mw_status mw_run_scratch(mw_run *run, const mw_scratch_options *settings, const mw_grain *grain,
@@ -328,27 +257,26 @@ mw_status mw_run_scratch(mw_run *run, const mw_scratch_options *settings, const 
                                    .n_grain_simplices = (double)grain->count,
                                    .angles = grain->angles},
                                   .worn = *grain};
-    process state = {settings,
-                     workpiece,
-                     course,
-                     measures_intersections,
-                     settings->depth * MW_MM_PER_MICRON,
-                     n_revolutions * size.x,
-                     (int32_t)ceil(n_revolutions),
-                     .overlapping_descent = MW_DISPATCH(run, mw_overlapping_descent),
-                     .distance_to_contact = MW_DISPATCH(run, mw_distance_to_contact)};
+    process state = {{settings, workpiece, course, settings->depth * MW_MM_PER_MICRON,
+                      n_revolutions * size.x, (int32_t)ceil(n_revolutions),
+                      .overlapping_descent = MW_DISPATCH(run, mw_overlapping_descent),
+                      .distance_to_contact = MW_DISPATCH(run, mw_distance_to_contact)}};
     MW_NEW_UNSET(run, course->worn.simplices, grain->count);
     memcpy(course->worn.simplices, grain->simplices, grain->count * sizeof *grain->simplices);
     MW_NEW_UNSET(run, course->strikes, workpiece->count);
     MW_NEW(run, course->is_removed, workpiece->count);
     const size_t mark = mw_mark(run);
-    MW_NEW(run, state.first_lap, workpiece->count);
+    MW_NEW(run, state.drilling.first_lap, workpiece->count);
     MW_NEW_UNSET(run, state.queue.items, workpiece->count);
-    MW_NEW_UNSET(run, state.in_line, grain->count);
-    MW_NEW_UNSET(run, state.contacts, grain->count);
+    MW_TRY(mw_new_aim(run, &state.drilling, &state.aim));
+    if (measures_intersections) {
+        MW_TRY(make_room(run, grain, &state.growing));
+        MW_TRY(make_room(run, grain, &state.waiting));
+    }
     MW_TRY(settings->search == MW_SCRATCH_ALL_PAIRS ? search_all_pairs(run, &state)
                                                     : follow_events(run, &state));
-    sum_up(&state);
+    MW_TRY(advance(run, &state, state.drilling.track));
+    sum_up(&state.drilling);
     mw_rewind(run, mark);
     return MW_OK;
 }
