@@ -2,6 +2,7 @@
 
 #include "core/column_lists.h"
 #include "core/dictionary.h"
+#include "core/parallel.h"
 #include "core/result.h"
 #include "numeric/order.h"
 
@@ -209,9 +210,48 @@ static mw_status find_distinct_settings(mw_run *run, mw_experiment *experiment)
     return MW_OK;
 }
 
-static bool looks_measured(mw_factor values, size_t n_rows)
+typedef struct census {
+    const mw_data *data;
+    const mw_column *const *columns;
+    size_t *n_values;
+} census;
+
+static mw_status count_in_column(mw_run *run, void *argument, size_t j, size_t end)
 {
-    return values.levels.count > MW_MAX(7, n_rows / 2);
+    (void)end;
+    const census *job = argument;
+    const mw_column *column = job->columns[j];
+    const size_t n_rows = job->data->table.n_rows;
+    if (column->codes) {
+        mw_factor values;
+        MW_TRY(mw_column_as_factor(run, job->data, column, &values));
+        job->n_values[j] = values.levels.count;
+        return MW_OK;
+    }
+    mw_keyed *sorted;
+    size_t count = 0;
+    MW_NEW_UNSET(run, sorted, 2 * n_rows);
+    for (size_t i = 0; i < n_rows; i++) {
+        sorted[count] = (mw_keyed){mw_number_at(column, i)};
+        count += !isnan(sorted[count].key);
+    }
+    mw_sort_keyed(sorted, count, sorted + n_rows);
+    for (size_t i = 0; i < count; i++)
+        job->n_values[j] += i == 0 || sorted[i].key != sorted[i - 1].key;
+    return MW_OK;
+}
+
+static mw_status count_values(mw_run *run, const mw_data *data, mw_column_list columns,
+                              size_t **n_values)
+{
+    MW_NEW(run, *n_values, columns.count);
+    return mw_parallel_for(run, columns.count, 1, count_in_column,
+                           &(census){data, columns.column, *n_values});
+}
+
+static bool looks_measured(size_t n_values, size_t n_rows)
+{
+    return n_values > MW_MAX(7, n_rows / 2);
 }
 
 /* Reads the frame without recording its roles in the result. */
@@ -241,11 +281,10 @@ static mw_status look_for_later_responses(mw_run *run, const mw_data *data, mw_f
         first = MW_MIN(first, responses.column[r]);
     if (first == variables.column[variables.count - 1])
         return MW_OK;
-    size_t n_before = 0;
+    size_t n_before = 0, *n_values;
+    MW_TRY(count_values(run, frame.data, variables, &n_values));
     for (size_t j = 0; j < variables.count; j++) {
-        mw_factor values;
-        MW_TRY(mw_column_as_factor(run, frame.data, variables.column[j], &values));
-        if (looks_measured(values, frame.n_rows) != (variables.column[j] > first))
+        if (looks_measured(n_values[j], frame.n_rows) != (variables.column[j] > first))
             return MW_OK;
         n_before += variables.column[j] < first;
     }
@@ -259,12 +298,13 @@ static mw_status refuse_measured_factor(mw_run *run, const mw_experiment *experi
 {
     const size_t n_rows = experiment->frame.n_rows;
     const mw_column *measured = NULL, *set = NULL;
+    size_t *n_values;
+    MW_TRY(count_values(run, experiment->frame.data,
+                        (mw_column_list){experiment->n_factors, from->column}, &n_values));
     for (size_t j = 0; j < experiment->n_factors; j++) {
-        mw_factor values;
-        MW_TRY(mw_column_as_factor(run, experiment->frame.data, from->column[j], &values));
-        if (looks_measured(values, n_rows))
+        if (looks_measured(n_values[j], n_rows))
             measured = from->column[j];
-        else if (values.levels.count > 1 && !mw_has_levels(experiment->levels[j]))
+        else if (n_values[j] > 1 && !mw_has_levels(experiment->levels[j]))
             set = from->column[j];
     }
     if (measured && set)

@@ -45,6 +45,26 @@ static mw_status estimate(mw_run *run, mw_surface *surface)
     return MW_OK;
 }
 
+mw_status mw_estimate_surface(mw_run *run, const mw_experiment *experiment,
+                              const mw_response_surface_options *options,
+                              const mw_response *response, mw_surface *surface)
+{
+    *surface = (mw_surface){.response = response, .cv_r2 = NAN, .cv_rmse = NAN};
+    MW_TRY(mw_summarise_runs(run, experiment, response, &surface->summary));
+    MW_TRY(mw_select_terms(run, experiment, &surface->summary, options, &surface->selection));
+    return estimate(run, surface);
+}
+
+double mw_fit_run(const mw_experiment *experiment, const mw_surface *surface, size_t i,
+                  double *terms)
+{
+    const size_t n_terms = experiment->term_names.count;
+    const int32_t *group = experiment->groups.codes;
+    mw_evaluate_terms(experiment->terms, n_terms, mw_row(experiment->points, i), terms);
+    return mw_dot(terms, surface->coefficients, n_terms) +
+           (group ? surface->group_effects[group[i]] : 0);
+}
+
 /* A run's leave-one-out residual is its residual over P_ii, where P = V^-1 - V^-1 X (X'V^-1 X)^-1
  * X'V^-1, which is 1 - leverage without groups. Theta is held at its estimate. */
 static mw_status assess_runs(mw_run *run, void *argument, size_t begin, size_t end, double *sums)
@@ -59,13 +79,11 @@ static mw_status assess_runs(mw_run *run, void *argument, size_t begin, size_t e
     MW_TRY(mw_scratch_matrix(run, end - begin, surface->root.n_columns, &whitened));
     for (size_t i = begin; i < end; i++) {
         double *row = mw_row(terms, i - begin);
-        mw_evaluate_terms(experiment->terms, n_terms, mw_row(experiment->points, i), row);
-        surface->fitted[i] = mw_dot(row, surface->coefficients, n_terms);
+        surface->fitted[i] = mw_fit_run(experiment, surface, i, row);
         own_weight[i - begin] = 1;
         if (!experiment->groups.codes)
             continue;
         const size_t g = (size_t)experiment->groups.codes[i];
-        surface->fitted[i] += surface->group_effects[g];
         own_weight[i - begin] -= shrinkage(surface, g) / (double)surface->summary.runs_in_group[g];
         mw_add_multiple(-shrinkage(surface, g), mw_row(surface->summary.group_means, g), row,
                         n_terms);
@@ -117,10 +135,7 @@ mw_status mw_fit_surface(mw_run *run, const mw_experiment *experiment,
 {
     const size_t n_runs = experiment->labels.count;
     double sums[N_SUMS];
-    *surface = (mw_surface){.response = response, .cv_r2 = NAN, .cv_rmse = NAN};
-    MW_TRY(mw_summarise_runs(run, experiment, response, &surface->summary));
-    MW_TRY(mw_select_terms(run, experiment, &surface->summary, options, &surface->selection));
-    MW_TRY(estimate(run, surface));
+    MW_TRY(mw_estimate_surface(run, experiment, options, response, surface));
     MW_NEW_UNSET(run, surface->fitted, n_runs);
     MW_NEW_UNSET(run, surface->left_out, n_runs);
     MW_TRY(mw_parallel_sum(run, n_runs, RUNS_PER_BLOCK, assess_runs,

@@ -20,6 +20,16 @@ typedef struct mw_surface {
     double lack_of_fit_p;  /* NaN without them, or with groups or covariates */
 } mw_surface;
 
+/* Chooses the terms, and sets the members up to `group_effects`. */
+mw_status mw_estimate_surface(mw_run *run, const mw_experiment *experiment,
+                              const mw_response_surface_options *options,
+                              const mw_response *response, mw_surface *surface);
+
+/* Run i's fitted value. It leaves the run's terms in `terms`. */
+double mw_fit_run(const mw_experiment *experiment, const mw_surface *surface, size_t i,
+                  double *terms);
+
+/* Estimates, and sets the rest. */
 mw_status mw_fit_surface(mw_run *run, const mw_experiment *experiment,
                          const mw_response_surface_options *options, const mw_response *response,
                          mw_surface *surface);

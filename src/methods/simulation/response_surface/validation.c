@@ -18,13 +18,15 @@ static mw_status predict_fold(mw_run *run, const void *problem, const mw_holdout
     const mw_experiment *experiment = &job->solution->experiment;
     mw_response hidden = *job->response;
     mw_surface surface;
+    double *terms;
+    MW_NEW_UNSET(run, terms, experiment->term_names.count);
     MW_NEW_UNSET(run, hidden.values, experiment->labels.count);
     for (size_t i = 0; i < experiment->labels.count; i++)
         hidden.values[i] = job->response->values[i];
     for (size_t i = 0; i < split->n_test; i++)
         hidden.values[split->test[i]] = NAN;
     const mw_status status =
-        mw_fit_surface(run, experiment, job->solution->options, &hidden, &surface);
+        mw_estimate_surface(run, experiment, job->solution->options, &hidden, &surface);
     if (status == MW_BAD_DATA)
         return mw_fail(run, status,
                        "%s: without the %zu run%s of one fold, the rest cannot estimate the model "
@@ -32,7 +34,7 @@ static mw_status predict_fold(mw_run *run, const void *problem, const mw_holdout
                        mw_source_name(experiment->frame.data), split->n_test,
                        mw_plural(split->n_test), hidden.name);
     for (size_t i = 0; status == MW_OK && i < split->n_test; i++)
-        outputs[i] = surface.fitted[split->test[i]];
+        outputs[i] = mw_fit_run(experiment, &surface, (size_t)split->test[i], terms);
     return status;
 }
 
