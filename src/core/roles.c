@@ -53,8 +53,19 @@ bool mw_is_row_counter(const mw_run *run, const mw_data *data, const mw_column *
     return is_unnamed(column) && (counts_from(data, column, 0) || counts_from(data, column, 1));
 }
 
+static bool is_rising(const mw_column *column, size_t n_rows)
+{
+    for (size_t i = 1; column->numbers && i < n_rows; i++)
+        if (!(mw_number_at(column, i) > mw_number_at(column, i - 1)))
+            return false;
+    return column->numbers != NULL && n_rows > 1;
+}
+
 mw_status mw_is_distinct(mw_run *run, const mw_data *data, const mw_column *column, bool *distinct)
 {
+    *distinct = is_rising(column, data->table.n_rows);
+    if (*distinct)
+        return MW_OK;
     const size_t mark = mw_mark(run);
     mw_factor factor;
     MW_TRY(mw_column_as_factor(run, data, column, &factor));

@@ -9,13 +9,17 @@
 mw_status mw_format_list(mw_run *run, mw_arena *arena, const char **text, const char *format,
                          va_list arguments)
 {
+    char first_try[256];
     va_list again;
     va_copy(again, arguments);
-    const size_t size = (size_t)vsnprintf(NULL, 0, format, again) + 1;
+    const size_t size = (size_t)vsnprintf(first_try, sizeof first_try, format, again) + 1;
     va_end(again);
     char *formatted;
     MW_ASSIGN_OR_RETURN(formatted, mw_allocate(run, arena, size, 1, false));
-    vsnprintf(formatted, size, format, arguments);
+    if (size <= sizeof first_try)
+        memcpy(formatted, first_try, size);
+    else
+        vsnprintf(formatted, size, format, arguments);
     *text = formatted;
     return MW_OK;
 }

@@ -4,6 +4,7 @@
 #include "core/hash.h"
 #include "core/memory.h"
 #include "core/result.h"
+#include "core/roles.h"
 #include "core/text.h"
 
 #include <math.h>
@@ -194,18 +195,13 @@ mw_status mw_check_repeats(mw_run *run, int n_repeats, bool has_folds)
     return MW_OK;
 }
 
-static bool is_rising(const mw_column *column, size_t n_rows)
-{
-    for (size_t i = 1; column->numbers && i < n_rows; i++)
-        if (!(mw_number_at(column, i) > mw_number_at(column, i - 1)))
-            return false;
-    return column->numbers != NULL;
-}
-
 mw_status mw_warn_of_repeated_ids(mw_run *run, const mw_data *data, const mw_column *id,
                                   const mw_classes *classes, const char *remedy)
 {
-    if (!id || is_rising(id, classes->n_rows))
+    bool is_distinct = true;
+    if (id)
+        MW_TRY(mw_is_distinct(run, data, id, &is_distinct));
+    if (is_distinct)
         return MW_OK;
     mw_factor ids;
     int32_t *class_of_id; /* from 1 */
