@@ -60,11 +60,13 @@ static mw_status count_verdicts(mw_run *run, const mw_classes *classes, const mw
     *counts = (tally){.n_classes = n};
     MW_NEW(run, counts->confusion, n * n);
     MW_NEW(run, counts->measures, n);
-    for (size_t i = 0; i < verdicts->n_repeats * verdicts->n_rows; i++) {
-        const int32_t actual = classes->of_row[i % verdicts->n_rows];
-        if (actual != MW_MISSING_CODE && verdicts->predicted[i] != MW_MISSING_CODE)
-            counts->confusion[(size_t)actual * n + (size_t)verdicts->predicted[i]]++;
-    }
+    for (size_t repeat = 0; repeat < verdicts->n_repeats; repeat++)
+        for (size_t row = 0; row < verdicts->n_rows; row++) {
+            const int32_t actual = classes->of_row[row];
+            const int32_t predicted = verdicts->predicted[repeat * verdicts->n_rows + row];
+            if (actual != MW_MISSING_CODE && predicted != MW_MISSING_CODE)
+                counts->confusion[(size_t)actual * n + (size_t)predicted]++;
+        }
     for (size_t cell = 0; cell < n * n; cell++)
         counts->confusion[cell] /= (double)verdicts->n_repeats;
     for (size_t k = 0; k < n; k++)

@@ -4,60 +4,32 @@
 #include "core/result.h"
 #include "numeric/scoring.h"
 
-#include <math.h>
-
-enum { MOST_POINTS = 400 };
-
-typedef struct curve {
-    size_t count;
-    double x[MOST_POINTS + 2], y[MOST_POINTS + 2];
-} curve;
-
 typedef struct tracing {
     const mw_classes *classes;
     const mw_verdicts *verdicts;
     size_t first_class; /* of two classes, one curve says it all */
-    curve *curves;
+    mw_roc *curves;
     double *areas;
 } tracing;
-
-/* Keeps the ends, and between them a point for each step of 2 / MOST_POINTS along the curve. */
-static void thin(const mw_roc *roc, curve *kept)
-{
-    double last_stretch = -1;
-    for (size_t i = 0; i < roc->count; i++) {
-        const double x = roc->false_positive_rates[i], y = roc->true_positive_rates[i];
-        const double stretch = floor((x + y) * MOST_POINTS / 2);
-        if (roc->count <= MOST_POINTS || stretch > last_stretch) {
-            kept->x[kept->count] = x;
-            kept->y[kept->count++] = y;
-            last_stretch = stretch;
-        }
-    }
-}
 
 static mw_status trace_class(mw_run *run, void *argument, size_t begin, size_t end)
 {
     (void)end;
     const tracing *job = argument;
     const mw_verdicts *verdicts = job->verdicts;
-    const size_t k = job->first_class + begin, n_verdicts = verdicts->n_repeats * verdicts->n_rows;
-    double *predicted, *actual;
+    const size_t k = job->first_class + begin;
+    mw_keyed *cases;
     size_t count = 0;
-    MW_NEW_UNSET(run, predicted, n_verdicts);
-    MW_NEW_UNSET(run, actual, n_verdicts);
-    for (size_t i = 0; i < n_verdicts; i++) {
-        const int32_t own = job->classes->of_row[i % verdicts->n_rows];
-        if (own == MW_MISSING_CODE || verdicts->predicted[i] == MW_MISSING_CODE)
-            continue;
-        predicted[count] = verdicts->probabilities[i * verdicts->n_classes + k];
-        actual[count++] = (size_t)own == k;
-    }
-    mw_roc roc;
-    MW_TRY(mw_trace_roc(run, (mw_predicted){count, predicted, actual}, &roc));
-    job->areas[k] = roc.area;
-    if (!isnan(roc.area))
-        thin(&roc, &job->curves[k]);
+    MW_NEW_UNSET(run, cases, 2 * verdicts->n_repeats * verdicts->n_rows);
+    for (size_t repeat = 0, i = 0; repeat < verdicts->n_repeats; repeat++)
+        for (size_t row = 0; row < verdicts->n_rows; row++, i++) {
+            const int32_t own = job->classes->of_row[row];
+            if (own != MW_MISSING_CODE && verdicts->predicted[i] != MW_MISSING_CODE)
+                cases[count++] = (mw_keyed){verdicts->probabilities[i * verdicts->n_classes + k],
+                                            (size_t)own == k};
+        }
+    MW_TRY(mw_trace_roc(run, cases, count, &job->curves[k]));
+    job->areas[k] = job->curves[k].area;
     return MW_OK;
 }
 
@@ -72,8 +44,8 @@ static mw_status add_table(mw_run *run, const tracing *job, size_t n_points)
     for (size_t k = 0, row = 0; k < labels.count; k++)
         for (size_t i = 0; i < job->curves[k].count; i++, row++) {
             codes[row] = (int32_t)k;
-            x[row] = job->curves[k].x[i];
-            y[row] = job->curves[k].y[i];
+            x[row] = job->curves[k].points[i].false_positive_rate;
+            y[row] = job->curves[k].points[i].true_positive_rate;
         }
     MW_TRY(mw_begin_table(run, "roc", n_points));
     MW_TRY(mw_add_text_column(run, "class", codes, labels));
@@ -105,7 +77,8 @@ mw_status mw_add_roc(mw_run *run, const mw_classes *classes, const mw_verdicts *
 {
     const size_t n_classes = classes->labels.count;
     tracing job = {classes, verdicts, .first_class = n_classes == 2};
-    MW_NEW(run, job.curves, n_classes);
+    MW_NEW_UNSET(run, job.curves, n_classes);
+    job.curves[0].count = 0;
     MW_NEW(run, job.areas, n_classes);
     MW_TRY(mw_parallel_for(run, n_classes - job.first_class, 1, trace_class, &job));
     job.areas[0] = job.areas[job.first_class];
