@@ -47,7 +47,8 @@ def optimum(bench: Bench) -> None:
         options = ["target=score", "task=regression", *([f"cost={costs}"] if costs else [])]
         refitted = bench.refit("choquet", words[0], *options)
         bench.compare("  repeated in one process", refitted, repeated, speedup=2)
-        bench.note("  new, with classes and ROC too", bench.manyway("choquet", *words, repeats=5))
+        as_classes = bench.manyway("choquet", *words, repeats=5)
+        bench.compare("  new, with classes and ROC too", as_classes, peer, speedup=2)
 
 
 @race(QUADPROG)

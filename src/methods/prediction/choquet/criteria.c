@@ -6,6 +6,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { ROWS_PER_BLOCK = 4096 };
+
 static bool is_finite_number(const char *text, double *number)
 {
     return mw_parse_number(text, number) && isfinite(*number);
@@ -87,13 +89,66 @@ static mw_status check_common_scale(mw_run *run, const mw_frame *frame, const mw
     return MW_OK;
 }
 
+typedef struct extremes {
+    double low[MW_CHOQUET_MAX_CRITERIA], high[MW_CHOQUET_MAX_CRITERIA];
+} extremes;
+
+typedef struct ranging {
+    mw_matrix values;
+    mw_row_choice rows;
+    extremes *of_block;
+} ranging;
+
+static void widen(extremes *range, const double *low, const double *high, size_t count)
+{
+    for (size_t j = 0; j < count; j++) {
+        range->low[j] = MW_MIN(range->low[j], low[j]);
+        range->high[j] = MW_MAX(range->high[j], high[j]);
+    }
+}
+
+static extremes no_extremes(void)
+{
+    extremes none;
+    for (size_t j = 0; j < MW_CHOQUET_MAX_CRITERIA; j++) {
+        none.low[j] = INFINITY;
+        none.high[j] = -INFINITY;
+    }
+    return none;
+}
+
+static mw_status range_rows(mw_run *run, void *argument, size_t begin, size_t end)
+{
+    (void)run;
+    const ranging *job = argument;
+    extremes range = no_extremes();
+    for (size_t i = begin; i < end; i++) {
+        const double *row = mw_row(job->values, mw_chosen_row(job->rows, i));
+        widen(&range, row, row, job->values.n_columns);
+    }
+    job->of_block[begin / ROWS_PER_BLOCK] = range;
+    return MW_OK;
+}
+
+static mw_status find_extremes(mw_run *run, mw_matrix values, mw_row_choice rows, extremes *range)
+{
+    const size_t n_blocks = mw_count_blocks(rows.count, ROWS_PER_BLOCK);
+    ranging job = {values, rows};
+    MW_NEW_UNSET(run, job.of_block, n_blocks);
+    MW_TRY(mw_parallel_for(run, rows.count, ROWS_PER_BLOCK, range_rows, &job));
+    *range = no_extremes();
+    for (const extremes *own = job.of_block; own < job.of_block + n_blocks; own++)
+        widen(range, own->low, own->high, values.n_columns);
+    return MW_OK;
+}
+
 /* Whether all values lie from 0 to 1, and one reaches `reached`. */
-static bool holds_degrees(mw_matrix values, double reached)
+static bool holds_degrees(const extremes *range, size_t count, double reached)
 {
     bool is_within = true, is_reached = false;
-    for (size_t i = 0; is_within && i < values.n_rows * values.n_columns; i++) {
-        is_within = values.values[i] >= 0 && values.values[i] <= 1;
-        is_reached |= values.values[i] >= reached;
+    for (size_t j = 0; j < count; j++) {
+        is_within &= range->low[j] >= 0 && range->high[j] <= 1;
+        is_reached |= range->high[j] >= reached;
     }
     return is_within && is_reached;
 }
@@ -119,9 +174,11 @@ mw_status mw_read_criteria(mw_run *run, const mw_frame *frame, const mw_choquet_
         MW_TRY(mw_split(run, options->ideal, ',', &ideals));
     for (size_t c = 0; c < ideals.count; c++)
         MW_TRY(read_ideal(run, frame->data, ideals.text[c], criteria));
+    extremes range;
+    MW_TRY(find_extremes(run, criteria->values, (mw_row_choice){frame->n_rows}, &range));
     /* Small measurements are no degrees, unless given weights say so. */
     criteria->has_common_scale =
-        options->scale || holds_degrees(criteria->values, options->measure ? 0 : 0.5);
+        options->scale || holds_degrees(&range, frame->n_variables, options->measure ? 0 : 0.5);
     if (!options->scale)
         return MW_OK;
     MW_TRY(mw_parse_bounds(run, "scale", options->scale, &criteria->low, &criteria->high));
@@ -140,23 +197,17 @@ static mw_criterion_scale scale_between(const mw_criteria *criteria, size_t j, d
                                 : (mw_criterion_scale){high, high - low, MW_RAMP};
 }
 
-void mw_find_scales(const mw_criteria *criteria, mw_row_choice rows, mw_criterion_scale *scales)
+mw_status mw_find_scales(mw_run *run, const mw_criteria *criteria, mw_row_choice rows,
+                         mw_criterion_scale *scales)
 {
-    const size_t m = criteria->names.count;
-    double low[MW_CHOQUET_MAX_CRITERIA], high[MW_CHOQUET_MAX_CRITERIA];
-    for (size_t j = 0; j < m; j++) {
-        low[j] = criteria->has_common_scale ? criteria->low : INFINITY;
-        high[j] = criteria->has_common_scale ? criteria->high : -INFINITY;
-    }
-    for (size_t i = 0; !criteria->has_common_scale && i < rows.count; i++) {
-        const double *row = mw_row(criteria->values, mw_chosen_row(rows, i));
-        for (size_t j = 0; j < m; j++) {
-            low[j] = MW_MIN(low[j], row[j]);
-            high[j] = MW_MAX(high[j], row[j]);
-        }
-    }
-    for (size_t j = 0; j < m; j++)
-        scales[j] = scale_between(criteria, j, low[j], high[j]);
+    extremes range = {0};
+    if (!criteria->has_common_scale)
+        MW_TRY(find_extremes(run, criteria->values, rows, &range));
+    for (size_t j = 0; j < criteria->names.count; j++)
+        scales[j] = criteria->has_common_scale
+                        ? scale_between(criteria, j, criteria->low, criteria->high)
+                        : scale_between(criteria, j, range.low[j], range.high[j]);
+    return MW_OK;
 }
 
 /* A criterion that never varied is never met, which leaves the weight to the others. */
@@ -195,6 +246,6 @@ mw_status mw_find_degrees(mw_run *run, const mw_criterion_scale *scales, mw_matr
     double *room;
     MW_NEW_UNSET(run, room, mw_times(rows.count, values.n_columns));
     *degrees = mw_matrix_view(room, rows.count, values.n_columns);
-    return mw_parallel_for(run, rows.count, 4096, scale_rows,
+    return mw_parallel_for(run, rows.count, ROWS_PER_BLOCK, scale_rows,
                            &(scaling){scales, values, *degrees, rows});
 }

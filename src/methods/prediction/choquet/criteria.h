@@ -52,7 +52,8 @@ static inline size_t mw_chosen_row(mw_row_choice rows, size_t i)
 }
 
 /* Without a common scale, each criterion spans its own values in these rows. */
-void mw_find_scales(const mw_criteria *criteria, mw_row_choice rows, mw_criterion_scale *scales);
+mw_status mw_find_scales(mw_run *run, const mw_criteria *criteria, mw_row_choice rows,
+                         mw_criterion_scale *scales);
 
 /* A value beyond its scale counts as the nearer end. */
 mw_status mw_find_degrees(mw_run *run, const mw_criterion_scale *scales, mw_matrix values,

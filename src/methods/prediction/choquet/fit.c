@@ -1,5 +1,6 @@
 #include "core/result.h"
 #include "methods/prediction/choquet/actions.h"
+#include "methods/prediction/choquet/doubts.h"
 #include "methods/prediction/choquet/given.h"
 #include "methods/prediction/choquet/summary.h"
 #include "methods/prediction/choquet/validation.h"
@@ -120,60 +121,6 @@ static mw_status report_fit(mw_run *run, const mw_ordered_target *target, mw_uti
                           name_model(kind), 100 * fit, target->name, rmse);
 }
 
-/* A monotone model cannot use a criterion that points the wrong way, and its residuals show it. */
-static mw_status warn_of_direction(mw_run *run, const mw_utility_problem *problem,
-                                   const mw_utility *model, const double *scores, size_t j)
-{
-    const mw_ordered_target *target = &problem->target;
-    const mw_criterion_scale scale = model->scales[j];
-    const double n = (double)target->scored.count;
-    if (scale.shape != MW_RAMP)
-        return MW_OK;
-    if (scale.reach == 0)
-        return mw_warn(run,
-                       "%s never varies, so its weights say nothing. Leave it out with --drop.",
-                       problem->criteria.names.text[j]);
-    double x = 0, xx = 0, e = 0, ee = 0, xe = 0;
-    for (size_t i = 0; i < target->scored.count; i++) {
-        const size_t row = mw_chosen_row(target->scored, i);
-        const double offset = mw_row(problem->criteria.values, row)[j] - scale.best;
-        const double error = target->scores[row] - scores[row];
-        x += offset;
-        xx += offset * offset;
-        e += error;
-        ee += error * error;
-        xe += offset * error;
-    }
-    const double correlation = (xe - x * e / n) / sqrt(xx - x * x / n) / sqrt(ee - e * e / n);
-    const bool is_exact = sqrt(ee / n) < 1e-5 * model->slope;
-    if (is_exact || !(copysign(1, scale.reach) * correlation < -MW_MAX(3 / sqrt(n), 0.1)))
-        return MW_OK;
-    return mw_warn(run, "%s goes %s as %s rises, which monotone weights cannot follow. %s --cost.",
-                   target->name, scale.reach > 0 ? "down" : "up", problem->criteria.names.text[j],
-                   scale.reach > 0 ? "If less is better, name it in" : "Leave it out of");
-}
-
-static mw_status warn_of_doubts(mw_run *run, const mw_utility_problem *problem,
-                                mw_utility_kind kind, const mw_utility *model, const double *scores)
-{
-    const size_t m = problem->criteria.names.count, n_rows = problem->target.scored.count;
-    if (model->slope == 0)
-        MW_TRY(mw_warn(run, "The target does not rise with the criteria, so the weights say "
-                            "nothing. Check --cost and --ideal."));
-    if (kind.is_given)
-        return MW_OK;
-    const size_t n_free = mw_count_free_weights(m, kind.k);
-    MW_TRY(mw_add_count(run, "free_weights", n_free));
-    if (2 * n_free > n_rows && kind.k > 1 && kind.smoothing == 0)
-        MW_TRY(mw_warn(run,
-                       "%zu rows are few for %zu free weights, so the fit flatters the model. "
-                       "Check it with --cv, and try --k 1:3 or --smoothing 0.001.",
-                       n_rows, n_free));
-    for (size_t j = 0; kind.is_monotone && j < m; j++)
-        MW_TRY(warn_of_direction(run, problem, model, scores, j));
-    return MW_OK;
-}
-
 static mw_status report_rows(mw_run *run, const mw_frame *frame, const mw_ordered_target *target,
                              const mw_appraisal *appraisal)
 {
@@ -221,7 +168,7 @@ mw_status mw_choquet_fit(mw_run *run, const mw_data *data, const void *options)
     MW_TRY(describe_method(run, &problem.criteria, plan.kind));
     if (frame.target) {
         MW_TRY(report_fit(run, target, plan.kind, &model, appraisal.scores));
-        MW_TRY(warn_of_doubts(run, &problem, plan.kind, &model, appraisal.scores));
+        MW_TRY(mw_warn_of_doubtful_weights(run, &problem, plan.kind, &model, appraisal.scores));
     } else {
         MW_TRY(report_best_row(run, &frame, appraisal.utilities));
     }

@@ -10,6 +10,7 @@ enum { N_BANDS = 256, MOST_STEPS = 100, MOST_HALVINGS = 30 };
 static const double PRIOR_ROWS = 0.05;    /* in each class, so that none is impossible */
 static const double SLOPE_PENALTY = 1e-4; /* keeps it finite when the classes lie apart */
 static const double CONVERGED = 1e-6;     /* the gain in log likelihood that is still to be had */
+static const double MOST_CORRELATION = 0.95; /* that the first guess believes */
 
 typedef struct pool {
     double n_rows, utility;
@@ -67,6 +68,35 @@ static double log_likelihood(const likelihood *problem, const double *parameters
     return sum;
 }
 
+/* As if rank and utility were jointly normal, which halves the number of steps. */
+static void guess_parameters(const likelihood *problem, double most_correlation, double *parameters)
+{
+    static const double LOGISTIC_SD = 1.7;
+    const pool *pools = problem->pools, *end = pools + problem->n_pools;
+    double n = 0, u = 0, k = 0, uu = 0, kk = 0, uk = 0, below = 0;
+    for (const pool *p = pools; p < end; p++) {
+        n += p->n_rows;
+        u += p->n_rows * p->utility;
+        k += p->n_rows * (double)p->rank;
+    }
+    for (const pool *p = pools; p < end; p++) {
+        const double du = p->utility - u / n, dk = (double)p->rank - k / n;
+        uu += p->n_rows * du * du;
+        kk += p->n_rows * dk * dk;
+        uk += p->n_rows * du * dk;
+    }
+    const double sd = fmax(sqrt(uu / n), 1.0 / N_BANDS);
+    const double correlation = fmax(fmin(uk / sd / sqrt(n * kk), most_correlation), 0);
+    const double stretch = 1 / sqrt(1 - correlation * correlation);
+    const double slope = LOGISTIC_SD * stretch * correlation / sd;
+    parameters[problem->n_classes - 1] = slope;
+    for (const pool *p = pools; p + 1 < end; p++) {
+        below += p->n_rows;
+        if (p[1].rank > p->rank)
+            parameters[p->rank] = slope * u / n + stretch * log(below / (n - below));
+    }
+}
+
 /* Newton's method, with its steps halved until they gain. */
 static mw_status maximise(mw_run *run, likelihood *problem, double *parameters)
 {
@@ -76,7 +106,12 @@ static mw_status maximise(mw_run *run, likelihood *problem, double *parameters)
     MW_NEW(run, step, n);
     MW_NEW(run, trial, n);
     MW_TRY(mw_scratch_matrix(run, n, n, &problem->information));
+    guess_parameters(problem, MOST_CORRELATION, parameters);
     double best = log_likelihood(problem, parameters);
+    if (!isfinite(best)) { /* a row lies so far from its class that its chance rounds to 0 */
+        guess_parameters(problem, 0, parameters);
+        best = log_likelihood(problem, parameters);
+    }
     for (int count = 0; count < MOST_STEPS && mw_cholesky(problem->information); count++) {
         memcpy(step, problem->gradient, n * sizeof *step);
         mw_cholesky_solve(problem->information, mw_matrix_view(step, 1, n));
@@ -120,21 +155,13 @@ mw_status mw_fit_grading(mw_run *run, size_t n_rows, const double *utilities,
 {
     const size_t n = grading->n_classes;
     pool *pools;
-    double *sizes;
     MW_NEW(run, pools, n * (N_BANDS + 1));
-    MW_NEW(run, sizes, n);
     MW_NEW(run, grading->parameters, n);
     for (size_t i = 0; i < n_rows; i++) {
         const size_t rank = (size_t)grading->rank[classes[i]];
         pool *open = &pools[rank * (N_BANDS + 1) + (size_t)(utilities[i] * (N_BANDS - 1) + 0.5)];
         open->n_rows++;
         open->utility += utilities[i];
-        sizes[rank]++;
-    }
-    double below = 0;
-    for (size_t rank = 0; rank + 1 < n; rank++) {
-        below += sizes[rank] + PRIOR_ROWS;
-        grading->parameters[rank] = log(below / ((double)n_rows + PRIOR_ROWS * (double)n - below));
     }
     return maximise(run, &(likelihood){pools, close_pools(n, pools), n}, grading->parameters);
 }

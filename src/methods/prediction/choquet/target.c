@@ -89,7 +89,7 @@ static mw_status score_by_rank(mw_run *run, const mw_criteria *criteria, mw_orde
     mw_matrix degrees;
     int32_t *rank;
     target->scored = (mw_row_choice){classes->n_known, classes->known};
-    mw_find_scales(criteria, target->scored, scales);
+    MW_TRY(mw_find_scales(run, criteria, target->scored, scales));
     MW_TRY(mw_find_degrees(run, scales, criteria->values, target->scored, &degrees));
     MW_TRY(mw_rank_classes(run, target, target->scored, degrees, &rank));
     mw_release(run, degrees.values);

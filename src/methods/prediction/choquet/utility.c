@@ -113,7 +113,7 @@ mw_status mw_learn_utility(mw_run *run, const mw_utility_problem *problem, mw_ut
     const mw_ordered_target *target = &problem->target;
     const size_t n_classes = target->classes.labels.count;
     *model = (mw_utility){.measure = problem->given, .slope = 1, .grading = {n_classes}};
-    mw_find_scales(&problem->criteria, rows, model->scales);
+    MW_TRY(mw_find_scales(run, &problem->criteria, rows, model->scales));
     if (!target->scores)
         return MW_OK;
     mw_matrix degrees;
@@ -138,15 +138,23 @@ mw_status mw_learn_utility(mw_run *run, const mw_utility_problem *problem, mw_ut
 
 typedef struct appraising {
     const mw_utility *model;
+    mw_matrix values;
+    mw_row_choice rows;
     const mw_appraisal *appraisal;
 } appraising;
 
-static mw_status score_rows(mw_run *run, void *argument, size_t begin, size_t end)
+static mw_status appraise_rows(mw_run *run, void *argument, size_t begin, size_t end)
 {
-    (void)run;
-    const mw_utility *model = ((const appraising *)argument)->model;
-    const mw_appraisal *appraisal = ((const appraising *)argument)->appraisal;
+    const appraising *job = argument;
+    const mw_utility *model = job->model;
+    const mw_appraisal *appraisal = job->appraisal;
     const size_t n_classes = model->grading.n_classes;
+    const int32_t *index = job->rows.index;
+    mw_matrix degrees;
+    MW_TRY(mw_find_degrees(run, model->scales,
+                           index ? job->values : mw_rows(job->values, begin, end),
+                           (mw_row_choice){end - begin, index ? index + begin : NULL}, &degrees));
+    MW_TRY(mw_aggregate(run, &model->measure, degrees, appraisal->utilities + begin));
     for (size_t i = begin; i < end; i++) {
         appraisal->scores[i] = model->intercept + model->slope * appraisal->utilities[i];
         if (n_classes > 0)
@@ -160,16 +168,13 @@ static mw_status score_rows(mw_run *run, void *argument, size_t begin, size_t en
 mw_status mw_appraise(mw_run *run, const mw_utility *model, mw_matrix values, mw_row_choice rows,
                       mw_appraisal *appraisal)
 {
-    mw_matrix degrees;
     *appraisal = (mw_appraisal){0};
     MW_NEW_UNSET(run, appraisal->utilities, rows.count);
     MW_NEW_UNSET(run, appraisal->scores, rows.count);
     if (model->grading.n_classes > 0)
         MW_TRY(mw_new_verdicts(run, 1, rows.count, model->grading.n_classes, &appraisal->verdicts));
-    MW_TRY(mw_find_degrees(run, model->scales, values, rows, &degrees));
-    MW_TRY(mw_aggregate(run, &model->measure, degrees, appraisal->utilities));
-    mw_release(run, degrees.values);
-    return mw_parallel_for(run, rows.count, 8192, score_rows, &(appraising){model, appraisal});
+    return mw_parallel_for(run, rows.count, 2048, appraise_rows,
+                           &(appraising){model, values, rows, appraisal});
 }
 
 mw_status mw_add_appraisal(mw_run *run, mw_labels rows, mw_labels classes,
