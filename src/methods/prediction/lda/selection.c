@@ -88,23 +88,16 @@ static mw_status try_subset(mw_run *run, walker *w, mw_lda_list subset, const mw
     return MW_OK;
 }
 
-static bool contains(const int32_t *items, size_t count, size_t item)
+static mw_lda_family family_of(const mw_lda_selecting *job)
 {
-    for (size_t i = 0; i < count; i++)
-        if ((size_t)items[i] == item)
-            return true;
-    return false;
+    return (mw_lda_family){job->variables->rows.n_rows, job, begin, extend, judge};
 }
 
-/* `items` has room for one more. */
 static mw_status try_neighbours(mw_run *run, walker *w, int32_t *items, size_t size,
                                 const mw_lda_ladder *ladder)
 {
-    for (size_t v = 0; size < ladder->most && v < w->job->variables->rows.n_rows; v++) {
-        items[size] = (int32_t)v;
-        if (!contains(items, size, v))
-            MW_TRY(try_subset(run, w, (mw_lda_list){size + 1, items}, ladder));
-    }
+    const mw_lda_family family = family_of(w->job);
+    MW_TRY(mw_lda_try_additions(run, &family, (mw_lda_list){size, items}, ladder));
     for (size_t left_out = size; left_out-- > 0;) {
         const int32_t last = items[size - 1];
         items[size - 1] = items[left_out];
@@ -118,7 +111,7 @@ static mw_status try_neighbours(mw_run *run, walker *w, int32_t *items, size_t s
 static mw_status step_from(mw_run *run, walker *w, mw_lda_list start, const mw_lda_ladder *ladder)
 {
     int32_t *items;
-    MW_NEW(run, items, ladder->most + 1);
+    MW_NEW(run, items, ladder->most);
     MW_TRY(try_subset(run, w, start, ladder));
     for (size_t size = SIZE_MAX; size != mw_lda_best_rung(ladder)->loss.size;) {
         const mw_lda_rung *best = mw_lda_best_rung(ladder);
@@ -132,7 +125,7 @@ static mw_status step_from(mw_run *run, walker *w, mw_lda_list start, const mw_l
 static mw_status search(mw_run *run, walker *w, mw_lda_list start, mw_lda_ladder *ladder)
 {
     const mw_lda_selecting *job = w->job;
-    const mw_lda_family family = {job->variables->rows.n_rows, job, begin, extend, judge};
+    const mw_lda_family family = family_of(job);
     MW_TRY(mw_lda_new_ladder(run, job->most, ladder));
     return job->tries_all ? mw_lda_try_all(run, &family, ladder) : step_from(run, w, start, ladder);
 }

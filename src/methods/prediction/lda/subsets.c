@@ -82,18 +82,48 @@ static mw_status visit(mw_run *run, walk *state, size_t size, int32_t item)
 
 typedef struct branches {
     const mw_lda_family *family;
+    mw_lda_list stem; /* that every subset starts with */
     size_t block_size;
-    mw_lda_ladder *ladders; /* for each block of first items */
+    mw_lda_ladder *ladders; /* for each block of next items */
 } branches;
+
+static bool contains(mw_lda_list list, size_t item)
+{
+    for (size_t i = 0; i < list.count; i++)
+        if ((size_t)list.items[i] == item)
+            return true;
+    return false;
+}
 
 static mw_status try_branches(mw_run *run, void *argument, size_t begin, size_t end)
 {
     const branches *job = argument;
     walk state = {job->family, &job->ladders[begin / job->block_size]};
+    bool is_possible = true;
     MW_NEW(run, state.items, state.ladder->most);
     MW_TRY(job->family->begin(run, job->family->problem, &state.walker));
-    for (size_t item = begin; item < end; item++)
-        MW_TRY(visit(run, &state, 0, (int32_t)item));
+    for (size_t size = 0; is_possible && size < job->stem.count; size++) {
+        state.items[size] = job->stem.items[size];
+        MW_TRY(job->family->extend(run, state.walker, size, state.items[size], &is_possible));
+    }
+    for (size_t item = begin; is_possible && item < end; item++)
+        if (!contains(job->stem, item))
+            MW_TRY(visit(run, &state, job->stem.count, (int32_t)item));
+    return MW_OK;
+}
+
+static mw_status try_up_to(mw_run *run, branches job, size_t most, const mw_lda_ladder *ladder)
+{
+    const size_t mark = mw_mark(run), n_items = job.family->n_items;
+    const size_t n_blocks = mw_count_blocks(n_items, job.block_size);
+    MW_NEW(run, job.ladders, n_blocks);
+    for (size_t block = 0; block < n_blocks; block++)
+        MW_TRY(mw_lda_new_ladder(run, most, &job.ladders[block]));
+    MW_TRY(mw_parallel_for(run, n_items, job.block_size, try_branches, &job));
+    for (size_t block = 0; block < n_blocks; block++)
+        for (size_t size = 1; size <= most; size++)
+            merge(&ladder->rungs[size], &job.ladders[block].rungs[size]);
+    mw_rewind(run, mark);
     return MW_OK;
 }
 
@@ -101,16 +131,16 @@ mw_status mw_lda_try_all(mw_run *run, const mw_lda_family *family, const mw_lda_
 {
     if (ladder->most == 0 || family->n_items == 0)
         return MW_OK;
-    const size_t mark = mw_mark(run);
-    branches job = {family, .block_size = family->n_items <= 8 ? 8 : 1 + family->n_items / 64};
-    const size_t n_blocks = mw_count_blocks(family->n_items, job.block_size);
-    MW_NEW(run, job.ladders, n_blocks);
-    for (size_t block = 0; block < n_blocks; block++)
-        MW_TRY(mw_lda_new_ladder(run, ladder->most, &job.ladders[block]));
-    MW_TRY(mw_parallel_for(run, family->n_items, job.block_size, try_branches, &job));
-    for (size_t block = 0; block < n_blocks; block++)
-        for (size_t size = 1; size <= ladder->most; size++)
-            merge(&ladder->rungs[size], &job.ladders[block].rungs[size]);
-    mw_rewind(run, mark);
-    return MW_OK;
+    const size_t block_size = family->n_items <= 8 ? 8 : 1 + family->n_items / 64;
+    return try_up_to(run, (branches){family, .block_size = block_size}, ladder->most, ladder);
+}
+
+mw_status mw_lda_try_additions(mw_run *run, const mw_lda_family *family, mw_lda_list stem,
+                               const mw_lda_ladder *ladder)
+{
+    if (stem.count == ladder->most)
+        return MW_OK;
+    /* Each block builds the stem anew. */
+    const size_t block_size = 16 * (stem.count + 2) + family->n_items / 32;
+    return try_up_to(run, (branches){family, stem, block_size}, stem.count + 1, ladder);
 }

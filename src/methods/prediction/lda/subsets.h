@@ -35,3 +35,7 @@ typedef struct mw_lda_family {
 
 /* Offers every possible subset but the empty one, depth first. */
 mw_status mw_lda_try_all(mw_run *run, const mw_lda_family *family, const mw_lda_ladder *ladder);
+
+/* Offers every possible subset that is `stem` and one more item. */
+mw_status mw_lda_try_additions(mw_run *run, const mw_lda_family *family, mw_lda_list stem,
+                               const mw_lda_ladder *ladder);
