@@ -5,6 +5,7 @@
 #include "numeric/order.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { CELLS_PER_BLOCK = 65536 };
@@ -140,38 +141,73 @@ mw_status mw_categorise(mw_run *run, const mw_mixed_table *table, const mw_binni
                            categorise_rows, &(categorising){table, binning, *cells});
 }
 
+enum { SHOWN_DIGITS = 8, BIN_NAME_SIZE = 40 };
+
 typedef struct naming {
     const mw_mixed_table *table;
     const mw_binning *binning;
-    double *least, *greatest; /* in each bin */
+    const char **text;
+    char (*room)[BIN_NAME_SIZE]; /* for each category */
 } naming;
 
-static mw_status find_extremes(mw_run *run, void *argument, size_t begin, size_t end)
+/* Most data have few digits, which spares the slow printf. */
+static char *write_end(char *to, double number)
 {
-    (void)run;
-    const naming *job = argument;
-    for (size_t j = begin; j < end; j++) {
-        const mw_column column = job->table->columns[j];
-        const int32_t first = job->binning->first[j],
-                      n_bins = (int32_t)mw_count_bins(job->binning, j);
-        for (size_t i = 0; column.numbers && i < job->table->n_rows; i++) {
-            const double value = mw_number_at(&column, i);
-            const int32_t c = first + bin_of(value, job->binning->upper + first, n_bins);
-            if (value < job->least[c])
-                job->least[c] = value;
-            if (value > job->greatest[c])
-                job->greatest[c] = value;
-        }
+    char exact[MW_NUMBER_TEXT_SIZE];
+    if (mw_format_number(number, exact) <= SHOWN_DIGITS && fabs(number) >= 1e-3 &&
+        !strchr(exact, 'e'))
+        return stpcpy(to, exact);
+    return to + sprintf(to, "%.*g", SHOWN_DIGITS, number);
+}
+
+static const char *name_bin(double least, double greatest, char room[BIN_NAME_SIZE])
+{
+    if (least > greatest)
+        return "(empty)";
+    char *end = write_end(room, least);
+    if (least < greatest)
+        write_end(stpcpy(end, " to "), greatest);
+    return room;
+}
+
+static mw_status name_bins(mw_run *run, const naming *job, size_t j)
+{
+    const mw_column column = job->table->columns[j];
+    const size_t first = (size_t)job->binning->first[j], n_bins = mw_count_bins(job->binning, j);
+    double *least;
+    MW_NEW_UNSET(run, least, 2 * (n_bins + 1));
+    double *greatest = least + n_bins + 1;
+    for (size_t b = 0; b <= n_bins; b++) {
+        least[b] = INFINITY;
+        greatest[b] = -INFINITY;
     }
+    for (size_t i = 0; i < job->table->n_rows; i++) {
+        const double value = mw_number_at(&column, i);
+        const int32_t b = bin_of(value, job->binning->upper + first, (int32_t)n_bins);
+        least[b] = MW_MIN(least[b], value);
+        greatest[b] = MW_MAX(greatest[b], value);
+    }
+    for (size_t b = 0; b < n_bins; b++)
+        job->text[first + b] = name_bin(least[b], greatest[b], job->room[first + b]);
+    mw_release(run, least);
     return MW_OK;
 }
 
-static mw_status name_bin(mw_run *run, double least, double greatest, const char **name)
+static mw_status name_block(mw_run *run, void *argument, size_t begin, size_t end)
 {
-    *name = "(empty)";
-    if (least < greatest)
-        return mw_format(run, name, "%.8g to %.8g", least, greatest);
-    return least == greatest ? mw_format(run, name, "%.8g", least) : MW_OK;
+    const naming *job = argument;
+    for (size_t j = begin; j < end; j++) {
+        const mw_column *column = &job->table->columns[j];
+        const char **text = job->text + job->binning->first[j];
+        const size_t n_bins = mw_count_bins(job->binning, j);
+        if (column->numbers)
+            MW_TRY(name_bins(run, job, j));
+        for (size_t b = 0; !column->numbers && b < n_bins; b++)
+            text[b] = column->levels.text[b];
+        text[n_bins] = "(missing)";
+        text[n_bins + 1] = "(unseen)";
+    }
+    return MW_OK;
 }
 
 mw_status mw_name_categories(mw_run *run, const mw_mixed_table *table, const mw_binning *binning,
@@ -179,27 +215,9 @@ mw_status mw_name_categories(mw_run *run, const mw_mixed_table *table, const mw_
 {
     const size_t count = mw_count_categories(binning);
     naming job = {table, binning};
-    const char **text;
-    MW_NEW(run, text, count);
-    MW_NEW(run, job.least, count);
-    MW_NEW(run, job.greatest, count);
-    for (size_t c = 0; c < count; c++) {
-        job.least[c] = INFINITY;
-        job.greatest[c] = -INFINITY;
-    }
-    MW_TRY(mw_parallel_for(run, binning->n_variables, CELLS_PER_BLOCK / table->n_rows + 1,
-                           find_extremes, &job));
-    for (size_t j = 0; j < binning->n_variables; j++) {
-        size_t c = (size_t)binning->first[j];
-        for (size_t b = 0; b < mw_count_bins(binning, j); b++, c++) {
-            if (table->columns[j].numbers)
-                MW_TRY(name_bin(run, job.least[c], job.greatest[c], &text[c]));
-            else
-                text[c] = table->columns[j].levels.text[b];
-        }
-        text[c] = "(missing)";
-        text[c + 1] = "(unseen)";
-    }
-    *names = (mw_labels){count, text};
-    return MW_OK;
+    MW_NEW_UNSET(run, job.text, count);
+    MW_NEW_UNSET(run, job.room, count);
+    *names = (mw_labels){count, job.text};
+    return mw_parallel_for(run, binning->n_variables, CELLS_PER_BLOCK / table->n_rows + 1,
+                           name_block, &job);
 }

@@ -2,6 +2,8 @@
 #include "core/result.h"
 #include "methods/prediction/dual_scaling/summary.h"
 
+#include <string.h>
+
 /* Equation (1) at its maximum; with more classes, its mean over all solutions (Cramer's V^2). */
 static double squared_correlation_ratio(const mw_dual_fit *fit, size_t j)
 {
@@ -52,6 +54,24 @@ typedef struct listing {
     const char **labels;
 } listing;
 
+/* "variable: category" */
+static mw_status label_categories(mw_run *run, const mw_dual_fit *fit, const listing *list)
+{
+    const char *const *variables = fit->variables.text, *const *categories = fit->categories.text;
+    size_t size = 0;
+    char *next;
+    for (size_t i = 0; i < list->count; i++)
+        size += strlen(variables[list->variable[i]]) + strlen(categories[list->category[i]]) +
+                sizeof ": ";
+    MW_NEW_UNSET(run, next, size);
+    for (size_t i = 0; i < list->count; i++) {
+        list->labels[i] = next;
+        next = stpcpy(stpcpy(next, variables[list->variable[i]]), ": ");
+        next = stpcpy(next, categories[list->category[i]]) + 1;
+    }
+    return MW_OK;
+}
+
 static mw_status list_categories(mw_run *run, const mw_dual_fit *fit, const mw_keyed *order,
                                  listing *list)
 {
@@ -65,13 +85,11 @@ static mw_status list_categories(mw_run *run, const mw_dual_fit *fit, const mw_k
         for (int32_t c = first[j]; c < first[j + 1]; c++) {
             if (mw_category_size(&fit->model, (size_t)c) == 0)
                 continue;
-            MW_TRY(mw_format(run, &list->labels[list->count], "%s: %s", fit->variables.text[j],
-                             fit->categories.text[c]));
             list->variable[list->count] = (int32_t)j;
             list->category[list->count++] = c;
         }
     }
-    return MW_OK;
+    return label_categories(run, fit, list);
 }
 
 static mw_status add_class_columns(mw_run *run, const mw_dual_fit *fit, const listing *list,

@@ -18,14 +18,17 @@ typedef struct classifying {
 } classifying;
 
 /* Naive Bayes passes over a category that no class has. */
-static mw_status tabulate_evidence(mw_run *run, const mw_dual_model *model, mw_matrix *evidence)
+static mw_status tabulate_evidence(mw_run *run, void *argument, size_t begin, size_t end)
 {
+    (void)run;
+    const classifying *job = argument;
+    const mw_dual_model *model = job->model;
     const int32_t *first = model->binning.first;
-    const size_t width = model->n_classes + model->terms.n_rows;
-    MW_TRY(mw_scratch_matrix(run, model->counts.n_rows, mw_count_blocks(width, LANES) * LANES,
-                             evidence));
-    mw_transpose(model->terms, mw_columns(*evidence, model->n_classes, width));
-    for (size_t j = 0; j < model->binning.n_variables; j++) {
+    const size_t low = (size_t)first[begin], high = (size_t)first[end];
+    mw_transpose(mw_columns(model->terms, low, high),
+                 mw_columns(mw_rows(job->evidence, low, high), model->n_classes,
+                            model->n_classes + model->terms.n_rows));
+    for (size_t j = begin; j < end; j++) {
         double n_seen = 0;
         for (size_t c = (size_t)first[j]; c < (size_t)first[j + 1]; c++)
             n_seen += mw_category_size(model, c) > 0;
@@ -33,8 +36,8 @@ static mw_status tabulate_evidence(mw_run *run, const mw_dual_model *model, mw_m
             if (mw_category_size(model, c) == 0)
                 continue;
             for (size_t k = 0; k < model->n_classes; k++)
-                mw_row(*evidence, c)[k] = log((mw_row(model->counts, c)[k] + model->smoothing) /
-                                              (model->sizes[k] + n_seen * model->smoothing));
+                mw_row(job->evidence, c)[k] = log((mw_row(model->counts, c)[k] + model->smoothing) /
+                                                  (model->sizes[k] + n_seen * model->smoothing));
         }
     }
     return MW_OK;
@@ -102,6 +105,12 @@ mw_status mw_classify_coded(mw_run *run, const mw_dual_model *model, mw_coded_ro
                             const mw_verdicts verdicts[MW_DUAL_CLASSIFIERS], double *scores)
 {
     classifying job = {model, cases, verdicts, scores};
-    MW_TRY(tabulate_evidence(run, model, &job.evidence));
-    return mw_parallel_for(run, cases.count, 256, classify_rows, &job);
+    const size_t n_variables = model->binning.n_variables;
+    const size_t width = mw_count_blocks(model->n_classes + model->terms.n_rows, LANES) * LANES;
+    MW_TRY(mw_scratch_matrix(run, model->counts.n_rows, width, &job.evidence));
+    MW_TRY(mw_parallel_for(run, n_variables, 4096 / width + 1, tabulate_evidence, &job));
+    MW_TRY(mw_parallel_for(run, cases.count, MW_MIN(256, (1 << 20) / (n_variables * width) + 1),
+                           classify_rows, &job));
+    mw_release(run, job.evidence.values);
+    return MW_OK;
 }

@@ -1,15 +1,19 @@
 /* The rows as points, with their categories' scores for coordinates: the paper's matrix Z. */
+#include "core/parallel.h"
 #include "core/result.h"
 #include "methods/clustering/cases/plane.h"
 #include "methods/prediction/dual_scaling/summary.h"
 #include "numeric/vectors.h"
 
 enum { HEATMAP_ROWS = 30, LEAST_POINTS = 250, MOST_POINTS = 5000, MOST_CELLS = 2000000 };
+enum { CELLS_PER_BLOCK = 32768 };
 
 typedef struct sample {
     int32_t *classes;
     const char **labels;
     mw_matrix scores;
+    const mw_dual_fit *fit;
+    const int32_t *rows;
 } sample;
 
 /* With more than two classes, a variable has a score for each. */
@@ -23,19 +27,19 @@ static size_t count_dimensions(const mw_dual_model *model)
     return model->binning.n_variables * (model->n_classes - first_scored_class(model));
 }
 
-static mw_status take_sample(mw_run *run, const mw_dual_fit *fit, const int32_t *rows, size_t count,
-                             sample *taken)
+static mw_status score_sample(mw_run *run, void *argument, size_t begin, size_t end)
 {
+    (void)run;
+    const sample *taken = argument;
+    const mw_dual_fit *fit = taken->fit;
     const mw_dual_model *model = &fit->model;
     const size_t n_variables = model->binning.n_variables;
-    MW_NEW(run, taken->classes, count);
-    MW_NEW(run, taken->labels, count);
-    MW_TRY(mw_scratch_matrix(run, count, count_dimensions(model), &taken->scores));
-    for (size_t i = 0; i < count; i++) {
-        const int32_t *cells = fit->training.cells + (size_t)rows[i] * n_variables;
+    for (size_t i = begin; i < end; i++) {
+        const size_t row = (size_t)taken->rows[i];
+        const int32_t *cells = fit->training.cells + row * n_variables;
         double *score = mw_row(taken->scores, i);
-        taken->classes[i] = fit->training.class_of[rows[i]];
-        taken->labels[i] = fit->rows.text[rows[i]];
+        taken->classes[i] = fit->training.class_of[row];
+        taken->labels[i] = fit->rows.text[row];
         for (size_t j = 0; j < n_variables; j++) {
             const double size = mw_category_size(model, (size_t)cells[j]);
             for (size_t k = first_scored_class(model); k < model->n_classes; k++)
@@ -43,6 +47,17 @@ static mw_status take_sample(mw_run *run, const mw_dual_fit *fit, const int32_t 
         }
     }
     return MW_OK;
+}
+
+static mw_status take_sample(mw_run *run, const mw_dual_fit *fit, const int32_t *rows, size_t count,
+                             sample *taken)
+{
+    const size_t width = count_dimensions(&fit->model);
+    *taken = (sample){.fit = fit, .rows = rows};
+    MW_NEW(run, taken->classes, count);
+    MW_NEW(run, taken->labels, count);
+    MW_TRY(mw_scratch_matrix(run, count, width, &taken->scores));
+    return mw_parallel_for(run, count, CELLS_PER_BLOCK / width + 1, score_sample, taken);
 }
 
 /* The same number from each class, or all that it has, evenly spread and class by class. */
@@ -64,9 +79,19 @@ static mw_status pick_by_class(mw_run *run, const mw_dual_fit *fit, int32_t **ro
     return MW_OK;
 }
 
-static double squared_distance(mw_matrix points, size_t a, size_t b)
+typedef struct comparison {
+    mw_matrix points, distances;
+} comparison;
+
+static mw_status measure_distances(mw_run *run, void *argument, size_t begin, size_t end)
 {
-    return mw_squared_distance(mw_row(points, a), mw_row(points, b), points.n_columns);
+    (void)run;
+    const comparison *job = argument;
+    for (size_t a = begin; a < end; a++)
+        for (size_t b = 0; b < a; b++)
+            mw_row(job->distances, a)[b] = mw_row(job->distances, b)[a] = mw_squared_distance(
+                mw_row(job->points, a), mw_row(job->points, b), job->points.n_columns);
+    return MW_OK;
 }
 
 static mw_status report_class_heatmap(mw_run *run, const mw_dual_fit *fit)
@@ -74,19 +99,18 @@ static mw_status report_class_heatmap(mw_run *run, const mw_dual_fit *fit)
     int32_t *rows;
     size_t count;
     sample taken;
-    double *distances;
+    mw_matrix distances;
     MW_TRY(pick_by_class(run, fit, &rows, &count));
     MW_TRY(take_sample(run, fit, rows, count, &taken));
-    MW_NEW(run, distances, count);
+    MW_TRY(mw_scratch_matrix(run, count, count, &distances));
+    MW_TRY(mw_parallel_for(run, count, CELLS_PER_BLOCK / (count * taken.scores.n_columns) + 1,
+                           measure_distances, &(comparison){taken.scores, distances}));
     for (size_t a = 0; a < count; a++)
         MW_TRY(mw_format(run, &taken.labels[a], "%s (%s)", fit->classes.text[taken.classes[a]],
                          fit->rows.text[rows[a]]));
     MW_TRY(mw_begin_labelled_table(run, "distances", (mw_labels){count, taken.labels}));
-    for (size_t a = 0; a < count; a++) {
-        for (size_t b = 0; b < count; b++)
-            distances[b] = squared_distance(taken.scores, a, b);
-        MW_TRY(mw_add_column(run, taken.labels[a], distances, 1));
-    }
+    for (size_t a = 0; a < count; a++)
+        MW_TRY(mw_add_column(run, taken.labels[a], mw_row(distances, a), 1));
     return mw_add_view(
         run, &(mw_view){.kind = "heatmap",
                         .title = "Class heatmap",
@@ -135,6 +159,8 @@ static mw_status report_plane(mw_run *run, const mw_dual_fit *fit)
 
 mw_status mw_report_geometry(mw_run *run, const mw_dual_fit *fit)
 {
+    const size_t mark = mw_mark(run);
     MW_TRY(report_plane(run, fit));
+    mw_rewind(run, mark);
     return report_class_heatmap(run, fit);
 }

@@ -5,15 +5,7 @@
 
 #include <math.h>
 
-enum { ROWS_PER_BLOCK = 2048, MOST_COUNTING_BLOCKS = 8 };
-
-double mw_category_size(const mw_dual_model *model, size_t category)
-{
-    double sum = 0;
-    for (size_t k = 0; k < model->n_classes; k++)
-        sum += mw_row(model->counts, category)[k];
-    return sum;
-}
+enum { ROWS_PER_BLOCK = 2048, MOST_COUNTING_BLOCKS = 8, SCORED_CELLS = 65536 };
 
 /* A category that neither class has gets the later class's share of all rows, and so is neutral. */
 static void score_pair(mw_dual_model *model, size_t earlier, size_t later)
@@ -97,7 +89,7 @@ mw_status mw_rank_pair(mw_run *run, const mw_dual_model *model, mw_coded_rows tr
         n_found += (k == earlier) | (k == later);
     }
     MW_TRY(mw_parallel_for(
-        run, *count, ROWS_PER_BLOCK, score_items,
+        run, *count, SCORED_CELLS / model->binning.n_variables + 1, score_items,
         &(ranking){model, training.cells, mw_pair_number(earlier, later), *ranked}));
     mw_sort_keyed(*ranked, *count, *ranked + *count);
     return MW_OK;

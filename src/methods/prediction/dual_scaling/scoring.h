@@ -42,7 +42,13 @@ static inline size_t mw_pair_number(size_t earlier, size_t later)
 }
 
 /* How many rows of any class fell in a category. */
-double mw_category_size(const mw_dual_model *model, size_t category);
+static inline double mw_category_size(const mw_dual_model *model, size_t category)
+{
+    double sum = 0;
+    for (size_t k = 0; k < model->n_classes; k++)
+        sum += mw_row(model->counts, category)[k];
+    return sum;
+}
 
 /* Equation (2), from the counts. Also sets the rules' `n_variables`. */
 mw_status mw_score_categories(mw_run *run, mw_dual_model *model);
