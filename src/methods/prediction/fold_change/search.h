@@ -50,8 +50,9 @@ typedef struct mw_fc_heap {
     mw_fc_screen screen;
 } mw_fc_heap;
 
+/* Aligned, so that one thread's offers do not disturb the cache line of another's screen. */
 typedef struct mw_fc_leaders {
-    const mw_fc_search *search;
+    _Alignas(MW_ALIGNMENT) const mw_fc_search *search;
     mw_fc_heap *heaps;   /* for each training set */
     mw_fc_screen screen; /* on all the cases: it passes whatever any heap's would */
     int32_t outer;       /* no rule of the current block has an earlier one */
