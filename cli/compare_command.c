@@ -51,11 +51,6 @@ mw_status compare_command(mw_run *run, mw_labels words)
     MW_TRY(mw_load(given.operands[1], &all.second, run->error));
     const double read_seconds = mw_now() - started;
     MW_TRY(mw_with_run(MW_ONE_THREAD, NULL, run->error, compare, &all));
-    if (all.outcome->statistics.count == 0)
-        return mw_fail(run, MW_BAD_DATA,
-                       "%.200s (%s) and %.200s (%s) have no partition, components or map with "
-                       "three labels in common. Compare results of one kind, for the same objects",
-                       given.operands[0], all.first->method, given.operands[1], all.second->method);
     if (options.json)
         return print_json(run, all.outcome, read_seconds, 0);
     printf("Agreement of two results, by %s and %s\n",

@@ -24,7 +24,7 @@ def test_partitions_are_compared_on_shared_labels_in_any_order(manyway, tmp_path
     both = first.table("clusters").merge(second.table("clusters"), on="label")
     expected = adjusted_rand(both.cluster_x.to_numpy(), both.cluster_y.to_numpy())
     assert compare(manyway, first, second) == {"adjusted_rand": pytest.approx(expected)}
-    assert "100 rows" in manyway.run("compare", first.folder, second.folder).stdout
+    assert "share 100 rows" in manyway.run("compare", first.folder, second.folder).stdout
 
 
 def test_components_are_matched_whatever_their_order_and_sign(manyway, tmp_path):
@@ -43,7 +43,7 @@ def test_modes_of_unlike_rank_are_matched_one_by_one(manyway, tmp_path):
     np.save(tmp_path / "array.npy", np.random.default_rng(1).normal(size=(6, 7, 8)))
     result = manyway("tucker", tmp_path / "array.npy", "--rank", "2,4,3")
     assert compare(manyway, result, result)["congruence"] == pytest.approx(1)
-    assert manyway.run("compare", result.folder, result.folder).stdout.count("1.000") == 9
+    assert manyway.run("compare", result.folder, result.folder).stdout.count("1.000 (") == 9
 
 
 def test_maps_have_the_disparity_of_scipy(manyway):
@@ -60,3 +60,37 @@ def test_results_with_nothing_in_common_are_refused(manyway):
     second = manyway("ward", "examples/fleets.csv", "--k", 3)
     process = manyway.run("compare", first.folder, second.folder)
     assert process.returncode == 1 and "in common" in process.stderr
+
+
+def test_modes_are_matched_in_any_order(manyway, tmp_path):
+    cells = pd.read_csv("examples/fluorescence.csv")
+    cells.iloc[:, [2, 0, 1, 3]].to_csv(tmp_path / "turned.csv", index=False)
+    first = manyway("parafac", "examples/fluorescence.csv", "--rank", 2)
+    second = manyway("parafac", tmp_path / "turned.csv", "--rank", 2)
+    assert compare(manyway, first, second)["congruence"] == pytest.approx(1, abs=1e-5)
+    assert manyway.run("compare", first.folder, second.folder).stdout.count("Congruence in") == 3
+
+
+def test_a_mode_whose_labels_repeat_is_left_out(manyway):
+    results = [
+        manyway(m, "examples/shifting_peaks.csv", "--rank", 2) for m in ("parafac", "parafac2")
+    ]
+    printed = manyway.run("compare", *(result.folder for result in results)).stdout
+    assert printed.count("Congruence in") == 2 and "components-2.csv was left out" in printed
+
+
+def test_predicted_classes_are_a_partition(manyway):
+    first = manyway("kmeans", "examples/iris.csv", "--k", 3)
+    second = manyway("lda", "examples/iris.csv", "--target", "species")
+    classes = pd.factorize(second.table("predictions").prediction)[0]
+    expected = adjusted_rand(first.table("clusters").cluster.to_numpy(), classes)
+    assert compare(manyway, first, second) == {"adjusted_rand": pytest.approx(expected)}
+
+
+def test_numbered_rows_of_two_files_get_a_warning(manyway):
+    flowers, notes = (
+        manyway("kmeans", f"examples/{n}.csv", "--k", 2) for n in ("iris", "banknotes")
+    )
+    report = flowers.folder / "report.html"
+    assert "two files" in manyway.run("compare", report, notes.folder).stdout
+    assert "Warning" not in manyway.run("compare", report, flowers.folder).stdout

@@ -365,7 +365,11 @@ static mw_status load_result(mw_run *run, void *argument)
 
 mw_status mw_load(const char *folder, mw_result **result, mw_error *error)
 {
-    loader load = {.folder = folder};
+    /* The report's path is the one that the command prints, and so the one that people copy. */
+    g_autofree char *parent = g_path_get_dirname(folder);
+    const bool is_report =
+        g_str_has_suffix(folder, "/report.html") && g_file_test(folder, G_FILE_TEST_IS_REGULAR);
+    loader load = {.folder = is_report ? parent : folder};
     const mw_status status = mw_with_run(NULL, NULL, error, load_result, &load);
     json_decref(load.summary);
     json_decref(load.index);
