@@ -40,11 +40,22 @@ void print_safely(FILE *stream, const char *text)
     print_span(stream, text, text + strlen(text));
 }
 
+/* The cells that a word takes on a terminal. */
+static size_t width_of(const char *word, size_t length)
+{
+    size_t width = 0;
+    if (!g_utf8_validate(word, (gssize)length, NULL))
+        return length;
+    for (const char *at = word; at < word + length; at = g_utf8_next_char(at))
+        width += g_unichar_iswide(g_utf8_get_char(at)) ? 2 : 1;
+    return width;
+}
+
 void print_wrapped(FILE *stream, int indent, const char *text)
 {
     for (size_t column = (size_t)indent; *text; text += strspn(text, " ")) {
-        const size_t length = strcspn(text, " ");
-        if (column > (size_t)indent && column + 1 + length > LINE_WIDTH) {
+        const size_t length = strcspn(text, " "), width = width_of(text, length);
+        if (column > (size_t)indent && column + 1 + width > LINE_WIDTH) {
             fprintf(stream, "\n%*s", indent, "");
             column = (size_t)indent;
         } else if (column > (size_t)indent) {
@@ -53,7 +64,7 @@ void print_wrapped(FILE *stream, int indent, const char *text)
         }
         print_span(stream, text, text + length);
         text += length;
-        column += length;
+        column += width;
     }
     fputc('\n', stream);
 }

@@ -1,5 +1,6 @@
 /** Encodings of the field `color` that colour-blind readers, and greyscale, can tell apart. */
 import { compareCells, distinct, extent } from "#web/arrays.js";
+import { readableName } from "#web/names.js";
 import { PALETTE, TICK_LABEL, textWidth } from "#web/theme.js";
 
 /**
@@ -11,6 +12,8 @@ import { PALETTE, TICK_LABEL, textWidth } from "#web/theme.js";
  * @property {string | null} [title]
  * @property {string} [type] category, sequential or diverging
  * @property {boolean} [inOrder] categories keep their order of appearance
+ * @property {boolean} [areColumns] categories are the names of a table's columns
+ * @property {boolean} [bare] categories need no legend
  * @property {boolean} [fills] the colours fill cells, and so may start from white
  */
 
@@ -43,13 +46,14 @@ export function gradientType(values) {
 /**
  * @param {Cell[]} domain
  * @param {Look} look
+ * @param {boolean} [areColumns] the categories are the names of a table's columns
  */
-function categoryLegend(domain, { room, fontSize }) {
+function categoryLegend(domain, { room, fontSize }, areColumns = false) {
     if (domain.length > MOST_IN_LEGEND) return null;
     const labelLimit = Math.min(16 * fontSize, room / 2);
-    const widest = Math.min(labelLimit, Math.max(...domain.map((value) => textWidth(String(value ?? "none"), fontSize))));
+    const widest = Math.min(labelLimit, Math.max(...domain.map((value) => textWidth(readableName(String(value ?? "none")), fontSize))));
     const columns = Math.max(1, Math.floor((room - 4 * fontSize) / (widest + 28)));
-    return { direction: "horizontal", columns, labelLimit, symbolOpacity: 1, symbolLimit: 0, labelExpr: "isValid(datum.value) ? datum.value : 'none'" };
+    return { direction: "horizontal", columns, labelLimit, symbolOpacity: 1, symbolLimit: 0, labelExpr: areColumns ? "readableName(datum.value)" : "readableLabel(datum.value)" };
 }
 
 /**
@@ -66,12 +70,12 @@ export function gradientLegend({ room, fontSize }) {
  * @param {ColorOptions} [options]
  * @returns {Spec}
  */
-export function colorEncoding(values, look, { title = null, type = colorType(values), inOrder = false, fills = false } = {}) {
+export function colorEncoding(values, look, { title = null, type = colorType(values), inOrder = false, areColumns = false, bare = false, fills = false } = {}) {
     if (type === "category") {
         const domain = inOrder ? distinct(values) : distinct(values).sort(compareCells);
         const palette = look.grey ? GREYS : PALETTE;
         const range = domain.map((value, index) => (value === null ? "#b4bcc4" : palette[index % palette.length]));
-        return { field: "color", type: "nominal", title, scale: { domain, range }, legend: categoryLegend(domain, look) };
+        return { field: "color", type: "nominal", title, scale: { domain, range }, legend: bare ? null : categoryLegend(domain, look, areColumns) };
     }
     const [least, most] = extent(values.map((value) => Number(value ?? NaN)));
     const reach = Math.max(-least, most) || 1;
@@ -118,5 +122,7 @@ export function shapeEncoding(domain, look) {
  * @returns {ColorOptions}
  */
 export function colorOptions({ settings }, column) {
-    return { title: settings["color-title"] ?? column ?? null, type: settings["color-type"], inOrder: column === undefined };
+    const title = settings["color-title"] ?? readableName(column) ?? null;
+    const bare = column !== undefined && column === settings.facet;
+    return { title, type: settings["color-type"], inOrder: !column, areColumns: !column && !settings.sets, bare };
 }

@@ -1,5 +1,5 @@
 /** What a view puts around its charts. */
-import { add } from "#web/dom.js";
+import { add, addProse } from "#web/dom.js";
 import { formatNumber } from "#web/format.js";
 
 /**
@@ -24,11 +24,15 @@ export function addPanel(element, title) {
 }
 
 /**
+ * A note that follows a chart goes between it and its menu for export.
  * @param {HTMLElement} element
  * @param {string} text
  */
 export function addNote(element, text) {
-    return add(element, "p", { className: "note" }, text);
+    const last = element.lastElementChild;
+    const note = Object.assign(addProse(element, "p", text), { className: "note" });
+    if (last?.matches(".export")) last.before(note);
+    return note;
 }
 
 /**

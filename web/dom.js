@@ -14,6 +14,19 @@ export function add(parent, tag, properties = {}, ...children) {
 }
 
 /**
+ * Appends prose, in which an option such as --rank is set as code and never parted from its dashes.
+ * @template {"p" | "li"} Tag
+ * @param {ParentNode} parent
+ * @param {Tag} tag
+ * @param {string} text
+ */
+export function addProse(parent, tag, text) {
+    const element = add(parent, tag);
+    text.split(/((?<!\S)--[a-z][a-z-]{0,24})/).forEach((piece, index) => (index % 2 ? add(element, "code", {}, piece) : element.append(piece)));
+    return element;
+}
+
+/**
  * Appends names and their values, as a description list.
  * @param {ParentNode} parent
  * @param {string} className

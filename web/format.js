@@ -35,3 +35,8 @@ export function shorten(text, length) {
     const letters = [...text];
     return letters.length > length ? `${letters.slice(0, length - 1).join("")}…` : text;
 }
+
+/** @param {string} text */
+export function capitalised(text) {
+    return text.charAt(0).toUpperCase() + text.slice(1);
+}

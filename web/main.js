@@ -3,6 +3,7 @@ import { fitAllCharts } from "#web/chart.js";
 import { readContent } from "#web/content.js";
 import { addNote } from "#web/controls.js";
 import { add } from "#web/dom.js";
+import { keepAsTyped } from "#web/names.js";
 import { drawView, isWide } from "#web/registry.js";
 import { addHeading, addProvenance, addTables } from "#web/sections.js";
 import { named } from "#web/view.js";
@@ -48,13 +49,16 @@ async function fillFigure(figure, view, content) {
 
 async function buildPage() {
     const content = readContent();
+    keepAsTyped(content.roles.flatMap(({ columns }) => columns));
     const page = add(document.body, "main");
     addHeading(page, content);
     const gallery = add(page, "section", { className: "figures", ariaLabel: "Charts", hidden: !content.views.length });
-    const figures = content.views.map((view) => addFigure(gallery, view));
+    // How the starts fared comes after all that the data say.
+    const views = [...content.views].sort((a, b) => Number(a.kind === "starts") - Number(b.kind === "starts"));
+    const figures = views.map((view) => addFigure(gallery, view));
     addTables(page, content);
     addProvenance(page, content);
-    for (const [index, view] of content.views.entries()) {
+    for (const [index, view] of views.entries()) {
         // Lets the browser show what there is so far.
         await new Promise((resolve) => setTimeout(resolve));
         await fillFigure(figures[index], view, content);

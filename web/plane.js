@@ -1,5 +1,6 @@
 /** Two numeric axes, and the reference lines that settings ask for. */
 import { clamp, extent } from "#web/arrays.js";
+import { readableName } from "#web/names.js";
 import { SOFT_INK, TICK_LABEL } from "#web/theme.js";
 
 /**
@@ -43,13 +44,13 @@ export function axisEncoding(view, side, { values, title = null, padding = 0.04 
     const margin = isFlat ? 1e-4 * Math.abs(most) || 1 : padding * (most - least);
     const domain = [least - margin, most + margin].map((end) => (isLog ? 10 ** end : end));
     const tickCount = Math.max(2, Math.round(length / (side === "x" ? 7 : 4.5)));
-    const isWhole = values.every((value) => Number.isInteger(value) || Number.isNaN(value));
+    const isWhole = !view.settings.slope && values.every((value) => Number.isInteger(value) || Number.isNaN(value));
     const ticks = isLog ? logTicks(domain, tickCount) : linearTicks(domain, tickCount);
     const wholeTicks = ticks.filter(Number.isInteger);
     return {
         field: side,
         type: "quantitative",
-        title: view.settings[`${side}-title`] ?? title,
+        title: view.settings[`${side}-title`] ?? readableName(title),
         scale: { type: isLog ? "log" : "linear", domain, nice: false, zero: false },
         axis: { values: isWhole && wholeTicks.length ? wholeTicks : ticks, labelExpr: TICK_LABEL, labelFlush: false, labelOverlap: true },
     };

@@ -57,16 +57,16 @@ export function pointColors(view, points, look) {
 
 /**
  * A point's area in square pixels: less in a crowd, and in proportion to its `size` if it has one.
- * @param {Point[]} points
+ * @param {Points} points
  * @param {Look} look
  * @returns {(point: Point) => number}
  */
-function areas(points, { width }) {
-    const share = (width * width) / points.length;
+function areas({ drawn, all }, { width }) {
+    const share = (width * width) / drawn.length;
     const usual = clamp(share / 25, 10, 64);
     const largest = clamp(share / 9, 60, width * 2.5);
-    const [, most] = extent(points.map(({ size }) => size));
-    return ({ size }) => (size >= 0 && most > 0 ? Math.max(10, (largest * size) / most) : usual);
+    const [, most] = extent(all.map(({ size }) => size));
+    return ({ size }) => (size >= 0 && most > 0 ? Math.max(16, (largest * size) / most) : usual);
 }
 
 /**
@@ -77,7 +77,7 @@ function areas(points, { width }) {
  * @returns {Spec[]}
  */
 export function pointLayers({ drawn, all }, { x, y }, colors, look) {
-    const areaOf = areas(all, look);
+    const areaOf = areas({ drawn, all }, look);
     const values = drawn.map((point) => ({ ...point, area: areaOf(point) })).sort((a, b) => b.area - a.area);
     const isCrowd = drawn.length > 500;
     // A gradient's palest points need a dark rim.
@@ -107,7 +107,7 @@ export function pointLayers({ drawn, all }, { x, y }, colors, look) {
  */
 export function pointLabelLayers({ settings }, { drawn, all, arrows = [] }, plane, look) {
     const pixels = pixelsOn(plane);
-    const areaOf = areas(all, look);
+    const areaOf = areas({ drawn, all }, look);
     /** @param {Point} datum */
     const anchorOf = (datum) => {
         const strong = datum.label !== undefined && datum.label === look.picked;

@@ -2,6 +2,7 @@
 import { compareCells, distinct } from "#web/arrays.js";
 import { addNote, addPanel } from "#web/controls.js";
 import { formatCount } from "#web/format.js";
+import { readableLabel, readableName } from "#web/names.js";
 import { View } from "#web/view.js";
 
 /**
@@ -53,7 +54,7 @@ async function drawFacets(view, column, element, draw) {
     const values = distinct(view.tables[0].column(column)).sort(compareCells);
     const name = String(view.settings["facet-title"] ?? column);
     const titles = values.slice(0, MOST_FACETS).map((value) => String(value ?? "none"));
-    const panels = titles.map((title) => addPanel(element, title.startsWith(name) ? title : `${name}: ${title}`));
+    const panels = titles.map((title) => addPanel(element, title.startsWith(name) ? readableLabel(title) : `${readableName(name)}: ${title}`));
     for (const [index, panel] of panels.entries()) {
         const tables = view.tables.map((whole) =>
             whole.has(column) ? Object.assign(whole.filter((row) => whole.column(column)[row] === values[index]), { whole }) : whole);

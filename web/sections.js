@@ -1,20 +1,35 @@
 /** The parts of the page that are text. */
 import { addButton } from "#web/controls.js";
-import { add, addPairs } from "#web/dom.js";
-import { formatCount, formatValue } from "#web/format.js";
+import { add, addPairs, addProse } from "#web/dom.js";
+import { capitalised, formatCount, formatValue } from "#web/format.js";
 import { addListing } from "#web/listing.js";
+import { readableStatistic } from "#web/names.js";
 
 /** @import { Content, Pairs } from "#web/content.js" */
 
 const MOST_HEADLINE_STATISTICS = 8;
+const LONGEST_HEADLINE = 24;
 const MOST_ROWS_SHOWN_OPEN = 6;
+
+/** Statistics that tell of the computation, and not of the data. A warning says when one of them matters. */
+const BOOKKEEPING = /^(starts|iterations|converged|degenerate|epochs|draws|burn_in|missing|triple_congruence)|_(folds|megabytes|ss|macro_f)$/;
 
 /**
  * @param {Pairs} pairs
  * @returns {[string, string][]}
  */
 function readable(pairs) {
-    return pairs.filter(([, value]) => value !== null).map(([name, value]) => [name.replaceAll("_", " "), formatValue(value)]);
+    return pairs.filter(([, value]) => value !== null).map(([name, value]) => [readableStatistic(name), formatValue(value)]);
+}
+
+/**
+ * The few statistics to show at the top, with the fit first.
+ * @param {Pairs} statistics
+ */
+function headlines(statistics) {
+    const fit = statistics.filter(([name]) => name === "fit");
+    const others = statistics.filter(([name]) => name !== "fit" && !BOOKKEEPING.test(name) && !(name === "loss" && fit.length));
+    return readable([...fit, ...others]).filter(([, text]) => text.length <= LONGEST_HEADLINE).slice(0, MOST_HEADLINE_STATISTICS);
 }
 
 /**
@@ -33,7 +48,7 @@ function addSection(page, title) {
  */
 function addList(element, sentences) {
     const list = add(element, "ul");
-    for (const sentence of sentences) add(list, "li", {}, sentence);
+    for (const sentence of sentences) addProse(list, "li", sentence);
 }
 
 /**
@@ -53,7 +68,7 @@ function addFold(element, title, note) {
  */
 export function addHeading(page, { method, isPrediction, input, findings, warnings, statistics }) {
     const source = String(new Map(input).get("source") ?? "").replace(/^.*[/\\]/, "");
-    const title = method.title[0].toUpperCase() + method.title.slice(1) + (isPrediction ? ": predictions" : "");
+    const title = capitalised(method.title) + (isPrediction ? ": predictions" : "");
     document.title = source ? `${title} – ${source}` : title;
 
     const header = add(page, "header");
@@ -66,7 +81,7 @@ export function addHeading(page, { method, isPrediction, input, findings, warnin
         add(box, "h3", {}, warnings.length > 1 ? "Warnings" : "Warning");
         addList(box, warnings);
     }
-    addPairs(header, "statistics", readable(statistics).slice(0, MOST_HEADLINE_STATISTICS));
+    addPairs(header, "statistics", headlines(statistics));
 }
 
 /**
@@ -80,7 +95,7 @@ export function addTables(page, { method, tables, statistics }) {
     for (const table of tables) {
         const help = helps.get(table.name) ?? helps.get(table.name.replace(/-\d+$/, "-N"));
         const size = `${formatCount(table.totalRows)} ${table.totalRows === 1 ? "row" : "rows"}`;
-        const fold = addFold(section, `${table.name}.csv`, help ? `${help} (${size})` : size);
+        const fold = addFold(section, `${table.name}.csv`, help ? `${capitalised(help)} (${size})` : size);
         fold.addEventListener("toggle", () => addListing(fold, table), { once: true });
         fold.open = table.totalRows <= MOST_ROWS_SHOWN_OPEN;
     }
@@ -113,7 +128,7 @@ export function addProvenance(page, { method, version, command, procedure, optio
 
     /** @type {[string, string][]} */
     const columns = roles.map(({ name, count, columns: names }) =>
-        [name, names.join(", ") + (count > names.length ? `, … (${formatCount(count)} in all)` : "")]);
+        [capitalised(name), names.join(", ") + (count > names.length ? `, … (${formatCount(count)} in all)` : "")]);
     addPairs(addFold(section, "Input", "Its size, and the role of each column"), "pairs", [...readable(input), ...columns]);
     const given = options.filter(([, value]) => value !== null);
     addPairs(addFold(section, "Options", "With the defaults filled in"), "pairs", given.map(([name, value]) => [`--${name}`, String(value)]));

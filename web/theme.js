@@ -16,8 +16,8 @@ export const SOFT_INK = "#566270";
 export const ACCENT = "#0072b2";
 export const HIGHLIGHT = "#d55e00";
 
-/** Okabe and Ito's palette, with darker hues of Tol's in place of its yellow. */
-export const PALETTE = [ACCENT, "#e69f00", "#009e73", "#cc79a7", "#56b4e9", HIGHLIGHT, "#332288", "#999933", "#882255"];
+/** Okabe and Ito's palette, with darker hues in place of its yellow: ten, for the most clusters that are tried by default. */
+export const PALETTE = [ACCENT, "#e69f00", "#009e73", "#cc79a7", "#56b4e9", HIGHLIGHT, "#332288", "#999933", "#882255", "#663d00"];
 
 /** The `labelExpr` of a numeric axis or legend. */
 export const TICK_LABEL = "tickLabel(datum.value)";

@@ -68,7 +68,7 @@ export function sortedLabels(bars, sort) {
  */
 export function labelledRows(labels, { picked }) {
     return {
-        y: { field: "label", type: "nominal", title: null, scale: { type: "band", domain: labels, paddingInner: 0.22, paddingOuter: 0.15 }, axis: { ticks: false, domain: false, labelPadding: 6 } },
+        y: { field: "label", type: "nominal", title: null, scale: { type: "band", domain: labels, paddingInner: 0.22, paddingOuter: 0.15 }, axis: { ticks: false, domain: false, labelPadding: 6, labelExpr: "readableLabel(datum.value)" } },
         opacity: { expr: "!picked || datum.label === picked ? 1 : 0.35" },
         params: [{ name: "picked", value: picked && labels.includes(picked) ? picked : "" }],
     };
@@ -109,7 +109,7 @@ function barsSpec(view, look, { bars, all, labels }) {
     const isShared = !view.flag("stacked") && bars.length > labels.length;
     const data = { values: bars.map((bar) => ({ ...bar, lane: isShared ? lanes.indexOf(`${bar.column}\n${bar.color}`) : 0 })) };
     const { y, opacity, params } = labelledRows(labels, look);
-    const rows = { y: { ...y, title: settings["y-title"] ?? null }, yOffset: { field: "lane", type: "ordinal" } };
+    const rows = { y: { ...y, title: settings["y-title"] ?? null, axis: { ...y.axis, grid: isDots } }, yOffset: { field: "lane", type: "ordinal" } };
     const step = look.fontSize * Math.max(labels.length > 12 ? 1.5 : 2.2, isShared ? 0.9 * Math.min(lanes.length, 12) : 0);
     const main = isDots
         ? { mark: { type: "point", filled: true, size: 60, opacity }, encoding: { ...rows, x, color } }
@@ -120,8 +120,9 @@ function barsSpec(view, look, { bars, all, labels }) {
         encoding: { ...rows, x: { ...x, field: "low" }, x2: { field: "high" } },
     };
     const isPlain = !isDots && !hasColor && !settings.low && bars.length === labels.length;
-    const layers = [{ name: "bars", data, ...main }, intervals, ...(isPlain ? [numberLayer(bars, { ...rows, x }, look)] : [])];
-    return { width: look.width, height: step * Math.max(1, labels.length), params, layer: [...(isDots ? layers.reverse() : layers), ...referenceLayers(view, { x })] };
+    const layers = [{ name: "bars", data, ...main }, intervals];
+    const over = [...referenceLayers(view, { x }), ...(isPlain ? [numberLayer(bars, { ...rows, x }, look)] : [])];
+    return { width: look.width, height: step * Math.max(1, labels.length), params, layer: [...(isDots ? layers.reverse() : layers), ...over] };
 }
 
 registerView("bars", async (view, element) => {

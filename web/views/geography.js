@@ -3,6 +3,7 @@ import { clamp, extent, groupBy, indices } from "#web/arrays.js";
 import { addChart } from "#web/chart.js";
 import { colorEncoding } from "#web/colors.js";
 import { addButton, addNote, addPanel } from "#web/controls.js";
+import { readableLabel } from "#web/names.js";
 import { registerView } from "#web/registry.js";
 import { ACCENT, INK, SOFT_INK } from "#web/theme.js";
 
@@ -176,7 +177,7 @@ async function drawGeography(view, element) {
         });
     }
     const maps = view.tables.slice(0, -1).flatMap((table) =>
-        view.valueColumns("columns", table).filter((column) => table.has(column)).map((column) => ({ table, column, panel: addPanel(element, column) })));
+        view.valueColumns("columns", table).filter((column) => table.has(column)).map((column) => ({ table, column, panel: addPanel(element, readableLabel(column)) })));
     for (const { table, column, panel } of maps) viewport.steer(await addChart(panel, { spec: mapSpec(view, table, column, features, viewport) }));
     const blank = features.some(({ label }) => !label) ? " Dashed areas have no data." : "";
     addNote(element, `Drag any map to move them all. Hold Ctrl and scroll to zoom.${blank}`);

@@ -3,6 +3,7 @@ import { addChart } from "#web/chart.js";
 import { colorEncoding, gradientType } from "#web/colors.js";
 import { addNote } from "#web/controls.js";
 import { formatCount, formatNumber } from "#web/format.js";
+import { readableLabel, readableName } from "#web/names.js";
 import { registerView } from "#web/registry.js";
 import { INK, textWidth } from "#web/theme.js";
 
@@ -92,7 +93,7 @@ function visibleCells(matrix, title) {
         const label = matrix.rows[row];
         return { x, y, color, seam: color, label, tip: () => [["row", label], ["column", matrix.columns[column]], [title, color]] };
     })).filter(({ color }) => color !== null && !Number.isNaN(color));
-    return { cells, rows: keptRows.map((row) => matrix.rows[row]), columns: keptColumns.map((column) => matrix.columns[column]) };
+    return { cells, rows: keptRows.map((row) => matrix.rows[row]), columns: keptColumns.map((column) => readableLabel(matrix.columns[column])) };
 }
 
 /**
@@ -144,24 +145,35 @@ function heatmapSpec({ settings }, look, { cells, rows, columns }, values) {
     const cell = { width: width / columns.length, height: height / rows.length };
     const isUpright = extent(columns.map((name) => textWidth(name, fontSize)))[1] < cell.width - 4;
     const turned = isUpright ? { labelAngle: 0 } : { labelAngle: -90, labelLimit: 11 * fontSize };
-    const x = cellAxis("x", columns.length, (1.1 * fontSize) / cell.width, { title: settings["x-title"] ?? settings.x ?? null, ...turned });
-    const y = cellAxis("y", rows.length, (1.1 * fontSize) / cell.height, { title: settings["y-title"] ?? settings.y ?? null });
+    const x = cellAxis("x", columns.length, (1.1 * fontSize) / cell.width, { title: settings["x-title"] ?? readableName(settings.x) ?? null, ...turned });
+    const y = cellAxis("y", rows.length, (1.1 * fontSize) / cell.height, { title: settings["y-title"] ?? readableName(settings.y) ?? null });
 
     const type = settings["color-type"] ?? (values.some((value) => typeof value === "string") ? "category" : gradientType(values));
-    const color = colorEncoding(values, look, { title: settings["color-title"] ?? settings.value, type, fills: true });
+    const color = colorEncoding(values, look, { title: settings["color-title"] ?? readableName(settings.value), type, fills: true });
     if (settings["small-is-dark"] === "true") color.scale.reverse = true;
+    const numbers = cellNumbers(cells, color, look, cell);
+    if (numbers.length && values.every((value) => value === 0 || value === 1)) color.legend = null;
     const gaps = Math.min(cell.width, cell.height) > 8 ? { stroke: "white", strokeWidth: 1 } : {};
     const picked = rows.flatMap((label, row) => (label === look.picked ? [{ y: row }] : []));
     return {
         width,
         height,
-        params: [{ name: "xNames", value: columns }, { name: "yNames", value: rows }],
+        params: [{ name: "xNames", value: columns }, { name: "yNames", value: rows.map(readableLabel) }],
         layer: [
             { name: "cells", data: { values: cells }, mark: { type: "rect", ...gaps }, encoding: { x, y, color, ...(!gaps.stroke && { stroke: { ...color, field: "seam", legend: null } }) } },
-            { data: { values: cellNumbers(cells, color, look, cell) }, mark: { type: "text", text: { expr: "datum.text" }, color: { expr: "datum.ink" } }, encoding: { x, y } },
+            { data: { values: numbers }, mark: { type: "text", text: { expr: "datum.text" }, color: { expr: "datum.ink" } }, encoding: { x, y } },
             { data: { values: picked }, mark: { type: "rect", filled: false, color: INK, strokeWidth: 1.5 }, encoding: { y } },
         ],
     };
+}
+
+/**
+ * @param {View} view
+ * @param {Table} whole
+ */
+function valuesOfAllPanels(view, whole) {
+    const columns = view.settings.value ? [view.settings.value] : view.valueColumns("columns");
+    return columns.flatMap((name) => [...whole.column(name)]).filter((cell) => cell !== null);
 }
 
 registerView("heatmap", async (view, element) => {
@@ -169,8 +181,8 @@ registerView("heatmap", async (view, element) => {
     const title = view.settings["color-title"] ?? view.settings.value ?? "value";
     const matrix = matrixOf(view, table);
     const visible = visibleCells(matrix, title);
-    const { cells } = table?.whole === table ? visible : visibleCells(matrixOf(view, table?.whole), title);
-    await addChart(element, { spec: (look) => heatmapSpec(view, look, visible, cells.map(({ color }) => color)) });
+    const values = table && table.whole !== table ? valuesOfAllPanels(view, table.whole) : visible.cells.map(({ color }) => color);
+    await addChart(element, { spec: (look) => heatmapSpec(view, look, visible, values) });
 
     const [nRows, nColumns] = table ? [matrix.rows.length, matrix.columns.length] : view.parts[0].fullShape;
     if (visible.rows.length < nRows) addNote(element, `${visible.rows.length} of ${formatCount(nRows)} rows are drawn, evenly spaced.`);

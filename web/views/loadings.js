@@ -40,6 +40,19 @@ function leadingLabels(bars) {
 }
 
 /**
+ * Every so many ticks, counted from zero, so that their numbers stay apart in a narrow panel.
+ * @param {import("#web/render.js").Spec} encoding
+ * @param {number} length in lines of text
+ */
+function spacedTicks({ axis, scale: { domain } }, length) {
+    /** @type {number[]} */
+    const ticks = axis.values;
+    const step = ticks[1] - ticks[0];
+    const every = Math.ceil((2.6 * (domain[1] - domain[0])) / (step * length)) || 1;
+    return ticks.filter((tick) => !(Math.round(tick / step) % every));
+}
+
+/**
  * @param {View} view
  * @param {import("#web/theme.js").Look} look
  * @param {{bars: Bar[], labels: string[], columns: string[]}} data
@@ -56,14 +69,14 @@ function panelsSpec(view, look, { bars, labels, columns }) {
     return {
         params: [...params, { name: "components", value: columns }],
         data: { values: bars.map((bar) => ({ ...bar, panel: columns.indexOf(bar.column) })) },
-        facet: { field: "panel", type: "ordinal", title: null, header: { labelExpr: "components[datum.value]", labelLimit: width } },
+        facet: { field: "panel", type: "ordinal", title: null, header: { labelExpr: "readableLabel(components[datum.value])", labelLimit: width } },
         columns: across,
         spacing: SPACING,
         spec: {
             width,
             height: labels.length * look.fontSize * (labels.length > 12 ? 1.25 : 1.8),
             mark: { type: "bar", opacity },
-            encoding: { x: { ...x, axis: { ...x.axis, labelBound: true } }, x2: { field: "base" }, y, color },
+            encoding: { x: { ...x, axis: { ...x.axis, values: spacedTicks(x, width / look.fontSize), labelBound: true } }, x2: { field: "base" }, y, color },
         },
     };
 }

@@ -2,6 +2,7 @@
 import { addChart } from "#web/chart.js";
 import { addNote, addSelect } from "#web/controls.js";
 import { formatCount } from "#web/format.js";
+import { readableName } from "#web/names.js";
 import { arrowLayers, curveLayers, densityLayers, ellipseOutlines, outlineLayers, pathLayers } from "#web/overlays.js";
 import { isPlottable, makeEqualPlane, makePlane, referenceLayers } from "#web/plane.js";
 import { pointColors, pointLabelLayers, pointLayers, pointsOf } from "#web/points.js";
@@ -94,7 +95,8 @@ async function drawScatter(given, element) {
         return addNote(notes, `The shading shows the density of all ${formatCount(table.totalRows)} rows${sample}.`);
     };
     /** @type {(title: string, setting: string, choices: string[]) => unknown} */
-    const offer = (title, setting, choices) => addSelect(element, title, { choices, value: view.settings[setting] }, (choice) => {
+    const offer = (title, setting, choices) => addSelect(element, title, { choices: choices.map(readableName), value: readableName(view.settings[setting]) }, (_, index) => {
+        const choice = choices[index];
         view = view.with({ [setting]: choice, [`${setting}-title`]: choice === given.settings[setting] ? given.settings[`${setting}-title`] : undefined });
         // Covariances hold for the given axes alone.
         const hold = given.settings.ellipses === "color" || (view.settings.x === start.x && view.settings.y === start.y);
@@ -109,7 +111,8 @@ async function drawScatter(given, element) {
     }
     if (colors.length > 1) offer("Colour", "color", colors);
     const chart = await addChart(element, { spec: (look) => scatterSpec(view, look, densities()) });
-    const notes = element.appendChild(document.createElement("div"));
+    const notes = document.createElement("div");
+    chart.plot.after(notes);
     explain();
 }
 

@@ -1,7 +1,9 @@
 /** The kinds `selection` and `starts`: which of several fits was kept. */
-import { indices } from "#web/arrays.js";
+import { extent, indices } from "#web/arrays.js";
 import { addChart } from "#web/chart.js";
 import { addPanel } from "#web/controls.js";
+import { add } from "#web/dom.js";
+import { formatCount, formatNumber } from "#web/format.js";
 import { labelLayers } from "#web/labels.js";
 import { pixelsOn } from "#web/plane.js";
 import { drawView, registerView } from "#web/registry.js";
@@ -14,12 +16,26 @@ import { lineChart } from "#web/views/lines.js";
  * @import { View } from "#web/view.js"
  */
 
+const SAME_RESULT = 1e-6;
+
 /**
  * @param {Table} table
  * @param {string} column
  */
 function flagsOf(table, column) {
     return table.texts(column).map((text) => ["1", "true", "yes"].includes(text));
+}
+
+/**
+ * Obstacles that keep a label off a line.
+ * @param {{x: number, y: number}[]} corners in pixels
+ */
+function dotsAlong(corners) {
+    return corners.slice(1).flatMap((to, index) => {
+        const from = corners[index];
+        const count = Math.ceil(Math.hypot(to.x - from.x, to.y - from.y) / 6);
+        return indices(count).map((k) => ({ x: from.x + ((to.x - from.x) * k) / count, y: from.y + ((to.y - from.y) * k) / count, radius: 1 }));
+    });
 }
 
 /**
@@ -43,7 +59,7 @@ function selectionSpec(view, look) {
         encoding: { x: plane.x, y: plane.y },
     };
     const joined = onHull ? steps.filter(({ row }) => onHull[row]).map((step) => ({ ...step, series: "hull", color: steps[0].color })) : steps;
-    return spec(joined, ring, ...labelLayers(anchors, { ...plane, fontSize: look.fontSize }));
+    return spec(joined, ring, ...labelLayers([...anchors, ...dotsAlong(joined.map(pixels))], { ...plane, fontSize: look.fontSize }));
 }
 
 registerView("selection", async (view, element) => {
@@ -64,6 +80,11 @@ registerView("starts", (view, element) => {
     indices(table.nRows).sort((a, b) => sign * (losses[a] - losses[b])).forEach((row, place) => (places[row] = place + 1));
     const converged = table.has("converged") ? flagsOf(table, "converged") : [];
     const outcomes = converged.map((done) => (done ? "converged" : "stopped early"));
+    const [least, most] = extent(losses);
+    if (most - least <= SAME_RESULT * Math.abs(most) && !converged.includes(false) && table.nRows === table.totalRows) {
+        const who = table.nRows === 1 ? "The one start" : `All ${formatCount(table.nRows)} starts`;
+        return add(element, "p", { className: "status" }, `${who} reached a ${y.replaceAll("_", " ")} of ${formatNumber(most)}.`);
+    }
     const ranked = makeTable(table.name, [...table.columns, ["place", places], ["outcome", outcomes]]);
     const color = converged.includes(false) ? "outcome" : undefined;
     const settings = { "x-title": "Starts, best first", "color-title": "", color, tooltip: table.names.join(), ...view.settings, x: "place", y, facet: undefined };

@@ -67,7 +67,7 @@ export function settle(page) {
 
 export async function assertAllDrawn(page) {
     const undrawn = await page.$$eval("figure", (figures) => figures
-        .filter((figure) => figure.dataset.state !== "drawn" || !figure.querySelector(".role-mark > *, canvas, td, th, li"))
+        .filter((figure) => figure.dataset.state !== "drawn" || !figure.querySelector(".role-mark > *, canvas, td, th, li, .status"))
         .map((figure) => figure.querySelector("h3").textContent));
     assert.deepEqual(undrawn, [], "every view is drawn");
     assert.equal(await page.locator('.plot [d*="NaN"], .plot [transform*="NaN"]').count(), 0, "every mark has a place");

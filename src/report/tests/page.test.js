@@ -113,10 +113,21 @@ browserTest("a density stands in for the points of a sampled table", async (open
     const page = await open(withContent(anyReport, content));
     assert.equal(await marksOf(page, "density").count(), 3);
     assert.equal(await marksOf(page, "points").count(), 0);
-    await page.getByLabel("Up").selectOption("dim3");
+    await page.getByLabel("Up").selectOption("Dimension 3");
     await settle(page);
     assert.equal(await marksOf(page, "points").count(), 45);
     assert.match(await page.locator("figure").textContent(), /a sample of 45 of the 210 rows/);
+});
+
+browserTest("our names are spelt out, users' stay as typed, and panels share one colour scale", async (open) => {
+    const tucker = await open(path.join(runCommand("tucker examples/fluorescence.csv --rank 2,2,2"), "report.html"));
+    const darkest = await figureTitled(tucker, "Core").locator(".cells_marks > *").evaluateAll((cells) => cells.filter((cell) => cell.getAttribute("fill") === "rgb(184, 72, 15)").length);
+    assert.equal(darkest, 1, "only the largest weight reaches the scale's end");
+    assert.ok(await tucker.locator(".plot").getByText("Component 2", { exact: true }).count());
+
+    const page = await open(path.join(runCommand("clusterwise examples/iris.csv --target petal_width --k 2 --starts 1"), "report.html"));
+    const titles = await figureTitled(page, "Observed against fitted").locator(".role-axis-title").allTextContents();
+    assert.deepEqual(titles.sort(), ["Fitted", "petal_width"]);
 });
 
 closeBrowserLast();
