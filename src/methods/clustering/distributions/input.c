@@ -147,6 +147,7 @@ static mw_status gather_samples(mw_run *run, const pair_table *table, mw_samples
     const mw_data *data = table->data;
     mw_column values, counts = {.numbers = &(const double){1}};
     size_t n_empty = 0;
+    double sums[2] = {0}, masses[2] = {0}; /* of two objects, and of one with itself */
     MW_TRY(mw_column_as_numbers(run, data, table->value, &values));
     if (table->counts)
         MW_TRY(mw_column_as_numbers(run, data, table->counts, &counts));
@@ -159,9 +160,17 @@ static mw_status gather_samples(mw_run *run, const pair_table *table, mw_samples
             return mw_fail_at_cell(run, data, table->counts, row,
                                    "cannot be a count. Give every row one of 0 or more");
         n_empty += a != b && isnan(value);
+        sums[a == b] += isnan(value) ? 0 : count * value;
+        masses[a == b] += isnan(value) ? 0 : count;
         if (a != b && !isnan(value) && count > 0)
             measurements[samples->n_values++] = mw_measurement(value, mw_pair_of(a, b), row);
     }
+    if (sums[1] > 0 && sums[1] * masses[0] > sums[0] * masses[1])
+        return mw_fail(
+            run, MW_BAD_DATA,
+            "%s looks like similarities: an object has larger values with itself than with others. "
+            "Give dissimilarities, such as the largest value less each one, or remove those rows",
+            mw_source_name(data));
     MW_TRY(mw_index_samples(run, measurements, table->counts ? &counts : NULL, samples));
     if (n_empty == 0)
         return MW_OK;

@@ -146,3 +146,10 @@ def test_a_leading_column_of_judges_is_not_taken_for_objects(fit):
     table.insert(0, "judge", ["Ann", "Bo"] * 15)
     assert "--modes" in fit(table, "--absent", "missing", fails=True)
     assert len(fit(table, "--modes", "a,b").table("clusters")) == 6
+
+
+def test_similarities_are_refused(fit):
+    cells = [(a, b, 9 - abs(a - b) + noise) for a in range(4) for b in range(4) for noise in (0, 1)]
+    table = pd.DataFrame(cells, columns=["a", "b", "value"])
+    assert "looks like similarities" in fit(table, fails=True)
+    assert fit(table.assign(value=10 - table.value), "--k", 2).table("clusters").cluster.max() == 2
