@@ -4,6 +4,7 @@
 #include "methods/clustering/cases/output.h"
 #include "methods/clustering/cases/plane.h"
 #include "methods/clustering/cases/predict.h"
+#include "methods/clustering/kmeans/contrasts.h"
 #include "methods/clustering/kmeans/weights.h"
 
 #include <string.h>
@@ -186,6 +187,7 @@ static mw_status report(mw_run *run, const analysis *job, const mw_stability *st
     MW_TRY(mw_report_clusters(run, cases, stability, &centres));
     MW_TRY(is_plain ? report_metric(run, cases, partition, &centres)
                     : report_weighted(run, job, &centres));
+    MW_TRY(mw_report_contrasts(run, cases, &centres));
     MW_TRY(mw_report_validation(run, cases, &job->candidates, stability));
     return mw_report_starts(run, &job->searches[job->candidates.chosen],
                             is_plain ? cases->all.loss : 0);

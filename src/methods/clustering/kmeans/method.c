@@ -21,6 +21,7 @@ static const mw_option option_rows[] = {
 
 static const mw_output outputs[] = {
     MW_CASE_OUTPUTS,
+    {"contrasts", "On the 30 variables that differ most: each cluster's mean, as a z-score"},
     {"weights", "With --weighting: each variable's weight, and how much of it is explained"},
     {"path", "With --weighting entropy: the weights for smaller and larger lambda"},
     {0},

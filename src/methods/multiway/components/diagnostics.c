@@ -69,7 +69,7 @@ mw_status mw_write_level_diagnostics(mw_run *run, int number, const mw_mode *mod
         .tables = MW_LABELS_OF(name.text),
         .settings =
             MW_SETTINGS({"x", .text = "leverage"}, {"y", .text = "residual"},
-                        {"y-title", .text = "residual sum of squares"}, {"labels", .text = "8"}),
+                        {"y-title", .text = "Residual sum of squares"}, {"labels", .text = "8"}),
     };
     MW_TRY(mw_format(run, &view.title, "Leverages and residuals of %s", mode->name));
     return mw_add_view(run, &view);

@@ -65,7 +65,7 @@ mw_status mw_report_hidden_evidence(mw_run *run, const mw_hidden_evidence *e)
                           bic_gain, 100 * e->certainty);
 }
 
-static mw_status add_class_views(mw_run *run, size_t rank)
+static mw_status add_class_views(mw_run *run, size_t rank, size_t n_classes)
 {
     MW_TRY(mw_add_view(
         run,
@@ -85,6 +85,8 @@ static mw_status add_class_views(mw_run *run, size_t rank)
                         .caption = "Each component's standard deviation within each class.",
                         .tables = MW_LABELS_OF("weights"),
                         .settings = MW_SETTINGS({"x-title", .text = "Weight"})}));
+    if (n_classes == 1)
+        return MW_OK;
     return mw_add_view(
         run, &(mw_view){.kind = "heatmap",
                         .title = "Memberships",
@@ -146,7 +148,7 @@ mw_status mw_report_hidden_fit(mw_run *run, const mw_hidden_data *data, const mw
     MW_TRY(write_classes(run, &data->tensor->modes[0], fit));
     MW_TRY(mw_begin_mode_table(run, "components-1", &data->tensor->modes[0]));
     MW_TRY(mw_add_matrix(run, "component", scores.values, rank));
-    MW_TRY(add_class_views(run, rank));
+    MW_TRY(add_class_views(run, rank, fit->memberships.n_rows));
     for (int mode = 1; mode < data->tensor->n_modes; mode++)
         MW_TRY(
             mw_add_components(run, mode, &data->tensor->modes[mode], components->factor[mode + 1]));

@@ -73,12 +73,14 @@ static mw_status add_core_view(mw_run *run, const mw_tensor *tensor, const mw_ce
 {
     const bool draws = core->n_modes == 3 && core->extent[2] <= MOST_PANELS;
     mw_view view = {.kind = "table", .title = "Core", .tables = MW_LABELS_OF("core")};
-    const mw_values heatmap = MW_SETTINGS(
-        {"y", .text = "mode1"}, {"x", .text = "mode2"}, {"facet", .text = "mode3"},
-        {"value", .text = "weight"}, {"y-title", .text = tensor->modes[0].name},
-        {"x-title", .text = tensor->modes[1].name}, {"facet-title", .text = tensor->modes[2].name});
-    view.caption = "How strongly each combination of components is at work. The numbers along the "
-                   "sides, and of the panels, count each mode's components.";
+    const char *titles[3] = {0};
+    for (int n = 0; draws && n < 3; n++)
+        MW_TRY(mw_format(run, &titles[n], "Component of %s", tensor->modes[n].name));
+    const mw_values heatmap =
+        MW_SETTINGS({"y", .text = "mode1"}, {"x", .text = "mode2"}, {"facet", .text = "mode3"},
+                    {"value", .text = "weight"}, {"y-title", .text = titles[0]},
+                    {"x-title", .text = titles[1]}, {"facet-title", .text = titles[2]});
+    view.caption = "How strongly each combination of components is at work.";
     if (draws) {
         view.kind = "heatmap";
         view.settings = heatmap;

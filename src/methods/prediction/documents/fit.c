@@ -96,7 +96,8 @@ static mw_status assess_tuning(mw_run *run, const mw_classes *classes, const mw_
     }
     const mw_classes labelled = {classes->labels, classes->n_known, of_row,
                                  classes->sizes,  classes->n_known, known};
-    return mw_assess_classes(run, &labelled, verdicts, "tuning_", "In the folds that chose C");
+    return mw_assess_classes(run, &labelled, verdicts, "tuning_",
+                             "In the cross-validation that chose the cost");
 }
 
 static mw_status cross_validate(mw_run *run, const mw_docket *docket, const mw_training *training)

@@ -96,6 +96,13 @@ static mw_status add_coefficients(mw_run *run, const mw_lda_model *model, mw_lab
     MW_TRY(mw_begin_labelled_table(run, "coefficients", names));
     MW_TRY(mw_add_matrix(run, "ld", raw.values, directions.n_rows));
     MW_TRY(mw_add_matrix(run, "standardised", standardised.values, directions.n_rows));
+    size_t weightiest = 0;
+    for (size_t v = 1; v < names.count; v++)
+        if (fabs(mw_row(standardised, v)[0]) > fabs(mw_row(standardised, weightiest)[0]))
+            weightiest = v;
+    if (names.count > 1)
+        MW_TRY(mw_add_finding(run, "%.100s weighs most in the first discriminant.",
+                              names.text[weightiest]));
     return mw_add_view(
         run, &(mw_view){.kind = "bars",
                         .title = "Weights in the first discriminant",

@@ -133,15 +133,16 @@ static mw_status add_procedure(mw_run *run, const mw_ratings_analysis *analysis)
 
 static mw_status add_true_ratings_view(mw_run *run, bool has_intervals)
 {
-    const mw_value settings[] = {{"x", .text = "rating"},
-                                 {"y", .text = "true_rating"},
-                                 {"series", .text = "item"},
-                                 {"points", .text = "true"},
-                                 {"x-title", .text = "Posted rating"},
-                                 {"y-title", .text = "True rating, from 0 to 1"},
-                                 {"color-title", .text = "Item"},
-                                 {"low", .text = "true_rating_low"},
-                                 {"high", .text = "true_rating_high"}};
+    const mw_value settings[] = {
+        {"x", .text = "rating"},
+        {"y", .text = has_intervals ? "true_rating" : "true_stars"},
+        {"series", .text = "item"},
+        {"points", .text = "true"},
+        {"x-title", .text = "Posted rating"},
+        {"y-title", .text = has_intervals ? "True rating, from 0 to 1" : "True rating"},
+        {"color-title", .text = "Item"},
+        {"low", .text = "true_rating_low"},
+        {"high", .text = "true_rating_high"}};
     return mw_add_view(
         run,
         &(mw_view){.kind = "lines",

@@ -157,11 +157,12 @@ static mw_status name_extremes(mw_run *run, mw_labels labels, const standings *r
         best = ranks->fitted[k] > ranks->fitted[best] ? k : best;
         worst = ranks->fitted[k] < ranks->fitted[worst] ? k : worst;
     }
-    return mw_add_finding(run,
-                          "In them %s gains most on balance, and dominates %d of the other %zu; %s "
-                          "loses most, and dominates %d.",
-                          labels.text[best], ranks->n_dominated[best], labels.count - 1,
-                          labels.text[worst], ranks->n_dominated[worst]);
+    return mw_add_finding(
+        run,
+        "In them \"%s\" gains most on balance, and dominates %d of the other %zu; \"%s\" "
+        "loses most, and dominates %d.",
+        labels.text[best], ranks->n_dominated[best], labels.count - 1, labels.text[worst],
+        ranks->n_dominated[worst]);
 }
 
 mw_status mw_report_dominance(mw_run *run, const mw_flows *flows, const mw_tendencies *model)

@@ -4,6 +4,7 @@
 #include "methods/scaling/sources/model.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { MOST_REFILLS = 300 };
 
@@ -105,12 +106,16 @@ mw_status mw_report_source_sizes(mw_run *run, const mw_source_model *model,
     MW_TRY(mw_begin_table(run, "selection", candidates->count));
     MW_TRY(mw_add_column(run, model->option, candidates->complexity, 1));
     MW_TRY(mw_add_selection_columns(run, candidates->loss, candidates->count, 1, &fit->hull));
-    return mw_add_view(run, &(mw_view){.kind = "selection",
-                                       .title = "The fit of each size",
-                                       .caption = "The size was chosen where the fit levels off.",
-                                       .tables = MW_LABELS_OF("selection"),
-                                       .settings = MW_SETTINGS({"y", .text = "fit"},
-                                                               {"hull", .text = "on_hull"})});
+    return mw_add_view(
+        run,
+        &(mw_view){.kind = "selection",
+                   .title = "The fit of each size",
+                   .caption = "The size was chosen where the fit levels off. The line joins the "
+                              "sizes that were in the running.",
+                   .tables = MW_LABELS_OF("selection"),
+                   .settings = MW_SETTINGS(
+                       {"y", .text = "fit"}, {"hull", .text = "on_hull"},
+                       {"x-title", .text = strcmp(model->option, "k") == 0 ? "Clusters" : NULL})});
 }
 
 /* The largest size is judged against one more. */

@@ -196,7 +196,7 @@ static mw_status add_views(mw_run *run, const mw_experiment *experiment)
                        .tables = MW_LABELS_OF("fitted"),
                        .settings = MW_SETTINGS({"value", .text = "standardised"},
                                                {"facet", .text = "target"},
-                                               {"x-title", .text = "standardised residual"})});
+                                               {"x-title", .text = "Standardised residual"})});
     return mw_add_view(
         run, &(mw_view){.kind = "scatter",
                         .title = "Observed against fitted",

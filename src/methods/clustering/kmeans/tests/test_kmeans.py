@@ -129,3 +129,13 @@ def test_many_clusters_end_with_every_row_at_its_nearest_centre(manyway, tmp_pat
 def test_a_dominant_column_is_not_said_to_rule_weighted_distances(manyway):
     (warning,) = manyway("kmeans", IRIS, "--k", 3, *ENTROPY).summary["warnings"]
     assert "68% of the variance, and a wide spread lowers" in warning
+
+
+def test_contrasts_are_the_mean_z_scores_of_the_clusters(manyway):
+    result = manyway("kmeans", IRIS, "--k", 3)
+    contrasts = result.table("contrasts").set_index("label")
+    flowers = pd.read_csv(IRIS)[contrasts.index]
+    scores = ((flowers - flowers.mean()) / flowers.std(ddof=0)).groupby(clusters(result))
+    assert contrasts.filter(like="cluster").to_numpy() == pytest.approx(scores.mean().T.to_numpy())
+    assert list(contrasts.explained) == pytest.approx(list(scores.transform("mean").var(ddof=0)))
+    assert contrasts.explained.is_monotonic_decreasing
