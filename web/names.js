@@ -3,8 +3,9 @@ import { capitalised } from "#web/format.js";
 
 /** @type {Record<string, string>} */
 const WORDS = {
-    aic: "AIC", auc: "AUC", bic: "BIC", calinski: "Calinski–", chi2: "χ²", cv: "cross-validated", dim: "dimension", dims: "dimensions",
-    f: "F", harabasz: "Harabasz", icl: "ICL", loo: "leave-one-out", mae: "MAE", r2: "R²", rand: "Rand", rmse: "RMSE", sd: "SD", ss: "sum of squares",
+    aic: "AIC", auc: "AUC", bayes: "Bayes", bic: "BIC", calinski: "Calinski–", chi2: "χ²", cv: "cross-validated", dim: "dimension", dims: "dimensions",
+    f: "F", harabasz: "Harabasz", icl: "ICL", loo: "leave-one-out", mae: "MAE",
+    monte: "Monte", carlo: "Carlo", pca: "PCA", r2: "R²", rand: "Rand", rmse: "RMSE", sd: "SD", ss: "sum of squares",
 };
 const NUMBERED = /^(bundle|class|cluster|component|contribution|dim|factor|spread)(\d+)$/;
 const SNAKE_CASE = /^[a-z]{2,}(_[a-z\d]+)*$/;

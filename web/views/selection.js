@@ -66,7 +66,7 @@ registerView("selection", async (view, element) => {
     const columns = view.settings.y ? view.columns("y") : ["loss"];
     const panels = columns.map(() => (columns.length > 1 ? addPanel(element) : element));
     for (const [k, y] of columns.entries()) {
-        const one = view.with({ y, low: view.columns("low")[k], high: view.columns("high")[k], points: "true" });
+        const one = view.with({ y, "y-title": view.list("axis-titles")[k] ?? view.settings["y-title"], low: view.columns("low")[k], high: view.columns("high")[k], points: "true" });
         await addChart(panels[k], { spec: (look) => selectionSpec(one, look) });
     }
 }, { wide: ({ y = "" }) => /[,*]/.test(y) });

@@ -1,4 +1,4 @@
-/** Usage: node gallery_pictures.js [METHOD...]. Saves the first chart of the examples that the manual's first page shows. */
+/** Usage: node gallery_pictures.js [METHOD...]. Saves the first chart of the examples that the manual's first page shows, and with tsom the README's picture. */
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import path from "node:path";
@@ -19,5 +19,15 @@ for (const { name, example } of methods) {
     const clip = { x: box.x - MARGIN, y: box.y - MARGIN, width: box.width + 2 * MARGIN, height: plot.y + plot.height - box.y + MARGIN };
     await page.screenshot({ path: path.join(ROOT, "docs", picture), clip, fullPage: true });
     await page.close();
+}
+if (!wanted.length || wanted.includes("tsom")) {
+    const { example } = methods.find(({ name }) => name === "tsom");
+    const { page } = await openReport(browser, path.join(runCommand(`tsom ${example}`), "report.html"), 1240);
+    // A click on a spot of the member map colours the other maps.
+    await page.locator(".plot").first().click({ position: { x: 48, y: 320 } });
+    await page.mouse.move(0, 0);
+    await page.waitForTimeout(1000);
+    const height = await page.locator("figure").first().evaluate((figure) => figure.getBoundingClientRect().bottom + figure.ownerDocument.documentElement.scrollTop);
+    await page.screenshot({ path: path.join(ROOT, "docs/images/report.png"), clip: { x: 0, y: 0, width: 1240, height: height + MARGIN }, fullPage: true });
 }
 await browser.close();

@@ -133,7 +133,8 @@ static mw_status write_selection(mw_run *run, const mw_parafac_analysis *a)
             .caption = "Beyond the right rank the fit levels off and core consistency drops.",
             .tables = MW_LABELS_OF("selection"),
             .settings = MW_SETTINGS({"y", .text = a->splits ? "fit,consistency_from_0,split_half"
-                                                            : "fit,consistency_from_0"}),
+                                                            : "fit,consistency_from_0"},
+                                    {"axis-titles", .text = "Fit,Core consistency (%)"}),
         });
 }
 
