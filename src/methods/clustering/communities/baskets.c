@@ -4,6 +4,7 @@
 #include "core/result.h"
 #include "methods/clustering/communities/input.h"
 #include "methods/clustering/communities/partition.h"
+#include "methods/clustering/communities/tally.h"
 
 /* Of products within one order, summed over the orders: about a minute's work. */
 static const double MOST_PAIRS = 2e10;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "methods/clustering/communities/partition.h"
+#include "methods/clustering/communities/tally.h"
 #include "numeric/groups.h"
 
 enum { NONE = -1, JOINS_BETWEEN_POLLS = 64 };

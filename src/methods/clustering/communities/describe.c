@@ -1,7 +1,11 @@
 #include "methods/clustering/communities/describe.h"
 
 #include "core/edges.h"
+#include "core/parallel.h"
 #include "methods/clustering/communities/partition.h"
+#include "methods/clustering/communities/prefetch.h"
+
+enum { MOST_STRETCHES = 4 };
 
 /* Ties keep their order. */
 static mw_status number_by_size(mw_run *run, int32_t *cluster, int32_t n, int32_t n_clusters,
@@ -31,21 +35,61 @@ static mw_status number_by_size(mw_run *run, int32_t *cluster, int32_t n, int32_
     return MW_OK;
 }
 
-/* Leaves in `degree` only the weight that crosses between communities. */
-static void add_up_edges(const mw_graph *graph, const mw_description *d)
+typedef struct edge_job {
+    const mw_graph *graph;
+    const mw_description *description;
+} edge_job;
+
+/* The sums are each vertex's weights outside and inside its community, and then the links. */
+static mw_status add_up_stretch(mw_run *run, void *argument, size_t begin, size_t end, double *sums)
 {
-    double *const sums[2] = {d->degree, d->inside_degree};
-    for (size_t edge = 0; edge < graph->n_edges; edge++) {
-        const int32_t from = graph->from[edge], to = graph->to[edge];
-        const int32_t a = d->cluster[from], b = d->cluster[to];
-        const double weight = mw_edge_weight(graph, edge);
-        sums[a == b][from] += weight;
-        sums[a == b][to] += weight;
-        if (a != b && MW_MAX(a, b) < d->n_linked) {
-            d->links[a * d->n_linked + b] += weight;
-            d->links[b * d->n_linked + a] += weight;
+    (void)run;
+    const edge_job *job = argument;
+    const mw_graph graph = *job->graph;
+    const int32_t *cluster = job->description->cluster, n_linked = job->description->n_linked;
+    double *links = sums + 2 * graph.n_vertices;
+    for (size_t edge = begin; edge < end; edge++) {
+        const size_t from = (size_t)graph.from[edge], to = (size_t)graph.to[edge];
+        const int32_t a = cluster[from], b = cluster[to];
+        if (graph.n_vertices >= MW_SCATTERED_VERTICES && edge + MW_EDGES_AHEAD < end) {
+            const size_t ahead[] = {graph.from[edge + MW_EDGES_AHEAD],
+                                    graph.to[edge + MW_EDGES_AHEAD]};
+            for (int side = 0; side < 2; side++) {
+                __builtin_prefetch(cluster + ahead[side]);
+                __builtin_prefetch(sums + 2 * ahead[side]);
+            }
         }
+        const double weight = mw_edge_weight(&graph, edge);
+        sums[2 * from + (a == b)] += weight;
+        sums[2 * to + (a == b)] += weight;
+        if ((a == b ? n_linked : MW_MAX(a, b)) < n_linked)
+            links[a * n_linked + b] += weight;
     }
+    return MW_OK;
+}
+
+/* Leaves in `degree` only the weight that crosses between communities. */
+static mw_status add_up_edges(mw_run *run, const mw_graph *graph, const mw_description *d)
+{
+    const size_t n = graph->n_vertices, n_linked = (size_t)d->n_linked;
+    const size_t n_sums = 2 * n + n_linked * n_linked,
+                 stretch = mw_edge_stretch(graph, MOST_STRETCHES);
+    edge_job job = {graph, d};
+    double *sums;
+    MW_NEW(run, sums, n_sums);
+    MW_TRY(stretch < graph->n_edges
+               ? mw_parallel_sum(run, graph->n_edges, stretch, add_up_stretch, &job, n_sums, sums)
+               : add_up_stretch(run, &job, 0, graph->n_edges, sums));
+    for (size_t v = 0; v < n; v++) {
+        d->degree[v] = sums[2 * v];
+        d->inside_degree[v] = sums[2 * v + 1];
+    }
+    const double *one_way = sums + 2 * n;
+    for (size_t a = 0; a < n_linked; a++)
+        for (size_t b = 0; b < n_linked; b++)
+            d->links[a * n_linked + b] = one_way[a * n_linked + b] + one_way[b * n_linked + a];
+    mw_release(run, sums);
+    return MW_OK;
 }
 
 static void add_up_communities(int32_t n, double resolution, mw_description *d)
@@ -83,7 +127,7 @@ mw_status mw_describe_communities(mw_run *run, const mw_graph *graph, const mw_n
     MW_NEW(run, d->outside, (size_t)d->n_communities);
     MW_NEW(run, d->contribution, (size_t)d->n_communities);
     MW_NEW(run, d->links, (size_t)d->n_linked * (size_t)d->n_linked);
-    add_up_edges(graph, d);
+    MW_TRY(add_up_edges(run, graph, d));
     add_up_communities(network->n, resolution, d);
     return MW_OK;
 }

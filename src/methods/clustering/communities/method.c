@@ -10,7 +10,6 @@
 #define FIELD(field) MW_FIELD(mw_communities_options, field)
 
 static const double SECONDS_FOR_BEST = 15.0;
-enum { LARGE_BLOCK = 3 << 20 };
 
 static const mw_option rows[] = {
     {"effort", "With fast, one run; default recombines several, best goes on until the time limit",
@@ -101,16 +100,6 @@ static mw_status improve_until_limit(mw_run *run, const mw_network *network, dou
         seconds);
 }
 
-/* glibc returns freed memory to the system, and faults it in again, until it has seen a large block
- * freed. A search frees and allocates on every level, which would cost it a tenth of its time. */
-static mw_status keep_freed_memory(mw_run *run)
-{
-    char *block;
-    MW_NEW_UNSET(run, block, LARGE_BLOCK);
-    mw_release(run, block);
-    return MW_OK;
-}
-
 static mw_status fit(mw_run *run, const mw_data *data, const void *given)
 {
     const mw_communities_options *options = given;
@@ -121,7 +110,6 @@ static mw_status fit(mw_run *run, const mw_data *data, const void *given)
     mw_edges edges;
     mw_network network;
     mw_census census;
-    MW_TRY(keep_freed_memory(run));
     MW_TRY(mw_read_edges(run, data, options, &edges));
     MW_TRY(mw_prepare_network(run, data, options, &edges.graph, &network, &census));
 

@@ -27,7 +27,7 @@ void mw_project_level(const mw_level *level, int32_t n, int32_t *cluster);
  * coarser network, and moves vertices again. */
 mw_status mw_run_cycle(mw_run *run, const mw_network *network, int32_t *cluster);
 
-/* A partition from nothing. The careful way visits vertices by degree, and cycles twice on the
- * coarser levels; the other is quicker, and varies more. */
+/* A partition from nothing. The careful way visits vertices by degree, cycles twice on the coarser
+ * levels, and starts these twice if they are small; the other is quicker, and varies more. */
 mw_status mw_run_multilevel(mw_run *run, const mw_network *network, bool is_careful,
                             int32_t *cluster);

@@ -1,133 +1,142 @@
 #include "methods/clustering/communities/network.h"
 
 #include "core/edges.h"
-#include "methods/clustering/communities/partition.h"
+#include "core/parallel.h"
 #include "methods/clustering/communities/prefetch.h"
 
 /* What all weights add up to at most, which leaves int64_t room for both ends and for rounding. */
 static const double SCALED_TOTAL = 0x1p60;
 
-mw_status mw_new_link_tally(mw_run *run, int32_t n_clusters, mw_link_tally *tally)
+size_t mw_edge_stretch(const mw_graph *graph, size_t most)
 {
-    MW_NEW(run, tally->link, (size_t)n_clusters);
-    MW_NEW_UNSET(run, tally->touched, (size_t)n_clusters + 1);
+    const size_t affordable = graph->n_edges / MW_MAX(4 * graph->n_vertices, MW_SHARED_ARCS / 2);
+    size_t count = 1;
+    while (2 * count <= MW_MIN(affordable, most))
+        count *= 2;
+    return mw_count_blocks(graph->n_edges, count);
+}
+
+/* A counting sort of the arcs by vertex. It keeps their order, however the edges are cut up. */
+typedef struct builder {
+    mw_graph graph;
+    mw_network network;
+    size_t stretch;
+    uint32_t
+        *place; /* by stretch and vertex: the number of arcs, and then where the next one goes */
+    double largest_weight;
+} builder;
+
+static uint32_t *places_from(const builder *job, size_t edge)
+{
+    return job->place + edge / job->stretch * job->graph.n_vertices;
+}
+
+static mw_status count_arcs(mw_run *run, void *argument, size_t begin, size_t end)
+{
+    (void)run;
+    const builder *job = argument;
+    const mw_graph graph = job->graph;
+    uint32_t *count = places_from(job, begin);
+    for (size_t edge = begin; edge < end; edge++) {
+        const int32_t from = graph.from[edge], to = graph.to[edge];
+        if (from != to && mw_edge_weight(&graph, edge) > 0.0) {
+            count[from]++;
+            count[to]++;
+        }
+    }
     return MW_OK;
 }
 
-/* Counts in start[v + 1] the arcs of v, and then makes that the place where they begin. */
-static size_t count_arcs(mw_graph graph, uint32_t *start)
+static void find_places(const builder *job, size_t n_stretches)
 {
-    for (size_t edge = 0; edge < graph.n_edges; edge++) {
-        const int32_t from = graph.from[edge], to = graph.to[edge];
-        if (from != to && mw_edge_weight(&graph, edge) > 0.0) {
-            start[from + 1]++;
-            start[to + 1]++;
+    const size_t n = job->graph.n_vertices;
+    uint32_t n_arcs = 0;
+    for (size_t v = 0; v < n; v++) {
+        job->network.start[v] = n_arcs;
+        for (size_t at = v; at < n_stretches * n; at += n) {
+            const uint32_t count = job->place[at];
+            job->place[at] = n_arcs;
+            n_arcs += count;
         }
     }
-    uint32_t n_arcs = 0;
-    for (size_t v = 1; v <= graph.n_vertices; v++) {
-        const uint32_t count = start[v];
-        start[v] = n_arcs;
-        n_arcs += count;
-    }
-    return n_arcs;
+    job->network.start[n] = n_arcs;
 }
 
-/* Advances start[v + 1] to where the arcs of v end. Loops go straight into the degrees. */
-static void place_arcs(mw_graph graph, mw_network g)
+/* Loops go straight into the degrees. */
+static mw_status place_arcs(mw_run *run, void *argument, size_t begin, size_t end)
 {
-    const double scale = SCALED_TOTAL / (double)graph.n_edges;
-    double largest = 0.0;
-    for (size_t edge = 0; graph.weights && edge < graph.n_edges; edge++)
-        largest = MW_MAX(largest, graph.weights[edge]);
-    for (size_t edge = 0; edge < graph.n_edges; edge++) {
+    (void)run;
+    const builder *job = argument;
+    const mw_graph graph = job->graph;
+    const mw_network g = job->network;
+    const double scale = SCALED_TOTAL / (double)graph.n_edges, largest = job->largest_weight;
+    uint32_t *place = places_from(job, begin);
+    for (size_t edge = begin; edge < end; edge++) {
         const int32_t from = graph.from[edge], to = graph.to[edge];
+        if (g.n >= MW_SCATTERED_VERTICES && edge + MW_EDGES_AHEAD < end) {
+            __builtin_prefetch(g.neighbour + place[graph.from[edge + MW_EDGES_AHEAD]]);
+            __builtin_prefetch(g.neighbour + place[graph.to[edge + MW_EDGES_AHEAD]]);
+        }
         float weight = 1.0F;
         if (graph.weights && graph.weights[edge] == 0.0)
             continue;
         if (graph.weights)
             weight = (float)((int64_t)(graph.weights[edge] / largest * scale) | 1);
         if (from == to) {
-            g.degree[from] += 2 * (int64_t)weight;
+            __atomic_fetch_add(g.degree + from, 2 * (int64_t)weight, __ATOMIC_RELAXED);
             continue;
         }
-        const uint32_t out = g.start[from + 1]++, back = g.start[to + 1]++;
+        const uint32_t out = place[from]++, back = place[to]++;
         g.neighbour[out] = to;
         g.neighbour[back] = from;
         if (graph.weights)
             g.weight[out] = g.weight[back] = weight;
     }
+    return MW_OK;
+}
+
+static mw_status add_up_degrees(mw_run *run, void *network, size_t begin, size_t end)
+{
+    (void)run;
+    const mw_network g = *(const mw_network *)network;
+    for (size_t v = begin; v < end; v++) {
+        int64_t degree = g.weight ? 0 : g.start[v + 1] - g.start[v];
+        for (size_t arc = g.start[v]; g.weight && arc < g.start[v + 1]; arc++)
+            degree += mw_arc_weight(&g, arc);
+        g.degree[v] += degree;
+    }
+    return MW_OK;
 }
 
 mw_status mw_build_network(mw_run *run, const mw_graph *graph, double resolution,
                            mw_network *network)
 {
-    *network = (mw_network){.n = (int32_t)graph->n_vertices};
-    MW_NEW(run, network->start, graph->n_vertices + 1);
-    MW_NEW(run, network->degree, graph->n_vertices);
-    const size_t n_arcs = count_arcs(*graph, network->start);
-    MW_NEW_UNSET(run, network->neighbour, n_arcs);
+    const size_t n = graph->n_vertices;
+    builder job = {
+        *graph, {.n = (int32_t)n}, .stretch = mw_edge_stretch(graph, (size_t)run->n_threads)};
+    const size_t n_stretches = mw_count_blocks(graph->n_edges, job.stretch);
+    mw_network *g = &job.network;
+    MW_NEW_UNSET(run, g->start, n + 1);
+    MW_NEW(run, g->degree, n);
+    MW_NEW(run, job.place, n_stretches * n);
+    MW_TRY(mw_parallel_for(run, graph->n_edges, job.stretch, count_arcs, &job));
+    find_places(&job, n_stretches);
+    MW_NEW_UNSET(run, g->neighbour, mw_count_arcs(g));
     if (graph->weights)
-        MW_NEW_UNSET(run, network->weight, n_arcs);
-    place_arcs(*graph, *network);
+        MW_NEW_UNSET(run, g->weight, mw_count_arcs(g));
+    for (size_t edge = 0; graph->weights && edge < graph->n_edges; edge++)
+        job.largest_weight = MW_MAX(job.largest_weight, graph->weights[edge]);
+    MW_TRY(mw_parallel_for(run, graph->n_edges, job.stretch, place_arcs, &job));
+    mw_release(run, job.place);
 
+    MW_TRY(mw_parallel_for(run, n, mw_vertex_block(g), add_up_degrees, g));
     int64_t total = 0;
-    for (int32_t v = 0; v < network->n; v++) {
-        int64_t degree = network->degree[v];
-        for (uint32_t arc = network->start[v]; arc < network->start[v + 1]; arc++)
-            degree += mw_arc_weight(network, arc);
-        total += network->degree[v] = degree;
-    }
-    network->total = (double)total;
-    network->penalty = resolution / network->total;
-    return mw_poll(run);
-}
-
-static void contract_arcs(const mw_network *fine, const int32_t *cluster, mw_members members,
-                          mw_link_tally tally, mw_network *coarse)
-{
-    uint32_t arc = 0;
-    for (int32_t c = 0; c < coarse->n; c++) {
-        size_t count = 0;
-        int64_t degree = 0;
-        tally.link[c] = 1; /* keeps the cluster off its own list */
-        for (int32_t i = members.start[c]; i < members.start[c + 1]; i++) {
-            mw_prefetch_arcs(fine, members.vertex + i, fine->n - i, cluster, NULL);
-            count = mw_tally_arcs(fine, members.vertex[i], cluster, tally, count);
-            degree += fine->degree[members.vertex[i]];
-        }
-        tally.link[c] = 0;
-        coarse->start[c] = arc;
-        coarse->degree[c] = degree;
-        for (size_t i = 0; i < count; i++, arc++) {
-            const int32_t other = tally.touched[i];
-            coarse->neighbour[arc] = other;
-            coarse->weight[arc] = (float)tally.link[other];
-            tally.link[other] = 0;
-        }
-    }
-    coarse->start[coarse->n] = arc;
-}
-
-mw_status mw_contract_network(mw_run *run, const mw_network *fine, const int32_t *cluster,
-                              int32_t n_clusters, mw_network *coarse)
-{
-    const size_t n = (size_t)n_clusters;
-    const size_t most_arcs = MW_MIN(mw_count_arcs(fine), n * n);
-    *coarse = (mw_network){.n = n_clusters, .total = fine->total, .penalty = fine->penalty};
-    MW_NEW_UNSET(run, coarse->start, n + 1);
-    MW_NEW_UNSET(run, coarse->degree, n);
-    MW_NEW_UNSET(run, coarse->neighbour, most_arcs);
-    MW_NEW_UNSET(run, coarse->weight, most_arcs);
-
-    const size_t mark = mw_mark(run);
-    mw_members members;
-    mw_link_tally tally;
-    MW_TRY(mw_list_members(run, cluster, fine->n, fine->n, &members));
-    MW_TRY(mw_new_link_tally(run, n_clusters, &tally));
-    contract_arcs(fine, cluster, members, tally, coarse);
-    mw_rewind(run, mark);
-    return mw_poll(run);
+    for (size_t v = 0; v < n; v++)
+        total += g->degree[v];
+    g->total = (double)total;
+    g->penalty = resolution / g->total;
+    *network = *g;
+    return MW_OK;
 }
 
 void mw_release_network(mw_run *run, const mw_network *network)
@@ -138,22 +147,39 @@ void mw_release_network(mw_run *run, const mw_network *network)
     mw_release(run, network->start);
 }
 
+typedef struct cut_job {
+    const mw_network *network;
+    const int32_t *cluster;
+} cut_job;
+
+static mw_status add_up_cut(mw_run *run, void *argument, size_t begin, size_t end, double *sum)
+{
+    (void)run;
+    const cut_job *job = argument;
+    const mw_network g = *job->network;
+    const int32_t *cluster = job->cluster;
+    int64_t cut = 0;
+    for (size_t v = begin; v < end; v++)
+        for (size_t arc = g.start[v]; arc < g.start[v + 1]; arc++)
+            cut += (cluster[g.neighbour[arc]] != cluster[v]) * mw_arc_weight(&g, arc);
+    *sum = (double)cut;
+    return MW_OK;
+}
+
 mw_status mw_network_modularity(mw_run *run, const mw_network *network, const int32_t *cluster,
                                 double *modularity)
 {
     const mw_network g = *network;
     int64_t *volume;
+    double cut, squares = 0.0;
+    MW_TRY(mw_parallel_sum(run, (size_t)g.n, mw_vertex_block(network), add_up_cut,
+                           &(cut_job){network, cluster}, 1, &cut));
     MW_NEW(run, volume, (size_t)g.n);
-    int64_t cut = 0;
-    for (int32_t v = 0; v < g.n; v++) {
+    for (int32_t v = 0; v < g.n; v++)
         volume[cluster[v]] += g.degree[v];
-        for (uint32_t arc = g.start[v]; arc < g.start[v + 1]; arc++)
-            cut += (cluster[g.neighbour[arc]] != cluster[v]) * mw_arc_weight(&g, arc);
-    }
-    double squares = 0.0;
     for (int32_t c = 0; c < g.n; c++)
         squares += (double)volume[c] * (double)volume[c];
-    *modularity = 1.0 - ((double)cut + g.penalty * squares) / g.total;
+    *modularity = 1.0 - (cut + g.penalty * squares) / g.total;
     mw_release(run, volume);
     return MW_OK;
 }

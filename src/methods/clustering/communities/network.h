@@ -7,6 +7,12 @@
 
 #include "core/run.h"
 
+enum {
+    MW_DENSE_DEGREE = 8,
+    MW_SHARED_ARCS = 1 << 17, /* from here on, threads share the work on a network */
+    MW_BLOCK_ARCS = 1 << 14,
+};
+
 typedef struct mw_network {
     int32_t n;
     uint32_t *start; /* n + 1: vertex v has the arcs start[v] to start[v + 1] - 1 */
@@ -27,40 +33,35 @@ static inline size_t mw_count_arcs(const mw_network *network)
     return network->start[network->n];
 }
 
-/* The weight from one vertex, or several, to each cluster that they touch. */
-typedef struct mw_link_tally {
-    int64_t *link; /* by cluster; whoever reads an entry sets it back to zero */
-    int32_t *touched;
-} mw_link_tally;
-
-mw_status mw_new_link_tally(mw_run *run, int32_t n_clusters, mw_link_tally *tally);
-
-/* Adds one link to a tally that has `count` clusters so far, and returns the new count. */
-static inline size_t mw_tally_link(mw_link_tally tally, size_t count, int32_t cluster,
-                                   int64_t weight)
+static inline bool mw_is_dense(const mw_network *network)
 {
-    const int64_t before = tally.link[cluster];
-    tally.touched[count] = cluster;
-    tally.link[cluster] = before + weight;
-    return count + (before == 0);
+    return mw_count_arcs(network) > (size_t)network->n * MW_DENSE_DEGREE;
 }
 
-static inline size_t mw_tally_arcs(const mw_network *network, int32_t vertex,
-                                   const int32_t *cluster, mw_link_tally tally, size_t count)
+static inline bool mw_is_worth_sharing(const mw_network *network)
 {
-    const mw_network g = *network;
-    for (size_t arc = g.start[vertex], end = g.start[vertex + 1]; arc < end; arc++)
-        count = mw_tally_link(tally, count, cluster[g.neighbour[arc]], mw_arc_weight(&g, arc));
-    return count;
+    return mw_count_arcs(network) >= MW_SHARED_ARCS;
 }
+
+/* The number of vertices that have so many arcs on average; one at least. */
+static inline size_t mw_vertices_for(const mw_network *network, size_t n_arcs)
+{
+    return n_arcs * (size_t)network->n / (mw_count_arcs(network) + 1) + 1;
+}
+
+/* Vertices to a block of a loop that passes over their arcs once. */
+static inline size_t mw_vertex_block(const mw_network *network)
+{
+    return mw_is_worth_sharing(network) ? mw_vertices_for(network, MW_BLOCK_ARCS)
+                                        : (size_t)network->n;
+}
+
+/* Edges to a block of a loop whose blocks, `most` at most, each hold a figure for every vertex. */
+size_t mw_edge_stretch(const mw_graph *graph, size_t most);
 
 /* The edges must have weights of zero or more, and one above zero. Repeated edges stay apart. */
 mw_status mw_build_network(mw_run *run, const mw_graph *graph, double resolution,
                            mw_network *network);
-
-/* The network whose vertices are the first `n_clusters` clusters; later ones must have no arcs. */
-mw_status mw_contract_network(mw_run *run, const mw_network *fine, const int32_t *cluster,
-                              int32_t n_clusters, mw_network *coarse);
 
 void mw_release_network(mw_run *run, const mw_network *network);
 

@@ -13,12 +13,13 @@ enum {
     MW_CACHED_VERTICES = 16384,    /* below this, nothing is fetched */
     MW_SCATTERED_VERTICES = 65536, /* below this, only the arcs are */
     MW_VISITS_AHEAD = 12,
+    MW_EDGES_AHEAD = 32,
     MW_ARCS_A_LINE = 16,
 };
 
 /* For the `n_left` vertices from `vertex` on. `by_vertex` is a further array to fetch, or NULL. */
 MW_PREFETCHER mw_prefetch_arcs(const mw_network *g, const int32_t *vertex, int32_t n_left,
-                               const int32_t *cluster, const int64_t *by_vertex)
+                               const int32_t *cluster, const float *by_vertex)
 {
     if (g->n < MW_CACHED_VERTICES || n_left <= MW_VISITS_AHEAD)
         return;
@@ -42,18 +43,5 @@ MW_PREFETCHER mw_prefetch_arcs(const mw_network *g, const int32_t *vertex, int32
         __builtin_prefetch(&cluster[g->neighbour[arc]]);
         if (by_vertex)
             __builtin_prefetch(&by_vertex[g->neighbour[arc]]);
-    }
-}
-
-/* Two figures of the clusters around the next vertex. */
-MW_PREFETCHER mw_prefetch_clusters(const mw_network *g, const int32_t *vertex, int32_t n_left,
-                                   const int32_t *cluster, const int64_t *link,
-                                   const int64_t *volume)
-{
-    if (g->n < MW_SCATTERED_VERTICES || n_left <= 1)
-        return;
-    for (size_t arc = g->start[vertex[1]]; arc < g->start[vertex[1] + 1]; arc++) {
-        __builtin_prefetch(&link[cluster[g->neighbour[arc]]]);
-        __builtin_prefetch(&volume[cluster[g->neighbour[arc]]]);
     }
 }

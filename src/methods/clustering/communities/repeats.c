@@ -1,5 +1,6 @@
 #include "methods/clustering/communities/repeats.h"
 
+#include "core/parallel.h"
 #include "core/result.h"
 
 /* Whether each vertex's edges lead to distinct later vertices and stand together, as from METIS or
@@ -21,28 +22,48 @@ static mw_status check_plain_order(mw_run *run, const mw_graph *graph, bool *is_
     return MW_OK;
 }
 
-/* Also lists each pair once in `pairs`, unless that is NULL. */
-static mw_status take_census(mw_run *run, const mw_graph *graph, const mw_network *network,
-                             mw_edge_buffer *pairs, mw_census *found)
+typedef struct census_job {
+    const mw_network *network;
+    mw_edge_buffer *pairs;
+} census_job;
+
+static mw_status count_repeated_arcs(mw_run *run, void *argument, size_t begin, size_t end,
+                                     double *sum)
 {
-    const mw_network g = *network;
+    const mw_network g = *((const census_job *)argument)->network;
+    mw_edge_buffer *pairs = ((const census_job *)argument)->pairs;
     int32_t *last_seen_from; /* from 1 */
     MW_NEW(run, last_seen_from, (size_t)g.n);
-    size_t n_repeated_arcs = 0, n_loops = 0;
-    for (int32_t v = 0; v < g.n; v++) {
-        for (size_t arc = g.start[v], end = g.start[v + 1]; arc < end; arc++) {
+    size_t count = 0;
+    for (int32_t v = (int32_t)begin; v < (int32_t)end; v++) {
+        for (size_t arc = g.start[v], last = g.start[v + 1]; arc < last; arc++) {
             const int32_t u = g.neighbour[arc];
             const bool is_repeat = last_seen_from[u] == v + 1;
             last_seen_from[u] = v + 1;
-            n_repeated_arcs += is_repeat;
+            count += is_repeat;
             if (pairs && v < u && !is_repeat)
                 MW_TRY(mw_append_edge(run, pairs, v, u, 1.0));
         }
     }
+    *sum = (double)count;
+    mw_release(run, last_seen_from);
+    return MW_OK;
+}
+
+/* Also lists each pair once in `pairs`, unless that is NULL. */
+static mw_status take_census(mw_run *run, const mw_graph *graph, const mw_network *network,
+                             mw_edge_buffer *pairs, mw_census *found)
+{
+    const size_t n = (size_t)network->n;
+    const size_t block = MW_MAX(mw_vertex_block(network), n / (4 * (size_t)run->n_threads) + 1);
+    census_job job = {network, pairs};
+    double n_repeated_arcs;
+    MW_TRY(pairs ? count_repeated_arcs(run, &job, 0, n, &n_repeated_arcs)
+                 : mw_parallel_sum(run, n, block, count_repeated_arcs, &job, 1, &n_repeated_arcs));
+    size_t n_loops = 0;
     for (size_t edge = 0; edge < graph->n_edges; edge++)
         n_loops += graph->from[edge] == graph->to[edge];
-    *found = (mw_census){n_loops, n_repeated_arcs / 2};
-    mw_release(run, last_seen_from);
+    *found = (mw_census){n_loops, (size_t)n_repeated_arcs / 2};
     return MW_OK;
 }
 

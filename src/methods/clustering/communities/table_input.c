@@ -187,6 +187,8 @@ static bool share_numbering(const edge_columns *columns, size_t n_rows)
         return false;
     uint32_t n_seen = 0;
     for (size_t row = 0; row < n_rows; row++) {
+        if (MW_MAX((uint32_t)end[0]->codes[row], (uint32_t)end[1]->codes[row]) < n_seen)
+            continue;
         for (int side = 0; side < 2; side++) {
             const uint32_t code = (uint32_t)end[side]->codes[row];
             if (code > n_seen)

@@ -81,6 +81,24 @@ def test_planted_cliques_are_found(run, search):
     assert len({(int(v) // 8, c) for v, c in clusters.items()}) == len(set(clusters.values())) == 10
 
 
+@pytest.mark.parametrize(("n", "size"), [(36_000, 400), (3_000, 500)])
+def test_threads_that_share_one_run_find_the_planted_groups(run, n, size):
+    """Large enough for batches of moves; the second is dense enough for a table of links."""
+    random = np.random.default_rng(1)
+    source, far = random.integers(0, n, (2, 410_000))
+    near = source // size * size + random.integers(0, size, len(source))
+    target = np.where(random.random(len(source)) < 0.8, near, far)
+    text = as_text(zip(source.tolist(), target.tolist(), strict=True))
+    one, three = (run(text, "--effort", "fast", "--threads", threads) for threads in (1, 3))
+    assert one.statistics == three.statistics
+    assert one.table("vertices").equals(three.table("vertices"))
+    pairs = np.sort([source, target], axis=0)[:, source != target]
+    assert one.statistics["repeated_edges"] == pairs.shape[1] - len(np.unique([n, 1] @ pairs))
+    shares = np.bincount(np.r_[source, target] // size) / (2 * len(source))
+    planted = np.mean(source // size == target // size) - (shares**2).sum()
+    assert one.statistics["modularity"] == pytest.approx(planted, abs=1e-9)
+
+
 def test_best_reaches_karates_optimum_and_stops_by_itself(manyway):
     result = manyway("communities", KARATE, "--effort", "best", "--no-report")
     assert round(result.statistics["modularity"], 6) == 0.419790
