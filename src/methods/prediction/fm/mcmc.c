@@ -9,8 +9,6 @@
 #include <math.h>
 #include <string.h>
 
-enum { ROWS_PER_BLOCK = 8192 };
-
 /* On the standardised scale. */
 static const double noise_prior_square = 0.01;
 static const double first_spread = 0.1, first_precision = 10;
@@ -29,15 +27,19 @@ enum { SUM_OF_LOSSES, SUM_OF_WEIGHTS, SUM_OF_RESIDUALS, SUM_OF_SQUARES, N_SUMS }
 static double draw_latents(const sampler *self, size_t begin, size_t end, const float *scores)
 {
     mw_random random = mw_random_branch(&self->random, "latent", begin);
-    double loss = 0;
+    double loss = 0, likelihood = 1;
     for (size_t i = begin; i < end; i++) {
         const double sign = self->classes[i];
         const double margin = sign * (self->chain.model.bias + scores[i - begin]);
         self->chain.rows.targets[i] =
             (float)(sign * (margin + mw_random_normal_above(&random, -margin)));
-        loss -= log(fmax(erfc(-margin * M_SQRT1_2) / 2, 1e-15));
+        likelihood *= fmax(erfc(-margin * M_SQRT1_2) / 2, 1e-15);
+        if (likelihood < 1e-250) {
+            loss -= log(likelihood);
+            likelihood = 1;
+        }
     }
-    return loss;
+    return loss - log(likelihood);
 }
 
 /* Scores the rows afresh, which also keeps rounding from building up in the kept scores. Residuals
@@ -49,7 +51,7 @@ static mw_status sum_residuals(mw_run *run, void *argument, size_t begin, size_t
     const mw_fm_design rows = mw_fm_slice(&chain->rows, begin, end);
     mw_fm_model unbiased = chain->model;
     unbiased.bias = 0;
-    float unkept[ROWS_PER_BLOCK];
+    float unkept[MW_FM_BLOCK_ROWS];
     float *scores = chain->sums ? chain->scores + begin : unkept;
     float *factor_sums = chain->sums ? chain->sums + begin * unbiased.width : NULL;
     MW_DISPATCH(run, mw_fm_score)(&unbiased, &rows, scores, factor_sums);
@@ -78,8 +80,8 @@ static mw_status draw_noise_and_bias(mw_run *run, sampler *self, double *mean_lo
     mw_fm_chain *chain = &self->chain;
     const double n_rows = (double)chain->rows.n_rows;
     double sums[N_SUMS];
-    MW_TRY(mw_parallel_sum(run, chain->rows.n_rows, ROWS_PER_BLOCK, sum_residuals, self, N_SUMS,
-                           sums));
+    MW_TRY(mw_parallel_sum(run, chain->rows.n_rows, mw_fm_row_block(chain->rows.n_rows, SIZE_MAX),
+                           sum_residuals, self, N_SUMS, sums));
     if (!isfinite(sums[SUM_OF_SQUARES]))
         return mw_fail(run, MW_BAD_DATA,
                        "the sampler's numbers overflowed. Look for extreme values in the "

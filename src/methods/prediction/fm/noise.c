@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { USERS_PER_BLOCK = 1024 };
+enum { USERS_PER_BLOCK = 256 };
 
 /* nu moves on a logarithmic grid, over which its prior is even. */
 static const double least_nu = 8, first_nu = 64, most_nu = 4096;

@@ -3,7 +3,10 @@
  * other features. So the whole block is normal, with precision alpha Z'Z + diag(lambda). */
 #pragma once
 
+#include "core/parallel.h"
 #include "methods/prediction/fm/model.h"
+
+enum { MW_FM_BLOCK_ROWS = 8192 };
 
 typedef struct mw_fm_chain {
     mw_fm_model model;
@@ -23,7 +26,9 @@ typedef struct mw_fm_chain {
     int32_t *entry_row;
     float *entry_value; /* NULL if all are 1 */
 
-    /* The features, in stages whose members share no row; the stages are cut into tasks. */
+    /* The features, in stages whose members share no row; the stages are cut into tasks. Threads
+     * share the tasks of an odd stage. An even one has common features, in tasks of one batch, and
+     * threads share their rows. */
     int32_t *order;
     size_t n_stages, *first_task, *task_start;
 } mw_fm_chain;
@@ -31,7 +36,17 @@ typedef struct mw_fm_chain {
 /* Fills in the rest of a chain whose model, features and rows are set. */
 mw_status mw_fm_plan_sweeps(mw_run *run, mw_fm_chain *chain);
 
+/* Leaves the kept scores and sums out of date. */
 mw_status mw_fm_sweep(mw_run *run, mw_fm_chain *chain, const mw_random *random);
+
+/* Rows to a block: of equal size, and a power of two in number, `most` at most. */
+static inline size_t mw_fm_row_block(size_t n_rows, size_t most)
+{
+    size_t count = 1;
+    while (count < most && n_rows > count * MW_FM_BLOCK_ROWS)
+        count *= 2;
+    return mw_count_blocks(n_rows, count);
+}
 
 static inline bool mw_fm_has_rows(const mw_fm_chain *chain, size_t feature)
 {
@@ -58,7 +73,7 @@ typedef struct mw_fm_span {
     size_t feature, begin, end;
 } mw_fm_span;
 
-/* Sets `products` from at least one entry. `tile` is zeroed room for MW_FM_TILE_ROWS rows of the
+/* Sets `products`, unless there is no entry. `tile` is zeroed room for MW_FM_TILE_ROWS rows of the
  * square. */
 MW_DECLARE_KERNEL(void, mw_fm_sum_products,
                   (const mw_fm_chain *chain, mw_fm_span span, float *tile, float *products));

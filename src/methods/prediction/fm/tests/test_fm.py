@@ -272,6 +272,21 @@ def test_threads_do_not_change_a_large_fit(manyway, save, solver):
     assert one.statistics["fit"] > 0.3
 
 
+def test_threads_share_the_rows_of_common_features(manyway, save):
+    """Few levels, a quantity, and a column that has both common and rare levels."""
+    random = np.random.default_rng(1)
+    n = 20_000
+    table = pd.DataFrame(random.integers(0, 3, (n, 4)), columns=list("abcd"))
+    table["skewed"] = np.minimum(random.geometric(0.2, n), 30)
+    table["dose"] = random.normal(size=n).round(2)
+    signal = (table.a == table.b) + table.dose * (table.c - 1) + (table.skewed % 2) * table.d
+    table["y"] = (signal + random.normal(0, 0.1, n)).round(3)
+    options = [save(table), "--target", "y", "--epochs", 60, "--equal-noise", "--no-report"]
+    one, three = (manyway("fm", *options, "--threads", count) for count in (1, 3))
+    assert len({(r.folder / "model/factors.npy").read_bytes() for r in (one, three)}) == 1
+    assert one.statistics["fit"] == pytest.approx(1 - 0.01 / table.y.var(), abs=0.002)
+
+
 @pytest.mark.parametrize(
     ("options", "status", "words"),
     [

@@ -88,7 +88,7 @@ static mw_status check_shape(mw_run *run, void *argument)
     mw_fm_features features;
     mw_fm_chain chain;
     MW_TRY(make_chain(run, size, &features, &chain));
-    assert_int_equal(chain.n_stages, size.row_length);
+    assert_int_equal(chain.n_stages, 2 * size.row_length);
     const double n_values = (double)(N_SWEEPS * features.count * (size.rank + 1));
     double mean = 0, variance = 0, residual = 0;
     for (size_t sweep = 0; sweep < N_SWEEPS; sweep++) {
