@@ -121,11 +121,12 @@ mw_status mw_looks_long(mw_run *run, const mw_data *data, const mw_tensor_rules 
 static mw_status find_value(mw_run *run, const mw_tensor_rules *rules, mw_column_list others,
                             long_table *table)
 {
+    /* Where nothing else could be the values, any method takes yes and no for them. */
+    const bool binary_words = rules->binary_words || (!rules->ticks && !run->common->modes);
     size_t n_valued = 0;
     for (size_t j = run->common->modes ? 0 : others.count - 1; j < others.count; j++) {
         bool holds_values;
-        MW_TRY(mw_holds_values(run, table->data, others.column[j], rules->binary_words,
-                               &holds_values));
+        MW_TRY(mw_holds_values(run, table->data, others.column[j], binary_words, &holds_values));
         n_valued += holds_values;
         if (holds_values)
             table->value = others.column[j];
@@ -260,7 +261,8 @@ static mw_status place_rows(mw_run *run, const long_table *table, const mw_tenso
 {
     mw_column numeric = {.numbers = &(const double){1.0}, .stride = 0};
     if (table->value)
-        MW_TRY(mw_parse_column(run, table->data, table->value, rules->binary_words, &numeric));
+        MW_TRY(mw_parse_column(run, table->data, table->value,
+                               rules->binary_words || mw_spelling_of(table->value), &numeric));
     for (size_t i = 0; i < table->data->table.n_rows; i++) {
         const size_t cell = cell_of_row(table, tensor, i);
         if (is_present[cell] && table->value)

@@ -26,7 +26,15 @@ def with_names(table):
 
 @pytest.mark.parametrize(
     "command",
-    ["hiclas --rank 2", "kmeans --k 2", "ward --k 2", "triadic --starts 1", "ssa", "tsom"],
+    [
+        "hiclas --rank 2",
+        "kmeans --k 2",
+        "ward --k 2",
+        "triadic --starts 1",
+        "ssa",
+        "tsom",
+        "communities --bipartite",
+    ],
 )
 def test_every_spelling_gives_the_result_of_ones_and_zeros(tables_of, command):
     expected = tables_of(with_names(checklist()), *command.split())
@@ -51,6 +59,12 @@ def test_a_long_checklist_may_be_ticked(tables_of):
     cells = with_names(checklist()).melt("name", var_name="item")
     spelt = cells.replace({"value": {1: "x", 0: ""}})
     assert tables_of(spelt, "hiclas", "--rank", 2) == tables_of(cells, "hiclas", "--rank", 2)
+
+
+def test_an_array_of_answers_serves_methods_for_measurements(tables_of):
+    cells = pd.read_csv("examples/reactions.csv")
+    spelt = cells.replace({"value": {1: "yes", 0: "no"}})
+    assert tables_of(spelt, "parafac", "--rank", 1) == tables_of(cells, "parafac", "--rank", 1)
 
 
 def test_letters_that_mean_something_else_stay_labels(manyway, tmp_path):

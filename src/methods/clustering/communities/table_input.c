@@ -1,6 +1,7 @@
 /* A table whose rows are edges, and telling it from a matrix. */
 #include <string.h>
 
+#include "core/checklist.h"
 #include "core/column_lists.h"
 #include "core/dictionary.h"
 #include "core/result.h"
@@ -90,14 +91,17 @@ static bool is_matrix(const mw_data *given, const mw_table *table, mw_column_lis
         return false;
     if (given->kind == MW_ARRAY && table->n_rows == table->n_columns)
         return true;
+    /* A second column of yes and no, or of ticks, holds no ends of edges. */
+    const bool is_ticked = candidates.count > 2 && mw_spelling_of(candidates.column[1]);
     size_t n_text = 0;
     for (size_t j = 1; j < candidates.count; j++)
-        n_text += !candidates.column[j]->numbers;
+        n_text +=
+            !candidates.column[j]->numbers && !(is_ticked && mw_spelling_of(candidates.column[j]));
     const bool is_square = candidates.count - table->n_rows <= 1;
     if (is_square && n_text == 0 && names_columns_like_rows(table))
         return true;
-    return candidates.count > 3 && candidates.column[1]->numbers && 2 * n_text < candidates.count &&
-           !describes_edges(candidates);
+    return candidates.count > 3 && (is_ticked || candidates.column[1]->numbers) &&
+           2 * n_text < candidates.count && !describes_edges(candidates);
 }
 
 /* The column that is named like a weight, or else the only numeric one that may be one. */
