@@ -34,10 +34,10 @@ static mw_status load_cover(mw_run *run, const mw_similarities *data, mw_matrix 
     return mw_weigh_cover(run, cover);
 }
 
-static void store_members(const uint8_t *is_member, mw_matrix memberships)
+static void store_members(const mw_similarities *data, double *is_member, mw_matrix memberships)
 {
-    for (size_t at = 0; at < memberships.n_rows * memberships.n_columns; at++)
-        memberships.values[at] = is_member[at];
+    mw_transpose((mw_matrix){memberships.n_columns, data->n_objects, data->stride, is_member},
+                 memberships);
 }
 
 typedef struct search_problem {
@@ -55,7 +55,7 @@ static mw_status run_start(mw_run *run, const void *problem, size_t start, void 
     *outcome = (mw_iteration){.limit = p->iterations};
     MW_TRY(mw_new_cover(run, p->data, p->n_clusters, &cover));
     MW_TRY(mw_search_cover(run, &cover, outcome));
-    memcpy(model, cover.is_member, p->data->n_objects * p->n_clusters);
+    memcpy(model, cover.is_member, p->data->stride * p->n_clusters * sizeof(double));
     return MW_OK;
 }
 
@@ -68,11 +68,11 @@ static mw_status search(mw_run *run, const void *problem, int iterations, mw_sou
                           iterations, &effort));
     MW_TRY(mw_best_of_starts(
         run,
-        &(mw_starts){effort.n_starts, p.data->n_objects * p.n_clusters, run_start, &p,
+        &(mw_starts){effort.n_starts, p.data->stride * p.n_clusters * sizeof(double), run_start, &p,
                      effort.all_starts ? 0 : MW_MAX(effort.n_starts / 5, FEWEST_AGREEING),
                      AGREEMENT},
         &fit->starts));
-    store_members(fit->starts.model, fit->objects);
+    store_members(p.data, fit->starts.model, fit->objects);
     return MW_OK;
 }
 
@@ -82,7 +82,7 @@ static mw_status improve(mw_run *run, const void *problem, int iterations, mw_so
     mw_cover cover;
     MW_TRY(load_cover(run, problem, fit->objects, &cover));
     MW_TRY(mw_settle_cover(run, &cover));
-    store_members(cover.is_member, fit->objects);
+    store_members(problem, cover.is_member, fit->objects);
     return MW_OK;
 }
 
@@ -92,8 +92,8 @@ static mw_status weigh(mw_run *run, const void *problem, const mw_source_fit *fi
     const size_t mark = mw_mark(run);
     mw_cover cover;
     MW_TRY(load_cover(run, data, fit->objects, &cover));
-    mw_copy_matrix(mw_rows(cover.weights, 0, data->n_given), fit->weights);
-    for (size_t k = 0; k < data->n_given; k++) {
+    mw_copy_matrix(cover.weights, fit->weights);
+    for (size_t k = 0; k < data->n_sources; k++) {
         const double *weights = mw_row(cover.weights, k);
         fit->explained_ss[k] = mw_dot(weights, mw_row(cover.cross, k), cover.n_clusters);
         fit->constants[k] = data->means[k];

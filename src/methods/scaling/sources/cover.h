@@ -5,13 +5,15 @@
 #include "core/starts.h"
 #include "methods/scaling/sources/sources.h"
 
+enum { MW_OBJECTS_AT_ONCE = 8 };
+
 typedef struct mw_similarities {
-    size_t n_objects;
-    size_t n_given, n_sources; /* the sources past those given are zeros, which fill a register */
+    size_t n_objects, n_sources;
+    size_t stride; /* of every row of objects, here and in a cover: a multiple of that */
     double n_pairs, total_ss;
     double *means;    /* of each source's dissimilarities */
-    double *stack;    /* [from][to][source], 0 on the diagonal; or NULL, to be made from `scores` */
-    mw_matrix scores; /* a row for each object */
+    double *stack;    /* [from][source][to], 0 on the diagonal; or NULL, to be made from `scores` */
+    mw_matrix scores; /* a row for each source */
 } mw_similarities;
 
 /* Reuses the memory of `similarities` if it has any. `total_ss` gets each source's. */
@@ -21,10 +23,10 @@ mw_status mw_form_similarities(mw_run *run, const mw_sources *sources,
 typedef struct mw_cover {
     const mw_similarities *data;
     size_t n_clusters;
-    uint8_t *is_member; /* [object][cluster] */
-    mw_matrix shared;   /* how many members each two clusters share */
-    mw_matrix sums;     /* [cluster][source]: the similarities of its pairs, summed */
-    double *links;      /* [cluster][object][source]: its similarities to the members, summed */
+    double *is_member; /* [cluster][object]: 0 or 1 */
+    mw_matrix shared;  /* how many members each two clusters share */
+    mw_matrix sums;    /* [cluster][source]: the similarities of its pairs, summed */
+    double *links;     /* [cluster][source][object]: its similarities to the members, summed */
     /* Set by mw_weigh_cover. */
     mw_matrix gram, cross, weights; /* the last two have a row for each source */
     double explained_ss;
@@ -37,12 +39,12 @@ static inline double mw_pairs_among(double n_members)
 
 static inline bool mw_is_member(const mw_cover *cover, size_t object, size_t cluster)
 {
-    return cover->is_member[object * cover->n_clusters + cluster];
+    return cover->is_member[cluster * cover->data->stride + object] != 0;
 }
 
-static inline double *mw_links(const mw_cover *cover, size_t cluster, size_t object)
+static inline double *mw_links(const mw_cover *cover, size_t cluster)
 {
-    return cover->links + (cluster * cover->data->n_objects + object) * cover->data->n_sources;
+    return cover->links + cluster * cover->data->stride * cover->data->n_sources;
 }
 
 /* Its clusters are empty. */

@@ -1,39 +1,26 @@
 /* The search of INDCLUS. One cluster changes at a time, and each move is judged with that cluster's
  * weights and the constants refitted in closed form, which costs no pass over the pairs. */
 #include "methods/scaling/sources/links.h"
+#include "numeric/skinny.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { MOST_SWEEPS = 100, SEEDS_PER_CLUSTER = 4, IDLE_ROUNDS = 2 };
 
-/* Of the total sum of squares: a smaller gain is rounding. */
-static const double LEAST_GAIN = 1e-10;
+static const double RIDGE = 1e-10;
 
-/* Of one pair's variance: a cluster that the others leave less of adds nothing. */
-static const double LEAST_VARIANCE = 1e-6, RIDGE = 1e-10;
-
-/* The other clusters, as one cluster's moves see them. */
-typedef struct background {
-    size_t cluster;
-    mw_matrix weights; /* [cluster][source], with none for the one that moves */
-    /* Whether their weights follow the moves, as in a regression. That sees further, but ignores
-     * that they must stay positive. */
-    bool adapts;
-    mw_matrix whitening; /* of their cross-products, if so */
-    double *overlaps;
-} background;
-
-static mw_status new_background(mw_run *run, const mw_cover *cover, background *others)
+static mw_status new_background(mw_run *run, const mw_cover *cover, mw_background *others)
 {
-    *others = (background){0};
-    MW_NEW(run, others->overlaps, cover->n_clusters);
-
-    MW_TRY(mw_scratch_matrix(run, cover->n_clusters, cover->n_clusters, &others->whitening));
-    return mw_scratch_matrix(run, cover->n_clusters, cover->data->n_sources, &others->weights);
+    const size_t size = cover->n_clusters;
+    *others = (mw_background){0};
+    MW_NEW(run, others->overlaps, size * MW_OBJECTS_AT_ONCE);
+    MW_TRY(mw_scratch_matrix(run, size, size, &others->whitening));
+    MW_TRY(mw_scratch_matrix(run, size, cover->data->n_sources, &others->whitened));
+    return mw_scratch_matrix(run, size, cover->data->n_sources, &others->weights);
 }
 
-static bool factorise_others(const mw_cover *cover, const background *others)
+static bool factorise_others(const mw_cover *cover, const mw_background *others)
 {
     const size_t size = cover->n_clusters;
     const mw_matrix gram = others->whitening;
@@ -47,72 +34,39 @@ static bool factorise_others(const mw_cover *cover, const background *others)
 }
 
 /* With L the whitening, the others' weights by regression are L'L times their sums. */
-static void regress_on_others(const mw_cover *cover, const background *others)
+static void regress_on_others(const mw_run *run, const mw_cover *cover, const mw_background *others)
 {
-    const size_t size = cover->n_clusters, n_sources = cover->data->n_sources;
-    memset(others->weights.values, 0, size * n_sources * sizeof(double));
-    for (size_t r = 0; r < size; r++)
-        for (size_t t = 0; t < size && r != others->cluster; t++) {
-            double inverse = 0;
-            for (size_t u = MW_MAX(r, t); u < size; u++)
-                inverse += mw_row(others->whitening, u)[r] * mw_row(others->whitening, u)[t];
-            mw_add_multiple(inverse, mw_row(cover->sums, t), mw_row(others->weights, r), n_sources);
-        }
+    mw_row(others->whitening, others->cluster)[others->cluster] = 0;
+    mw_multiply_skinny(run, MW_A_B, others->whitening, cover->sums, others->whitened);
+    mw_multiply_skinny(run, MW_AT_B, others->whitening, others->whitened, others->weights);
 }
 
-static void set_background(const mw_cover *cover, size_t cluster, bool adapts, background *others)
+static void set_background(const mw_run *run, const mw_cover *cover, size_t cluster, bool adapts,
+                           mw_background *others)
 {
     others->cluster = cluster;
     others->adapts = adapts && factorise_others(cover, others);
     if (others->adapts)
-        regress_on_others(cover, others);
+        regress_on_others(run, cover, others);
     else
         mw_transpose(cover->weights, others->weights);
 }
 
-/* The sum of squares that the cluster would explain with `object` added (a `sign` of 1), taken out
- * (-1) or left as it is (0). */
-static double gain(const mw_run *run, const mw_cover *cover, const background *others,
-                   size_t object, double sign)
-{
-    const size_t own = others->cluster, size = cover->n_clusters;
-    const double *shared = mw_row(cover->shared, own), n_pairs = cover->data->n_pairs;
-    const double own_pairs = mw_pairs_among(shared[own] + sign), share = own_pairs / n_pairs;
-    for (size_t t = 0; t < size; t++)
-        others->overlaps[t] =
-            t == own ? 0
-                     : mw_pairs_among(shared[t] + sign * mw_is_member(cover, object, t)) -
-                           share * mw_pairs_among(mw_row(cover->shared, t)[t]);
-    double variance = own_pairs * (1 - share);
-    for (size_t r = 0; r < size && others->adapts; r++) {
-        double along = 0;
-        for (size_t t = 0; t <= r; t++)
-            along += mw_row(others->whitening, r)[t] * others->overlaps[t];
-        variance -= along * along;
-    }
-    if (variance <= LEAST_VARIANCE * (1 + own_pairs))
-        return -INFINITY;
-    return MW_DISPATCH(run, mw_positive_squares)(mw_row(cover->sums, own), sign,
-                                                 mw_links(cover, own, object), others->overlaps,
-                                                 others->weights) /
-           variance;
-}
-
 /* Flips members of one cluster for as long as any flip gains. Returns whether one did. */
-static bool climb(const mw_run *run, const mw_cover *cover, const background *others)
+static bool climb(const mw_run *run, const mw_cover *cover, const mw_background *others)
 {
     const size_t n = cover->data->n_objects;
-    double best = gain(run, cover, others, 0, 0);
+    double best = MW_DISPATCH(run, mw_gain_of_cluster)(cover, others);
     bool has_moved = false;
-    for (size_t step = 0, n_idle = 0; n_idle < n && step < MOST_SWEEPS * n; step++, n_idle++) {
-        const size_t i = step % n;
-        const double moved =
-            gain(run, cover, others, i, mw_is_member(cover, i, others->cluster) ? -1 : 1);
-        if (moved > best && (isinf(best) || moved - best > LEAST_GAIN * fabs(best))) {
+    /* Steps count round the objects. The climb stops where it would come back to the last flip. */
+    for (size_t step = 0, stop = n; step < MW_MIN(stop, MOST_SWEEPS * n);) {
+        const size_t begin = step % n, end = MW_MIN(n, begin + stop - step);
+        const size_t i = MW_DISPATCH(run, mw_find_gaining_flip)(cover, others, begin, end, &best);
+        step += i - begin;
+        if (i < end) {
             mw_flip_member(run, cover, i, others->cluster);
-            best = moved;
             has_moved = true;
-            n_idle = 0;
+            stop = step++ + n;
         }
     }
     return has_moved;
@@ -120,11 +74,11 @@ static bool climb(const mw_run *run, const mw_cover *cover, const background *ot
 
 static bool explains_more(const mw_cover *cover, double than)
 {
-    return cover->explained_ss > than + LEAST_GAIN * cover->data->total_ss;
+    return cover->explained_ss > than + MW_LEAST_GAIN * cover->data->total_ss;
 }
 
 typedef struct settling {
-    background others;
+    mw_background others;
     uint8_t *was_member;
 } settling;
 
@@ -141,7 +95,7 @@ static mw_status try_moves(mw_run *run, mw_cover *cover, settling *s, size_t clu
     const double before = cover->explained_ss;
     for (size_t i = 0; i < cover->data->n_objects; i++)
         s->was_member[i] = mw_is_member(cover, i, cluster);
-    set_background(cover, cluster, adapts, &s->others);
+    set_background(run, cover, cluster, adapts, &s->others);
     if (!climb(run, cover, &s->others))
         return MW_OK;
     MW_TRY(mw_weigh_cover(run, cover));
@@ -181,30 +135,31 @@ mw_status mw_settle_cover(mw_run *run, mw_cover *cover)
 
 /* A random object, with those that one source finds at least as like it as a random other one. The
  * nearest of a few such others makes small clusters as common as large ones. */
-static mw_status regrow(mw_run *run, mw_cover *cover, background *others, size_t cluster)
+static mw_status regrow(mw_run *run, mw_cover *cover, mw_background *others, size_t cluster)
 {
     const size_t n = cover->data->n_objects, centre = mw_random_below(&run->random, n);
-    const size_t source = mw_random_below(&run->random, cover->data->n_given);
+    const size_t source = mw_random_below(&run->random, cover->data->n_sources);
     double *likeness, least = -INFINITY;
     MW_NEW_UNSET(run, likeness, n);
     mw_empty_cluster(cover, cluster);
     mw_flip_member(run, cover, centre, cluster);
     for (size_t j = 0; j < n; j++)
-        likeness[j] = mw_links(cover, cluster, j)[source];
+        likeness[j] = mw_links(cover, cluster)[source * cover->data->stride + j];
     for (size_t n_draws = (size_t)1 << mw_random_below(&run->random, 4); n_draws > 0; n_draws--)
         least = fmax(least, likeness[(centre + 1 + mw_random_below(&run->random, n - 1)) % n]);
     for (size_t j = 0; j < n; j++)
         if (j != centre && likeness[j] >= least)
             mw_flip_member(run, cover, j, cluster);
     mw_release(run, likeness);
-    set_background(cover, cluster, true, others);
+    set_background(run, cover, cluster, true, others);
     climb(run, cover, others);
     return mw_weigh_cover(run, cover);
 }
 
 static bool is_unchanged(const mw_cover *a, const mw_cover *b)
 {
-    return memcmp(a->is_member, b->is_member, a->data->n_objects * a->n_clusters) == 0;
+    return memcmp(a->is_member, b->is_member,
+                  a->data->stride * a->n_clusters * sizeof *a->is_member) == 0;
 }
 
 /* Tries a few fresh clusters in the place of each. */
