@@ -29,6 +29,12 @@ MW_DECLARE_KERNEL(void, mw_distances_to_targets,
                   (mw_matrix rows, const int32_t *which, size_t count, mw_matrix targets,
                    double *distances));
 
+/* The clusters in which a point of this mass would add no more than `bound` to the sum of squares.
+ */
+MW_DECLARE_KERNEL(size_t, mw_count_cheaper,
+                  (const double *distances, const double *masses, size_t n_clusters, double mass,
+                   double bound));
+
 /* sum += weight (x - origin). */
 static inline void mw_add_offset(double weight, const double *x, const double *origin,
                                  double *restrict sum, size_t count)

@@ -37,3 +37,12 @@ void MW_KERNEL(mw_distances_to_targets)(mw_matrix rows, const int32_t *which, si
         measure_tile(tile, 1, targets, distances + i * targets.stride);
     }
 }
+
+size_t MW_KERNEL(mw_count_cheaper)(const double *distances, const double *masses, size_t n_clusters,
+                                   double mass, double bound)
+{
+    size_t count = 0;
+    for (size_t k = 0; k < n_clusters; k++)
+        count += mass * masses[k] * distances[k] <= bound * (masses[k] + mass);
+    return count;
+}

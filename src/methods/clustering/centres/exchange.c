@@ -10,6 +10,9 @@ typedef struct exchanger {
     mw_matrix targets; /* for coordinates: the means again */
     int32_t *n_members;
     double *distances; /* squared, from the point at hand to each centre */
+    /* For coordinates, those of the next few points are measured with it, and hold until a move. */
+    double *ahead;
+    size_t measured_until;
 } exchanger;
 
 double mw_criterion_of(mw_criterion criterion, const mw_centres *centres)
@@ -20,12 +23,19 @@ double mw_criterion_of(mw_criterion criterion, const mw_centres *centres)
     return sum;
 }
 
-static void measure(const mw_run *run, const exchanger *job, size_t i)
+static void measure(const mw_run *run, exchanger *job, size_t i)
 {
     const mw_centres *centres = &job->centres;
+    const mw_matrix rows = job->points->rows;
     if (!job->points->are_distances) {
+        const size_t place = i % MW_ROWS_AT_ONCE;
+        job->distances = job->ahead + place * job->targets.stride;
+        if (i < job->measured_until)
+            return;
+        job->measured_until = MW_MIN(i - place + MW_ROWS_AT_ONCE, rows.n_rows);
         MW_DISPATCH(run, mw_distances_to_targets)
-        (job->points->rows, &(int32_t){(int32_t)i}, 1, job->targets, job->distances);
+        (mw_rows(rows, i, rows.n_rows), NULL, job->measured_until - i, job->targets,
+         job->distances);
         return;
     }
     for (size_t k = 0; k < centres->means.n_rows; k++)
@@ -55,6 +65,7 @@ static void change_cluster(exchanger *job, size_t k, size_t i, double mass)
     double *mean = mw_row(centres->means, k);
     centres->within[k] = MW_MAX(0, centres->within[k] + change_in_squares(job, k, mass));
     centres->mass[k] += mass;
+    job->measured_until = 0;
     job->n_members[k] += mass > 0 ? 1 : -1;
     const double share = mass / centres->mass[k];
     for (size_t j = 0; j < centres->means.n_columns; j++)
@@ -63,10 +74,16 @@ static void change_cluster(exchanger *job, size_t k, size_t i, double mass)
         mw_set_target(job->targets, k, mean);
 }
 
-static size_t find_best_cluster(const exchanger *job, size_t own, double mass)
+static size_t find_best_cluster(const mw_run *run, const exchanger *job, size_t own, double mass)
 {
     size_t best = own;
     double least = mass > 0 ? -change_in_cost(job, own, -mass) : job->distances[own];
+    /* Its own cluster is always one of the cheaper. */
+    if (mass > 0 && least > 0 && !job->criterion.is_log &&
+        MW_DISPATCH(run, mw_count_cheaper)(job->distances, job->centres.mass,
+                                           job->partition->n_clusters, mass,
+                                           (1 + 1e-11) * least) < 2)
+        return own;
     least -= 1e-11 * fabs(least);
     for (size_t k = 0; k < job->partition->n_clusters; k++) {
         const double cost = mass > 0 ? change_in_cost(job, k, mass) : job->distances[k];
@@ -79,6 +96,7 @@ static size_t find_best_cluster(const exchanger *job, size_t own, double mass)
 static mw_status sweep(mw_run *run, exchanger *job, bool *is_settled)
 {
     *is_settled = true;
+    job->measured_until = 0;
     if (!job->points->are_distances)
         mw_transpose(job->centres.means, job->targets);
     for (size_t i = 0; i < job->partition->n_units; i++) {
@@ -87,7 +105,7 @@ static mw_status sweep(mw_run *run, exchanger *job, bool *is_settled)
         if (mass > 0 && (job->n_members[own] == 1 || mass >= job->centres.mass[own]))
             continue;
         measure(run, job, i);
-        const size_t best = find_best_cluster(job, own, mass);
+        const size_t best = find_best_cluster(run, job, own, mass);
         job->partition->cluster[i] = (int32_t)best;
         if (best != own && mass > 0) {
             change_cluster(job, own, i, -mass);
@@ -106,7 +124,8 @@ mw_status mw_exchange(mw_run *run, const mw_points *points, mw_criterion criteri
     const size_t mark = mw_mark(run);
     exchanger job = {points, criterion, partition};
     MW_TRY(mw_new_targets(run, points->rows.n_columns, partition->n_clusters, &job.targets));
-    MW_NEW(run, job.distances, job.targets.stride);
+    MW_NEW(run, job.ahead, MW_ROWS_AT_ONCE * job.targets.stride);
+    job.distances = job.ahead;
     MW_NEW(run, job.n_members, partition->n_clusters);
     for (size_t i = 0; i < partition->n_units; i++)
         job.n_members[partition->cluster[i]] += mw_mass(points, i) > 0;

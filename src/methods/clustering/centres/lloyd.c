@@ -51,23 +51,28 @@ static double refill(mw_lloyd *state, size_t k)
 }
 
 /* Puts each centre next to the nearest that is left, so that a group's centres lie close. */
-static void chain_centres(mw_matrix means)
+static mw_status chain_centres(mw_run *run, mw_matrix means)
 {
+    mw_matrix last;
+    double(*squares)[MW_TARGETS_AT_ONCE];
+    MW_TRY(mw_new_targets(run, means.n_columns, 1, &last));
+    MW_NEW_UNSET(run, squares, means.n_rows);
     for (size_t k = 1; k < means.n_rows; k++) {
         double least = INFINITY;
         size_t nearest = k;
-        for (size_t other = k; other < means.n_rows; other++) {
-            const double squares =
-                mw_squared_distance(mw_row(means, k - 1), mw_row(means, other), means.n_columns);
-            if (squares < least)
-                least = squares, nearest = other;
-        }
+        mw_set_target(last, 0, mw_row(means, k - 1));
+        MW_DISPATCH(run, mw_distances_to_targets)
+        (mw_rows(means, k, means.n_rows), NULL, means.n_rows - k, last, squares[k]);
+        for (size_t other = k; other < means.n_rows; other++)
+            if (*squares[other] < least)
+                least = *squares[other], nearest = other;
         for (size_t j = 0; j < means.n_columns; j++) {
             const double displaced = mw_row(means, k)[j];
             mw_row(means, k)[j] = mw_row(means, nearest)[j];
             mw_row(means, nearest)[j] = displaced;
         }
     }
+    return MW_OK;
 }
 
 /* The bounds take no more memory than the points. */
@@ -78,7 +83,7 @@ static mw_status form_groups(mw_run *run, mw_lloyd *state)
     state->width = MW_TARGETS_AT_ONCE * mw_count_blocks(n_clusters, MW_TARGETS_AT_ONCE * most);
     state->n_groups = mw_count_blocks(n_clusters, state->width);
     if (state->n_groups > 1)
-        chain_centres(state->means);
+        MW_TRY(chain_centres(run, state->means));
     for (size_t g = 0; g < state->n_groups; g++) {
         MW_TRY(mw_new_targets(run, p, state->width, &state->targets[g]));
         for (size_t cell = 0; cell < p * state->width; cell++)

@@ -24,18 +24,22 @@ typedef struct relocation {
     mw_cuts_of_clusters cuts; /* a direction leads from the centre to its far side's */
 } relocation;
 
-/* Returns the least cost of all. */
-static double find_partners(const relocation *job)
+static mw_status find_partners(mw_run *run, const relocation *job, double *least_cost)
 {
     const mw_matrix means = job->centres->means;
-    const double *mass = job->centres->mass;
-    double least = INFINITY;
+    mw_matrix targets;
+    double *squares, *inverse, least = INFINITY;
+    MW_TRY(mw_new_targets(run, means.n_columns, means.n_rows, &targets));
+    MW_NEW_UNSET(run, squares, targets.stride);
+    MW_NEW_UNSET(run, inverse, means.n_rows);
+    mw_transpose(means, targets);
     for (size_t a = 0; a < means.n_rows; a++) {
+        inverse[a] = 1 / job->centres->mass[a];
         job->prospects[a].cost = INFINITY;
+        MW_DISPATCH(run, mw_distances_to_targets)
+        (mw_rows(means, a, a + 1), NULL, 1, mw_columns(targets, 0, a), squares);
         for (size_t b = 0; b < a; b++) {
-            const double cost =
-                mw_squared_distance(mw_row(means, a), mw_row(means, b), means.n_columns) /
-                (1 / mass[a] + 1 / mass[b]);
+            const double cost = squares[b] / (inverse[a] + inverse[b]);
             if (cost < job->prospects[a].cost)
                 job->prospects[a] = (prospect){b, cost};
             if (cost < job->prospects[b].cost)
@@ -43,7 +47,8 @@ static double find_partners(const relocation *job)
             least = MW_MIN(least, cost);
         }
     }
-    return least;
+    *least_cost = least;
+    return MW_OK;
 }
 
 /* Puts the cut at `share` of the cluster's direction. */
@@ -151,7 +156,8 @@ mw_status mw_relocate_centres(mw_run *run, const mw_points *points, const mw_par
     MW_NEW(run, job.prospects, n_clusters);
     MW_NEW(run, job.cuts.thresholds, n_clusters);
     MW_TRY(mw_scratch_matrix(run, n_clusters, points->rows.n_columns, &job.cuts.directions));
-    const double least_cost = find_partners(&job);
+    double least_cost;
+    MW_TRY(find_partners(run, &job, &least_cost));
     for (size_t k = 0; k < n_clusters; k++)
         job.prospects[k].may_split = centres->within[k] > least_cost;
     MW_TRY(aim_at_farthest(run, &job, reach, first_cut == MW_CUT_HALFWAY ? 0.5 : 0));
