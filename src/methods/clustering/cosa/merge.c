@@ -145,13 +145,15 @@ static mw_status add_members(mw_run *run, void *argument, size_t begin, size_t e
     const mw_panel *panel = pair->job->panel;
     for (size_t t = begin; t < end; t++) {
         double *sums = pair->job->clusters[pair->g].to_objects + t * panel->n_cells;
+        if (pair->g == pair->h)
+            memset(sums, 0, panel->n_cells * sizeof *sums);
         for (int32_t s = (int32_t)pair->h; s != END; s = pair->job->next[s])
             MW_DISPATCH(run, mw_add_dissimilarities)(panel, s, t, panel->mass[s], sums);
     }
     return MW_OK;
 }
 
-/* Adds the members of h to the sums of g. */
+/* Adds the members of h to the sums of g; those of g itself start them. */
 static mw_status add_to_objects(mw_run *run, const forest *job, size_t g, size_t h)
 {
     const mw_panel *panel = job->panel;
@@ -174,7 +176,7 @@ static mw_status unite(mw_run *run, const forest *job, size_t g, size_t h)
     mw_add_multiple(1, gone->within, kept->within, n_cells);
     add_between(run, job, g, h, kept->within);
     if (!kept->to_objects && size * size >= n) {
-        MW_NEW(run, kept->to_objects, n * n_cells);
+        MW_NEW_UNSET(run, kept->to_objects, n * n_cells);
         MW_TRY(add_to_objects(run, job, g, g));
     }
     if (kept->to_objects)

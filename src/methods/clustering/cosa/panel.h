@@ -26,7 +26,7 @@ size_t mw_count_distinct_objects(const mw_panel *panel);
 /* How many pairs of objects make a block of a parallel loop. */
 static inline size_t mw_pairs_per_block(const mw_panel *panel)
 {
-    return 1 + 100000 / (panel->n_cells + 32);
+    return 1 + 30000 / (panel->n_cells + 32);
 }
 
 /* sums += factor d_st. */

@@ -1,6 +1,7 @@
 /* Section 6: each class is a homogeneous Markov chain. A class's parameters are log probabilities:
  * a row for each state that is left, and a last row for the first state. */
 #include "core/parallel.h"
+#include "methods/clustering/series/curve.h"
 #include "methods/clustering/series/description.h"
 
 #include <math.h>
@@ -37,8 +38,9 @@ static void count_cells(const markov_chain *self, const double *weights, double 
     for (size_t cell = 0; cell < self->model.size; cell++)
         counts[cell] = 0;
     for (size_t i = 0; i < self->model.panel->labels.count; i++)
-        for (size_t t = self->first[i]; t < self->first[i + 1]; t++)
-            counts[self->tallies[t].cell] += weights[i] * self->tallies[t].count;
+        if (weights[i] > MW_NEGLIGIBLE_WEIGHT)
+            for (size_t t = self->first[i]; t < self->first[i + 1]; t++)
+                counts[self->tallies[t].cell] += weights[i] * self->tallies[t].count;
 }
 
 typedef struct counting {
@@ -76,8 +78,9 @@ static mw_status estimate(mw_run *run, const mw_class_model *model, mw_estimatio
             double total = prior;
             for (size_t to = 0; to < n_states; to++)
                 total += row[to];
+            const double each = prior / (double)n_states, of_unseen = log(each / total);
             for (size_t to = 0; to < n_states; to++)
-                row[to] = log((row[to] + prior / (double)n_states) / total);
+                row[to] = row[to] > 0 ? log((row[to] + each) / total) : of_unseen;
         }
     }
     return MW_OK;
