@@ -2,6 +2,7 @@
 #include "core/parallel.h"
 #include "core/result.h"
 #include "methods/scaling/asymmetric/analysis.h"
+#include "methods/scaling/asymmetric/gains.h"
 
 #include <math.h>
 
@@ -86,13 +87,17 @@ typedef struct tournament {
     double least;
 } tournament;
 
+static mw_gain_sums sums_from(double *sums, size_t n, size_t object)
+{
+    return (mw_gain_sums){sums + object, sums + n + object, sums + 2 * n + object};
+}
+
 /* Plays each object against those before it. `sums` has a row each for the fitted gains, the
  * observed ones and the wins, and then the skew-symmetric sum of squares. */
 static mw_status sum_gains(mw_run *run, void *argument, size_t begin, size_t end, double *sums)
 {
     const tournament *job = argument;
     const size_t n = job->flows.n_rows;
-    double *fitted = sums, *observed = sums + n, *wins = sums + 2 * n;
     mw_matrix gains, inflows;
     MW_TRY(mw_scratch_matrix(run, TILE, TILE, &gains));
     MW_TRY(mw_scratch_matrix(run, TILE, TILE, &inflows));
@@ -104,21 +109,10 @@ static mw_status sum_gains(mw_run *run, void *argument, size_t begin, size_t end
         mw_transpose(mw_columns(mw_rows(job->flows, first, last), begin, end),
                      (mw_matrix){end - begin, last - first, TILE, inflows.values});
         for (size_t k = begin; k < end; k++) {
-            double own_fitted = 0, own_observed = 0, own_wins = 0, squares = 0;
-            for (size_t j = first; j < MW_MIN(last, k); j++) {
-                const double gain = mw_row(gains, k - begin)[j - first];
-                const double net = mw_row(inflows, k - begin)[j - first] - mw_row(job->flows, k)[j];
-                own_fitted += gain;
-                own_observed += net;
-                own_wins += gain > job->least;
-                squares += net * net;
-                fitted[j] -= gain;
-                observed[j] -= net;
-                wins[j] += gain < -job->least;
-            }
-            fitted[k] += own_fitted;
-            observed[k] += own_observed;
-            wins[k] += own_wins;
+            const double squares = MW_DISPATCH(run, mw_add_gains)(
+                mw_row(gains, k - begin), mw_row(inflows, k - begin), mw_row(job->flows, k) + first,
+                MW_MIN(last, k) - first, job->least, sums_from(sums, n, k),
+                sums_from(sums, n, first));
             sums[3 * n] += squares / 2;
         }
     }

@@ -181,6 +181,8 @@ mw_status mw_solve_correspondence(mw_run *run, const mw_counts *counts, size_t m
     solution->fourth_powers = triplets.fourth_powers;
     MW_TRY(standardise(run, triplets.u, solution->spectrum.n_kept, &clouds[MW_ROWS]));
     MW_TRY(standardise(run, triplets.v, solution->spectrum.n_kept, &clouds[MW_COLUMNS]));
+    mw_release(run, triplets.u.values);
+    mw_release(run, triplets.v.values);
     for (mw_side side = MW_ROWS; side <= MW_COLUMNS; side++) {
         MW_TRY(mw_place_points(run, counts->cells, side, &clouds[!side], &clouds[side]));
         MW_TRY(mw_measure_distances(run, counts->cells, side, &clouds[!side], &clouds[side]));

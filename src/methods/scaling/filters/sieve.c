@@ -1,6 +1,7 @@
 #include "methods/scaling/filters/sieve.h"
 
 #include "core/result.h"
+#include "numeric/groups.h"
 
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
@@ -16,7 +17,10 @@ mw_status mw_filter_by_percentile(mw_run *run, const mw_doubled_space *space, do
     const double place = percentile / 100 * (double)(count - 1);
     MW_TRY(mw_scratch_copy(run, all, kept));
     const double below = gsl_stats_select(kept->values, 1, count, (size_t)floor(place));
-    const double above = gsl_stats_select(kept->values, 1, count, (size_t)ceil(place));
+    /* The selection leaves the larger ones after it. */
+    const size_t next = (size_t)ceil(place);
+    const double above =
+        next > (size_t)floor(place) ? gsl_stats_min(kept->values + next, 1, count - next) : below;
     const double threshold = below + (place - floor(place)) * (above - below);
     for (size_t cell = 0; cell < count; cell++)
         kept->values[cell] = all.values[cell] <= TIE * threshold ? all.values[cell] : NAN;
@@ -69,19 +73,18 @@ mw_status mw_filter_by_rank(mw_run *run, const mw_doubled_space *space, size_t n
 static mw_status name_richest_column(mw_run *run, const mw_doubled_space *space, mw_matrix kept,
                                      size_t n_links)
 {
-    size_t best = 0, most = 0;
-    for (size_t j = 0; j < kept.n_columns; j++) {
-        size_t count = 0;
-        for (size_t i = 0; i < kept.n_rows; i++)
-            count += !isnan(mw_row(kept, i)[j]);
-        best = count > most ? j : best;
-        most = MW_MAX(count, most);
-    }
+    size_t best = 0, *counts;
+    MW_NEW(run, counts, kept.n_columns);
+    for (size_t i = 0; i < kept.n_rows; i++)
+        for (size_t j = 0; j < kept.n_columns; j++)
+            counts[j] += !isnan(mw_row(kept, i)[j]);
+    for (size_t j = 0; j < kept.n_columns; j++)
+        best = counts[j] > counts[best] ? j : best;
     return mw_add_finding(run,
                           "The filter keeps %zu of the %zu pairs of a row and a column. The column "
                           "near most rows is %s, with %zu.",
                           n_links, kept.n_rows * kept.n_columns,
-                          space->of_side[MW_COLUMNS].text[best], most);
+                          space->of_side[MW_COLUMNS].text[best], counts[best]);
 }
 
 mw_status mw_report_links(mw_run *run, const mw_doubled_space *space, mw_matrix kept)
@@ -136,27 +139,22 @@ mw_status mw_report_minima(mw_run *run, const mw_doubled_space *space)
 mw_status mw_join_linked(mw_run *run, mw_matrix kept, mw_partition *partition)
 {
     const size_t n_points = kept.n_rows + kept.n_columns;
-    size_t *waiting;
-    bool *is_met;
+    int32_t *parent;
     MW_TRY(mw_new_partition(run, n_points, 0, partition));
-    MW_NEW_UNSET(run, waiting, n_points);
-    MW_NEW(run, is_met, n_points);
-    for (size_t seed = 0; seed < n_points; seed++) {
-        if (is_met[seed])
-            continue;
-        is_met[seed] = true;
-        waiting[0] = seed;
-        for (size_t n_waiting = 1; n_waiting > 0;) {
-            const size_t point = waiting[--n_waiting];
-            const line own = line_of(kept, point);
-            partition->cluster[point] = (int32_t)partition->n_clusters;
-            for (size_t t = 0; t < own.count; t++)
-                if (!is_met[own.other + t] && !isnan(kept.values[own.first + t * own.stride])) {
-                    is_met[own.other + t] = true;
-                    waiting[n_waiting++] = own.other + t;
-                }
-        }
-        partition->n_clusters++;
-    }
+    MW_NEW_UNSET(run, parent, n_points);
+    for (size_t point = 0; point < n_points; point++)
+        parent[point] = (int32_t)point;
+    /* A root is its cluster's first point. */
+    for (size_t i = 0; i < kept.n_rows; i++)
+        for (size_t j = 0; j < kept.n_columns; j++)
+            if (parent[i] != parent[kept.n_rows + j] && !isnan(mw_row(kept, i)[j])) {
+                const int32_t a = mw_find_root(parent, (int32_t)i);
+                const int32_t b = mw_find_root(parent, (int32_t)(kept.n_rows + j));
+                parent[MW_MAX(a, b)] = MW_MIN(a, b);
+            }
+    for (size_t point = 0; point < n_points; point++)
+        partition->cluster[point] = (size_t)parent[point] == point
+                                        ? (int32_t)partition->n_clusters++
+                                        : partition->cluster[parent[point]];
     return MW_OK;
 }

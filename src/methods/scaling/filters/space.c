@@ -2,6 +2,7 @@
 
 #include "core/parallel.h"
 #include "core/result.h"
+#include "numeric/skinny.h"
 
 #include <math.h>
 #include <string.h>
@@ -29,17 +30,17 @@ mw_status mw_add_sets(mw_run *run, const mw_doubled_space *space)
 
 typedef struct measurement {
     mw_matrix from, to, distances;
+    mw_matrix across;      /* `to` in the dimensions of `from`, transposed */
     double *squared_norms; /* of `to` */
 } measurement;
 
 /* Products are quick, but lose the digits of close points, which are measured again. */
 static mw_status measure_rows(mw_run *run, void *argument, size_t begin, size_t end)
 {
-    (void)run;
     const measurement *job = argument;
     const size_t n_dims = job->from.n_columns;
-    mw_multiply(MW_A_BT, mw_rows(job->from, begin, end), mw_columns(job->to, 0, n_dims),
-                mw_rows(job->distances, begin, end));
+    mw_multiply_skinny(run, MW_A_B, mw_rows(job->from, begin, end), job->across,
+                       mw_rows(job->distances, begin, end));
     for (size_t i = begin; i < end; i++) {
         const double *a = mw_row(job->from, i), own = mw_dot(a, a, n_dims);
         double *row = mw_row(job->distances, i);
@@ -62,6 +63,8 @@ static mw_status measure(mw_run *run, mw_matrix from, mw_matrix to, mw_matrix *d
 {
     measurement job = {from, to};
     MW_TRY(mw_scratch_matrix(run, from.n_rows, to.n_rows, &job.distances));
+    MW_TRY(mw_scratch_matrix(run, from.n_columns, to.n_rows, &job.across));
+    mw_transpose(mw_columns(to, 0, from.n_columns), job.across);
     MW_NEW_UNSET(run, job.squared_norms, to.n_rows);
     for (size_t j = 0; j < to.n_rows; j++)
         job.squared_norms[j] = mw_dot(mw_row(to, j), mw_row(to, j), to.n_columns);
@@ -137,6 +140,7 @@ static mw_status place_side(mw_run *run, const mw_counts *counts, const mw_corre
     MW_TRY(add_within(run, side, active.labels, coordinates));
     memcpy(labels, active.labels.text, active.labels.count * sizeof *labels);
     mw_copy_matrix(coordinates, places);
+    mw_release(run, coordinates.values);
     return MW_OK;
 }
 
@@ -158,11 +162,14 @@ mw_status mw_double_space(mw_run *run, const mw_counts *counts, mw_filters_cross
     MW_NEW(run, labels, n_points);
     *space = (mw_doubled_space){{n_points, labels},
                                 {{n_rows, labels}, {n_points - n_rows, labels + n_rows}}};
+    for (mw_side side = MW_ROWS; side <= MW_COLUMNS; side++)
+        mw_release(run, solution.clouds[side].standard.values);
     MW_TRY(mw_scratch_matrix(run, n_points, 2 * n_dims, &space->points));
     const mw_matrix rows = mw_rows(space->points, 0, n_rows);
     const mw_matrix columns = mw_rows(space->points, n_rows, n_points);
     MW_TRY(place_side(run, counts, &solution, MW_ROWS, labels, rows));
     MW_TRY(place_side(run, counts, &solution, MW_COLUMNS, labels + n_rows, columns));
+    mw_release(run, solution.clouds[MW_ROWS].principal.values);
     turn_columns(&solution.spectrum, cross_term, columns);
     MW_TRY(measure(run, mw_columns(rows, 0, n_dims), columns, &space->between));
     MW_TRY(mw_add_distances(run, "distances", space->of_side[MW_ROWS], space->of_side[MW_COLUMNS],
