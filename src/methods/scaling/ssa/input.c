@@ -1,6 +1,7 @@
 #include "methods/scaling/ssa/input.h"
 
 #include "core/dictionary.h"
+#include "core/matching.h"
 #include "core/memory.h"
 #include "methods/clustering/objects/traits.h"
 #include "methods/scaling/ssa/coefficients.h"
@@ -130,6 +131,41 @@ static mw_status correlate_groups(mw_run *run, const survey *s, mw_items *items)
     return MW_OK;
 }
 
+static bool names_items(const char *name)
+{
+    return mw_matches_any(name,
+                          MW_LABELS_OF("item", "question", "variable", "item_id", "question_id"));
+}
+
+/* People and items that both count from 1 would pass for a list of pairs. */
+static bool lists_answers(const mw_data *data)
+{
+    const mw_labels people =
+        MW_LABELS_OF("id", "person*", "respondent*", "subject*", "participant*", "user*");
+    return data->kind == MW_TABLE && data->table.n_columns == 3 &&
+           mw_matches_any(data->table.columns[0].name, people) &&
+           names_items(data->table.columns[1].name);
+}
+
+/* In a long file of answers the items are the values of a column, be they words or codes. */
+static mw_status require_wide_answers(mw_run *run, const mw_frame *frame, const char *source)
+{
+    static const char remedy[] =
+        "ssa needs a row for each person and a column for each item: if the file has a row for "
+        "each answer, spread it first, as by a pivot table. Otherwise name the items with "
+        "--columns";
+    if (frame->n_variables < 3)
+        return mw_fail(run, MW_BAD_DATA,
+                       "%s has only %zu column%s of answers, and a map needs 3 or more. %s", source,
+                       frame->n_variables, mw_plural(frame->n_variables), remedy);
+    for (size_t j = 0; j < frame->n_variables && !run->common->columns; j++)
+        if (names_items(frame->variables[j].name))
+            return mw_fail(run, MW_BAD_DATA,
+                           "%s: the column \"%s\" seems to hold the items' codes, not answers. %s",
+                           source, frame->variables[j].name, remedy);
+    return MW_OK;
+}
+
 static mw_status read_answers(mw_run *run, const mw_data *data, const mw_ssa_options *options,
                               mw_items *items)
 {
@@ -138,6 +174,7 @@ static mw_status read_answers(mw_run *run, const mw_data *data, const mw_ssa_opt
     MW_TRY(mw_read_frame(run, data, &(mw_frame_rules){.binary_words = true, .no_labels = true},
                          &s.frame));
     const size_t n = s.n_kept = s.frame.n_variables;
+    MW_TRY(require_wide_answers(run, &s.frame, items->source));
     MW_TRY(mw_check_object_count(run, items->source, n));
     MW_TRY(mw_check_memory(run, 64 * (double)(n * n), "%s, with %zu items,", items->source, n));
     MW_NEW_UNSET(run, s.kept, n);
@@ -297,6 +334,7 @@ mw_status mw_read_items(mw_run *run, const mw_data *data, const mw_ssa_options *
         return mw_fail(run, MW_BAD_USAGE,
                        "--coefficient applies to answers, and --proximity, --modes, --value and "
                        "--symmetrise to correlations. Leave one of them out");
+    has_answers |= lists_answers(data) && !common->proximity && !common->modes;
     if (!has_answers && !options->symmetrise)
         MW_TRY(mw_holds_cases(run, data, &has_answers));
     *items = (mw_items){.source = mw_source_name(data)};

@@ -113,6 +113,15 @@ static mw_status is_square(mw_run *run, const layout *table, bool *square)
     return MW_OK;
 }
 
+/* Measurements can share many values, but are no codes of objects. */
+static bool has_fractions(const mw_data *data, const mw_column *column)
+{
+    for (size_t row = 0; column->numbers && row < data->table.n_rows; row++)
+        if (mw_number_at(column, row) > floor(mw_number_at(column, row)))
+            return true;
+    return false;
+}
+
 /* The ways are the largest group of columns with the labels of one of them, since in a list of
  * sorted triples the first and the last may have few in common. Words count before numbers. */
 static mw_status find_ways(mw_run *run, layout *table)
@@ -122,7 +131,7 @@ static mw_status find_ways(mw_run *run, layout *table)
     bool has_words = false;
     MW_NEW(run, factors, all.count);
     for (size_t j = 0; j < all.count; j++)
-        if (!is_named_like_value(all.column[j]))
+        if (!is_named_like_value(all.column[j]) && !has_fractions(table->data, all.column[j]))
             MW_TRY(mw_column_as_factor(run, table->data, all.column[j], &factors[j]));
     for (size_t j = 0; j < all.count && table->ways.count <= MW_TRIAD_WAYS; j++) {
         mw_column_list group = {0};
@@ -216,8 +225,27 @@ static mw_status find_value(mw_run *run, layout *table)
     return MW_OK;
 }
 
+/* Those of a table that has nothing else, but perhaps a first column of labels; or else 0. */
+static size_t count_crossed_columns(const mw_table *table)
+{
+    for (size_t j = 1; j < table->n_columns; j++)
+        if (!table->columns[j].numbers)
+            return 0;
+    return table->n_columns - !table->columns->numbers;
+}
+
 static mw_status refuse_ways(mw_run *run, const layout *table, const mw_triad_rules *rules)
 {
+    const size_t n_rows = table->data->table.n_rows,
+                 n_crossed = count_crossed_columns(&table->data->table);
+    if (rules->takes_pairs && n_crossed > 1 && n_crossed != n_rows && !run->common->modes &&
+        !run->common->columns)
+        return mw_fail(run, MW_BAD_DATA,
+                       "%s has %zu rows and %zu columns of numbers, but symmetry needs a square "
+                       "table, with the same objects as rows and as columns. "
+                       "Map a table of two different sets with `manyway ca`. If each row is a "
+                       "person, name the two or three columns of objects with --modes",
+                       mw_source_name(table->data), n_rows, n_crossed);
     return mw_fail(run, MW_BAD_DATA,
                    "%s has %s columns with the same labels, and this method takes %s. Name them "
                    "with --modes, and give each object the same name in all of them%s",

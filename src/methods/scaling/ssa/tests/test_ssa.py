@@ -124,3 +124,11 @@ def test_a_group_is_mapped_as_if_alone(manyway):
     groups = manyway(*survey, "--group", "group").table("groups").set_index("label")
     alone = manyway(*survey, "--where", "group=AGES").statistics
     assert groups.stress["AGES"] == pytest.approx(alone["loss"], abs=1e-5)
+
+
+@pytest.mark.parametrize("items", [list("abcd"), [1, 2, 3, 4]])
+def test_a_long_file_of_answers_is_told_to_spread(manyway, tmp_path, items):
+    answers = np.random.default_rng(1).integers(1, 6, 160)
+    table = pd.DataFrame({"person": np.arange(160) // 4, "item": items * 40, "answer": answers})
+    table.to_csv(tmp_path / "long.csv", index=False)
+    assert "a column for each item" in manyway.error("ssa", tmp_path / "long.csv")

@@ -147,3 +147,12 @@ def test_notes_and_letter_case_change_nothing(manyway, tmp_path, text):
     (tmp_path / "t.csv").write_text(text)
     result = manyway("symmetry-test", tmp_path / "t.csv")
     assert result.statistics["symmetry_chi2"] == pytest.approx((8 - 2) ** 2 / (8 + 2))
+
+
+def test_a_rectangular_table_and_measurements_are_refused(manyway, tmp_path):
+    table = pd.DataFrame(np.arange(12).reshape(4, 3) ** 2, list("wxyz"), list("abc"))
+    table.to_csv(tmp_path / "crossed.csv")
+    message = manyway.error("symmetry-test", tmp_path / "crossed.csv")
+    assert "4 rows and 3 columns" in message
+    assert "manyway ca" in message
+    assert "no two columns" in manyway.error("symmetry-test", "examples/iris.csv")
