@@ -9,11 +9,12 @@ enum { MOST_SIZES_NAMED = 12 };
 static const double DOMINANT_SHARE = 0.85;
 
 /* By what share of its height the next merge lies above all before it, times the share of the
- * objects outside the largest cluster: outliers alone would otherwise open the widest gap. */
+ * objects outside the largest cluster: outliers alone would otherwise open the widest gap. The
+ * first few merges, which leave most objects alone, differ by chance and are not judged. */
 static double gap_at(const mw_tree *tree, const mw_partition *cut)
 {
     const size_t k = cut->n_clusters;
-    if (k == 1 || k == tree->n_leaves)
+    if (k == 1 || k == tree->n_leaves || k > MW_MAX(2, tree->n_leaves / 2))
         return NAN;
     const size_t next = tree->n_leaves - k;
     double highest = -INFINITY;
@@ -140,7 +141,7 @@ static mw_status report_selection(mw_run *run, const mw_cuts *cuts)
                    .title = "Choice of the number of clusters",
                    .caption = "How far the next merge lies above all earlier ones, weighted by "
                               "the share of objects outside the largest cluster. It has no "
-                              "value for one cluster, or for a cluster to each object.",
+                              "value for one cluster, or for more clusters than half the objects.",
                    .tables = MW_LABELS_OF("selection"),
                    .settings = MW_SETTINGS({"x", .text = "k"}, {"y", .text = "gap"},
                                            {"x-title", .text = "Clusters"})});

@@ -153,3 +153,10 @@ def test_similarities_are_refused(fit):
     table = pd.DataFrame(cells, columns=["a", "b", "value"])
     assert "looks like similarities" in fit(table, fails=True)
     assert fit(table.assign(value=10 - table.value), "--k", 2).table("clusters").cluster.max() == 2
+
+
+def test_one_very_close_pair_does_not_decide_the_size(fit):
+    places = np.array([0, 0.01, 1, 2, 3, 10, 11, 12, 13, 14])
+    a, b = np.triu_indices(10, 1)
+    result = fit(pd.DataFrame({"a": a, "b": b, "value": places[b] - places[a]}))
+    assert result.table("clusters").cluster.nunique() == 2
