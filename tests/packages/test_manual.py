@@ -19,3 +19,11 @@ def test_the_python_page(mw, monkeypatch, tmp_path):
 def test_the_r_page(rscript, tmp_path):
     rscript(f'setwd("{tmp_path}")\n{code_of("r.md", "r")}')
     assert (tmp_path / "survey-maps/report.html").exists()
+
+
+def test_the_readme(mw, rscript, monkeypatch):
+    monkeypatch.chdir(DOCS.parent)
+    names = {}
+    exec(code_of("../README.md", "python"), names)
+    assert "groups" in names["result"].tables
+    rscript(f'{code_of("../README.md", "r")}\nstopifnot("groups" %in% names(result$tables))')
