@@ -2,9 +2,10 @@
 
 #include "core/hash.h"
 
+#include <endian.h>
 #include <string.h>
 
-enum { FIRST_SLOTS = 32, SMALLEST_CHUNK = 512, LARGEST_CHUNK = 1 << 20 };
+enum { FIRST_SLOTS = 32, CACHED_SLOTS = 1 << 14, SMALLEST_CHUNK = 512, LARGEST_CHUNK = 1 << 20 };
 
 /* Most labels are short. These stand in the slot itself, so that a look-up misses the cache once.
  */
@@ -19,13 +20,23 @@ typedef struct mw_dictionary_slot {
 
 static const uint32_t IS_LONG = 1U << 31U;
 
+/* Reads from both ends, since a loop over so few bytes is mostly mispredicted. */
+static inline uint64_t pack(const char *text, size_t length)
+{
+    const unsigned char *byte = (const unsigned char *)text;
+    if (length < sizeof(uint32_t))
+        return length ? byte[0] | byte[length / 2] << 8U | byte[length - 1] << 16U : 0;
+    uint32_t head, tail;
+    memcpy(&head, text, sizeof head);
+    memcpy(&tail, text + length - sizeof tail, sizeof tail);
+    return head | (uint64_t)(le32toh(tail) >> 8U) << 32U;
+}
+
 static inline slot key_of(const char *text, size_t length)
 {
     if (length >= sizeof(uint64_t))
         return (slot){(uint32_t)mw_hash(text, length) | IS_LONG, .text = text};
-    uint64_t packed = length;
-    for (size_t i = 0; i < length; i++)
-        packed = packed << 8U | (unsigned char)text[i];
+    const uint64_t packed = pack(text, length) | (uint64_t)length << 56U;
     return (slot){(uint32_t)mw_hash(&packed, sizeof packed) & ~IS_LONG, .packed = packed};
 }
 
@@ -138,6 +149,34 @@ mw_status mw_dictionary_add(mw_run *run, mw_dictionary *dictionary, const char *
         *found = key;
     }
     *code = found->number - 1;
+    return MW_OK;
+}
+
+mw_status mw_flush_texts(mw_run *run, mw_text_queue *queue)
+{
+    for (size_t i = 0; i < queue->count; i++) {
+        const struct mw_queued_text *next = &queue->waiting[i];
+        MW_TRY(mw_dictionary_add(run, next->dictionary, next->text, next->length, next->code));
+    }
+    queue->count = 0;
+    return MW_OK;
+}
+
+mw_status mw_queue_text(mw_run *run, mw_text_queue *queue, mw_dictionary *dictionary,
+                        const char *text, size_t length, int32_t *code)
+{
+    if (!dictionary->slots || dictionary->n_slots <= CACHED_SLOTS)
+        return mw_dictionary_add(run, dictionary, text, length, code);
+    if (queue->count == MW_QUEUED_TEXTS || length > MW_QUEUED_LENGTH)
+        MW_TRY(mw_flush_texts(run, queue));
+    if (length > MW_QUEUED_LENGTH)
+        return mw_dictionary_add(run, dictionary, text, length, code);
+    __builtin_prefetch(&dictionary->slots[key_of(text, length).hash & (dictionary->n_slots - 1)]);
+    struct mw_queued_text *last = &queue->waiting[queue->count++];
+    last->dictionary = dictionary;
+    last->code = code;
+    last->length = (unsigned char)length;
+    memcpy(last->text, text, length);
     return MW_OK;
 }
 

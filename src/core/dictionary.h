@@ -17,6 +17,24 @@ typedef struct mw_dictionary {
 mw_status mw_dictionary_add(mw_run *run, mw_dictionary *dictionary, const char *text, size_t length,
                             int32_t *code);
 
+/* A look-up in a large dictionary waits for memory. Queued, many wait at once. Zeroed, it is empty.
+ */
+enum { MW_QUEUED_TEXTS = 32, MW_QUEUED_LENGTH = 47 };
+typedef struct mw_text_queue {
+    size_t count;
+    struct mw_queued_text {
+        mw_dictionary *dictionary;
+        int32_t *code;
+        unsigned char length;
+        char text[MW_QUEUED_LENGTH];
+    } waiting[MW_QUEUED_TEXTS];
+} mw_text_queue;
+
+/* As mw_dictionary_add, but `*code` may be set as late as the queue is flushed. */
+mw_status mw_queue_text(mw_run *run, mw_text_queue *queue, mw_dictionary *dictionary,
+                        const char *text, size_t length, int32_t *code);
+mw_status mw_flush_texts(mw_run *run, mw_text_queue *queue);
+
 /* The code, or MW_MISSING_CODE. */
 int32_t mw_dictionary_find(const mw_dictionary *dictionary, const char *text, size_t length);
 

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { N_REMEMBERED = 509, CELLS_AHEAD = 16 };
+enum { N_REMEMBERED = 509, FEW_LEVELS = 2048, CELLS_AHEAD = 16 };
 
 typedef struct numbering {
     mw_labels cells;
@@ -21,18 +21,24 @@ static mw_status number_cells(mw_run *run, void *argument)
         int32_t code;
     } recent[N_REMEMBERED] = {{NULL, MW_MISSING_CODE}};
     mw_dictionary dictionary = {0};
+    mw_text_queue queue = {0};
     for (size_t i = 0; i < job->cells.count; i++) {
         if (i + CELLS_AHEAD < job->cells.count)
             __builtin_prefetch(job->cells.text[i + CELLS_AHEAD]);
         const char *text = job->cells.text[i];
         struct remembered *known = &recent[(uintptr_t)text % N_REMEMBERED];
-        if (known->text != text) {
-            *known = (struct remembered){text, MW_MISSING_CODE};
-            if (text && *text)
-                MW_TRY(mw_dictionary_add(run, &dictionary, text, strlen(text), &known->code));
+        if (known->text == text) {
+            job->codes[i] = known->code;
+        } else if (!text || !*text) {
+            job->codes[i] = MW_MISSING_CODE;
+        } else if (dictionary.count > FEW_LEVELS) {
+            MW_TRY(mw_queue_text(run, &queue, &dictionary, text, strlen(text), &job->codes[i]));
+        } else {
+            MW_TRY(mw_dictionary_add(run, &dictionary, text, strlen(text), &job->codes[i]));
+            *known = (struct remembered){text, job->codes[i]};
         }
-        job->codes[i] = known->code;
     }
+    MW_TRY(mw_flush_texts(run, &queue));
     job->n_levels = dictionary.count;
     return MW_OK;
 }

@@ -21,6 +21,7 @@ typedef struct gatherer {
     mw_draft_table table;
     mw_layout layout;
     column_habits *habits;
+    mw_text_queue queue;
     uint32_t *lines;
     size_t first_line, n_rows, capacity;
     char mark;
@@ -30,6 +31,7 @@ typedef struct gatherer {
 static mw_status resize(gatherer *g, size_t capacity)
 {
     mw_run *run = g->rows->reader->run;
+    MW_TRY(mw_flush_texts(run, &g->queue));
     MW_RESIZE(run, g->lines, capacity);
     for (size_t c = 0; c < g->layout.n_columns; c++) {
         mw_draft_column *draft = &g->table.drafts[c];
@@ -72,8 +74,8 @@ static mw_status keep_text(gatherer *g, size_t column, const mw_cell *cell)
     draft->codes[g->n_rows] = MW_MISSING_CODE;
     if (cell->length == 0 || cell->kind == MW_STORED_NUMBER || is_na)
         return MW_OK;
-    return mw_dictionary_add(g->rows->reader->run, &draft->texts, cell->text, cell->length,
-                             &draft->codes[g->n_rows]);
+    return mw_queue_text(g->rows->reader->run, &g->queue, &draft->texts, cell->text, cell->length,
+                         &draft->codes[g->n_rows]);
 }
 
 static void note_other_than_number(column_habits *habits, const mw_cell *cell)

@@ -241,3 +241,15 @@ def test_details_as_wide_as_a_table_of_words_are_passed_over(manyway, tmp_path, 
     result = manyway("hiclas", tmp_path / "ticks.csv", "--rank", 1)
     assert result.summary["roles"]["modes"] == ["animal", "trait"]
     assert result.summary["input"]["rows"] == 4
+
+
+def test_many_labels_of_any_length_keep_their_rows(manyway, tmp_path):
+    generator = np.random.default_rng(1)
+    numbers = generator.integers(0, 15_000, 40_000)
+    labels = [f"i{number}" + "x" * (number % 60) for number in numbers]
+    reviews = pd.DataFrame({"item": labels, "stars": generator.integers(1, 6, len(labels))})
+    reviews.to_csv(tmp_path / "reviews.csv", index=False)
+    roles = ["--group", "item", "--target", "stars", "--no-report"]
+    items = manyway("true-ratings", tmp_path / "reviews.csv", *roles).table("items")
+    expected = reviews.groupby("item")["stars"].mean()
+    assert items.set_index("label")["mean"].to_dict() == pytest.approx(expected.to_dict())
