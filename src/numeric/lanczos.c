@@ -151,7 +151,8 @@ static mw_status begin(mw_run *run, size_t size, krylov *space)
     return extend(run, space);
 }
 
-static mw_status iterate(mw_run *run, mw_symmetric_operator a, double *values, mw_matrix vectors)
+static mw_status iterate(mw_run *run, mw_symmetric_operator a, bool is_rough, double *values,
+                         mw_matrix vectors)
 {
     const size_t width = vectors.n_columns, most = basis_size(width);
     krylov space = {a, width};
@@ -162,9 +163,11 @@ static mw_status iterate(mw_run *run, mw_symmetric_operator a, double *values, m
         MW_TRY(mw_poll(run));
         MW_TRY(extend(run, &space));
         const bool is_full = space.count + width > most;
-        MW_TRY(find_ritz_pairs(run, &space, is_full ? most / 3 : width + 1, &ritz));
+        if (is_rough && !is_full)
+            continue;
+        MW_TRY(find_ritz_pairs(run, &space, is_full && !is_rough ? most / 3 : width + 1, &ritz));
         MW_TRY(check_residuals(run, &space, ritz, &converged));
-        if (converged) {
+        if (converged || is_rough) {
             memcpy(values, ritz.values, width * sizeof *values);
             mw_multiply(MW_AT_BT, mw_rows(space.basis, 0, space.count),
                         mw_rows(ritz.vectors, 0, width), vectors);
@@ -199,7 +202,7 @@ mw_status mw_leading_eigen_of(mw_run *run, mw_symmetric_operator a, double *valu
         MW_TRY(a.apply(run, a.context, identity, whole));
         MW_TRY(solve_directly(run, whole, values, vectors));
     } else {
-        MW_TRY(iterate(run, a, values, vectors));
+        MW_TRY(iterate(run, a, false, values, vectors));
     }
     mw_rewind(run, mark);
     return MW_OK;
@@ -218,6 +221,16 @@ mw_status mw_leading_eigen(mw_run *run, mw_matrix a, double *values, mw_matrix v
     mw_matrix copy;
     MW_TRY(mw_scratch_copy(run, a, &copy));
     MW_TRY(solve_directly(run, copy, values, vectors));
+    mw_rewind(run, mark);
+    return MW_OK;
+}
+
+mw_status mw_rough_leading_eigen(mw_run *run, mw_matrix a, double *values, mw_matrix vectors)
+{
+    if (vectors.n_rows <= 2 * basis_size(vectors.n_columns))
+        return mw_leading_eigen(run, a, values, vectors);
+    const size_t mark = mw_mark(run);
+    MW_TRY(iterate(run, (mw_symmetric_operator){apply_dense, &a}, true, values, vectors));
     mw_rewind(run, mark);
     return MW_OK;
 }

@@ -8,6 +8,10 @@
  * their vectors as columns. A has both triangles filled, and is left unchanged. */
 mw_status mw_leading_eigen(mw_run *run, mw_matrix a, double *values, mw_matrix vectors);
 
+/* The same after ten steps: right for eigenvalues that stand out, and otherwise some mixture of
+ * leading vectors. */
+mw_status mw_rough_leading_eigen(mw_run *run, mw_matrix a, double *values, mw_matrix vectors);
+
 typedef struct mw_symmetric_operator {
     /* Y = A X, for contiguous X and Y of a few columns. Its scratch is freed afterwards. */
     mw_status (*apply)(mw_run *run, const void *context, mw_matrix x, mw_matrix y);

@@ -91,6 +91,7 @@ static mw_status add_sources(mw_run *run, void *argument, size_t begin, size_t e
 {
     (void)run;
     const addition *job = argument;
+    memset(job->sum + begin, 0, (end - begin) * sizeof *job->sum);
     for (size_t k = 0; k < job->products->n_sources; k++)
         mw_add_multiple(1, matrix_of(job->products, k).values + begin, job->sum + begin,
                         end - begin);
@@ -109,7 +110,7 @@ mw_status mw_find_common_basis(mw_run *run, const mw_scalar_products *products, 
     MW_TRY(mw_scratch_matrix(run, n, n, &sum));
     MW_TRY(mw_parallel_for(run, n * n, CELLS_PER_BLOCK / 4, add_sources,
                            &(addition){products, sum.values}));
-    MW_TRY(mw_leading_eigen(run, sum, values, basis));
+    MW_TRY(mw_rough_leading_eigen(run, sum, values, basis));
     mw_release(run, sum.values);
     return MW_OK;
 }

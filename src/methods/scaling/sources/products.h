@@ -15,7 +15,7 @@ typedef struct mw_scalar_products {
 mw_status mw_form_scalar_products(mw_run *run, const mw_sources *sources,
                                   mw_scalar_products *products, double *total_ss);
 
-/* The leading eigenvectors of the sum of the B(k), as the columns of `basis`. */
+/* About the leading eigenvectors of the sum of the B(k), as the columns of `basis`. */
 mw_status mw_find_common_basis(mw_run *run, const mw_scalar_products *products, mw_matrix basis);
 
 /* V'B(k)V, with the total of the whole: a configuration A there has the loss of VA here. */

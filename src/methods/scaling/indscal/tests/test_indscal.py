@@ -152,3 +152,11 @@ def test_a_numbered_source_is_no_column_of_values(manyway, tmp_path):
 def test_one_source_does_not_fix_the_axes(manyway):
     result = manyway("indscal", "examples/eurodist.csv", *UNLIKE)
     assert "do not fix the directions" in result.warnings[0]
+
+
+def test_many_objects_recover_their_space(manyway, tmp_path):
+    stack, space, _ = distances(420, 4, 3, 0.05)
+    np.save(tmp_path / "stack.npy", stack)
+    result = manyway("indscal", tmp_path / "stack.npy", *UNLIKE, "--dims", 3, "--no-report")
+    found = result.table("components-1").filter(like="dim")
+    assert np.abs(np.corrcoef(space.T, found.T)[:3, 3:]).max(axis=1).min() > 0.99
