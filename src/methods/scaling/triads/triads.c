@@ -21,6 +21,13 @@ int mw_compare_triads(const void *a, const void *b)
     return 0;
 }
 
+/* To the next cell in row-major order. */
+static void step_on(const mw_tensor *x, mw_triad *cell)
+{
+    for (int way = x->n_modes - 1; way >= 0 && (size_t)++cell->object[way] == x->extent[way]; way--)
+        cell->object[way] = 0;
+}
+
 /* A square table's diagonal may be blank, since it says nothing of symmetry. */
 static mw_status list_tensor(mw_run *run, const mw_data *data, const mw_triad_rules *rules,
                              const mw_tensor *x, mw_triad_listing *listing)
@@ -35,12 +42,10 @@ static mw_status list_tensor(mw_run *run, const mw_data *data, const mw_triad_ru
                            "same objects",
                            mw_source_name(data), x->extent[0], x->extent[way]);
     }
-    MW_NEW(run, listing->cells, x->n_cells);
-    for (size_t at = 0; at < x->n_cells; at++) {
-        mw_triad cell = {.value = x->values[at]};
-        size_t rest = at;
-        for (int way = x->n_modes - 1; way >= 0; rest /= x->extent[way--])
-            cell.object[way] = (int32_t)(rest % x->extent[way]);
+    MW_NEW_UNSET(run, listing->cells, x->n_cells);
+    mw_triad cell = {0};
+    for (size_t at = 0; at < x->n_cells; at++, step_on(x, &cell)) {
+        cell.value = x->values[at];
         const bool is_diagonal = x->n_modes == 2 && cell.object[0] == cell.object[1];
         if (isnan(cell.value) && (is_diagonal || run->common->absent == MW_ABSENT_ZERO))
             cell.value = 0;
@@ -127,8 +132,8 @@ static mw_status unite_objects(mw_run *run, const mw_data *data, const mw_triad_
                            mw_source_name(data), listing->way_names[0], listing->way_names[way]);
     }
     MW_TRY(mw_sort_mode(run, "objects", mw_dictionary_labels(&all), objects));
-    for (int way = 0; way < listing->n_ways; way++)
-        for (size_t at = 0; at < listing->n_cells; at++) {
+    for (size_t at = 0; at < listing->n_cells; at++)
+        for (int way = 0; way < listing->n_ways; way++) {
             int32_t *object = &listing->cells[at].object[way];
             *object = objects->write_order[code[way][*object]];
         }
