@@ -6,6 +6,7 @@
 
 #include <cmocka.h>
 
+#include "numeric/multinomial.h"
 #include "numeric/normals.h"
 #include "numeric/sampling.h"
 
@@ -95,6 +96,33 @@ static void bulk_normals_are_independent_normals(void **state)
         assert_uniform(sum_of_bulk_normals, count);
 }
 
+/* Pearson's statistic of a multinomial sample has a mean of one less than the cells in use. */
+static void redrawn_counts_are_multinomial(void **state)
+{
+    (void)state;
+    enum { N_CELLS = 600, N_SAMPLES = 100, CYCLE = 4 };
+    static const double units[] = {1, 9, 0.7, 1000}; /* by urn, by both, and by binomials alone */
+    mw_random random = mw_random_from_seed(1);
+    for (size_t u = 0; u < sizeof units / sizeof *units; u++) {
+        const double n_cases = round(1.5 * units[u] * N_CELLS);
+        double chi_square = 0, values[N_CELLS];
+        for (int sample = 0; sample < N_SAMPLES; sample++) {
+            double total = 0;
+            for (int i = 0; i < N_CELLS; i++)
+                values[i] = units[u] * (i % CYCLE);
+            mw_redraw_counts(&random, values, N_CELLS, (unsigned)n_cases);
+            for (int i = 0; i < N_CELLS; i++) {
+                const double expected = units[u] * (i % CYCLE);
+                assert_true(expected > 0 || values[i] == 0);
+                chi_square += expected > 0 ? pow(values[i] - expected, 2) / expected : 0;
+                total += values[i];
+            }
+            assert_true(total == n_cases);
+        }
+        assert_true(fabs(chi_square / N_SAMPLES - (0.75 * N_CELLS - 1)) < 14);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -102,6 +130,7 @@ int main(void)
         cmocka_unit_test(gammas_and_betas_follow_their_distributions),
         cmocka_unit_test(bulk_normals_are_independent_normals),
         cmocka_unit_test(many_normals_are_single_normals_in_turn),
+        cmocka_unit_test(redrawn_counts_are_multinomial),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,12 +1,8 @@
 #include "methods/clustering/distributions/samples.h"
 
-#include "numeric/sampling.h"
+#include "numeric/multinomial.h"
 
 #include <math.h>
-#include <string.h>
-
-/* A binomial draw takes about as long as this many from an urn. */
-enum { DRAWS_A_BINOMIAL = 8 };
 
 static bool begins_level(const mw_keyed *sorted, size_t i)
 {
@@ -131,59 +127,21 @@ mw_status mw_reduce_to_means(mw_run *run, const mw_samples *samples, mw_samples 
     return mw_index_samples(run, measurements, NULL, means);
 }
 
-/* A multinomial sample, one value at a time. */
-static void redraw_by_value(mw_random *random, const mw_samples *samples, size_t pair)
-{
-    const size_t end = samples->start[pair + 1];
-    const unsigned n_draws = (unsigned)MW_MIN(samples->total[pair], (double)INT32_MAX);
-    unsigned n_left = n_draws;
-    double share_left = 1;
-    for (size_t at = samples->start[pair]; at < end; at++) {
-        double *share = &samples->share[at];
-        const bool takes_rest = n_left == 0 || at + 1 == end || *share >= share_left;
-        const unsigned drawn =
-            takes_rest ? n_left : mw_random_binomial(random, *share / share_left, n_left);
-        share_left -= *share;
-        n_left -= drawn;
-        *share = (double)drawn / n_draws;
-    }
-}
-
-/* The same, one draw at a time. `urn` has room for the pair's count. */
-static void redraw_from_urn(mw_random *random, const mw_samples *samples, size_t pair,
-                            uint32_t *urn)
-{
-    const double total = samples->total[pair], each = 1 / total;
-    size_t count = 0;
-    for (uint32_t at = samples->start[pair]; at < samples->start[pair + 1]; at++) {
-        for (size_t left = (size_t)(samples->share[at] * total + 0.25); left > 0; left--)
-            urn[count++] = at;
-        samples->share[at] = 0;
-    }
-    for (size_t draw = 0; draw < count; draw++)
-        samples->share[urn[mw_random_below(random, count)]] += each;
-}
-
 mw_status mw_redraw_samples(mw_run *run, const mw_samples *samples, mw_samples *redrawn)
 {
     *redrawn = *samples;
     if (!samples->are_counts)
         return MW_OK;
-    const size_t n_entries = samples->start[samples->n_pairs];
-    uint32_t *urn;
-    MW_NEW_UNSET(run, redrawn->share, n_entries);
-    memcpy(redrawn->share, samples->share, n_entries * sizeof *samples->share);
-    size_t most_entries = 0;
-    for (size_t pair = 0; pair < samples->n_pairs; pair++)
-        most_entries = MW_MAX(most_entries, mw_count_entries(samples, pair));
-    MW_NEW_UNSET(run, urn, DRAWS_A_BINOMIAL * most_entries);
+    MW_NEW_UNSET(run, redrawn->share, samples->start[samples->n_pairs]);
     for (size_t pair = 0; pair < samples->n_pairs; pair++) {
-        if (mw_count_entries(samples, pair) < 2)
-            continue;
-        if (samples->total[pair] <= DRAWS_A_BINOMIAL * (double)mw_count_entries(samples, pair))
-            redraw_from_urn(&run->random, redrawn, pair, urn);
-        else
-            redraw_by_value(&run->random, redrawn, pair);
+        const size_t first = samples->start[pair], count = mw_count_entries(samples, pair);
+        const double n_draws = MW_MIN(samples->total[pair], (double)INT32_MAX);
+        double *drawn = redrawn->share + first;
+        for (size_t at = 0; at < count; at++)
+            drawn[at] = rint(samples->share[first + at] * samples->total[pair]);
+        mw_redraw_counts(&run->random, drawn, count, (unsigned)n_draws);
+        for (size_t at = 0; at < count; at++)
+            drawn[at] /= n_draws;
         MW_TRY(mw_poll(run));
     }
     return MW_OK;

@@ -2,6 +2,7 @@
 #include "methods/clustering/partition/stability.h"
 
 #include "core/driver.h"
+#include "numeric/multinomial.h"
 #include "numeric/sampling.h"
 
 #include <math.h>
@@ -26,26 +27,18 @@ static void reweight_softly(mw_random *random, const double *frequencies, size_t
     }
 }
 
-/* A multinomial sample of the cases, one unit at a time. */
+/* A multinomial sample of the cases. */
 static void draw_with_replacement(mw_random *random, const double *frequencies, size_t n_units,
                                   double *multipliers)
 {
-    double cases_left = 0;
+    double n_cases = 0;
     for (size_t i = 0; i < n_units; i++)
-        cases_left += mw_weight_at(frequencies, i);
-    unsigned draws_left = (unsigned)MW_MIN(cases_left, (double)INT32_MAX);
-    const double cases_per_draw = cases_left / draws_left;
-    for (size_t i = 0; i < n_units; i++) {
-        const double cases = mw_weight_at(frequencies, i);
-        if (cases == 0)
-            continue;
-        const unsigned drawn = cases < cases_left
-                                   ? mw_random_binomial(random, cases / cases_left, draws_left)
-                                   : draws_left;
-        multipliers[i] = drawn * cases_per_draw / cases;
-        draws_left -= drawn;
-        cases_left -= cases;
-    }
+        n_cases += multipliers[i] = mw_weight_at(frequencies, i);
+    const unsigned n_draws = (unsigned)MW_MIN(n_cases, (double)INT32_MAX);
+    mw_redraw_counts(random, multipliers, n_units, n_draws);
+    for (size_t i = 0; i < n_units; i++)
+        if (multipliers[i] > 0)
+            multipliers[i] = multipliers[i] * (n_cases / n_draws) / mw_weight_at(frequencies, i);
 }
 
 static mw_status score_replicate(mw_run *run, const mw_stability *stability,

@@ -3,27 +3,11 @@
 #include "core/driver.h"
 #include "core/result.h"
 #include "methods/scaling/ca/analysis.h"
-#include "numeric/sampling.h"
+#include "numeric/multinomial.h"
 
 #include <limits.h>
 #include <math.h>
-
-/* Deals `n_cases` among `count` units, in proportion to their values. */
-static void draw_multinomial(mw_random *random, const double *values, size_t stride, size_t count,
-                             unsigned n_cases, double *drawn)
-{
-    /* `drawn` first holds what each unit and the later ones have. */
-    double rest = 0;
-    for (size_t u = count; u-- > 0;)
-        drawn[u] = rest += values[u * stride];
-    for (size_t u = 0; u < count; u++) {
-        const double value = values[u * stride];
-        const unsigned taken =
-            value > 0 && n_cases > 0 ? mw_random_binomial(random, value / drawn[u], n_cases) : 0;
-        drawn[u] = taken;
-        n_cases -= taken;
-    }
-}
+#include <string.h>
 
 /* The cases behind all cells, supplementary ones included. */
 static double count_all_cases(const mw_ca_analysis *job)
@@ -54,11 +38,10 @@ static mw_status resample_cases(mw_run *run, const bootstrap *plan, double *valu
     const bool is_weighted = counts->effective_size > 0;
     double *drawn;
     MW_NEW_UNSET(run, drawn, cells.n_rows);
-    if (is_weighted)
-        draw_multinomial(&run->random, &(double){1}, 0, cells.n_rows, (unsigned)cells.n_rows,
-                         drawn);
-    else
-        draw_multinomial(&run->random, cells.values, width, cells.n_rows, plan->n_cases, drawn);
+    for (size_t i = 0; i < cells.n_rows; i++)
+        drawn[i] = is_weighted ? 1 : cells.values[i * width];
+    mw_redraw_counts(&run->random, drawn, cells.n_rows,
+                     is_weighted ? (unsigned)cells.n_rows : plan->n_cases);
     for (size_t i = 0; i < cells.n_rows; i++)
         for (size_t at = i * width; at < (i + 1) * width; at++)
             values[at] = drawn[i] * (is_weighted ? cells.values[at] : 1);
@@ -75,11 +58,12 @@ static mw_status replicate(mw_run *run, const void *problem, size_t number, mw_b
     double *values;
     mw_matrix places;
     MW_NEW_UNSET(run, values, mw_count_stored(cells));
-    if (plan->job->n_variables)
+    if (plan->job->n_variables) {
         MW_TRY(resample_cases(run, plan, values));
-    else
-        draw_multinomial(&run->random, cells.values, 1, mw_count_stored(cells), plan->n_cases,
-                         values);
+    } else {
+        memcpy(values, cells.values, mw_count_stored(cells) * sizeof *values);
+        mw_redraw_counts(&run->random, values, mw_count_stored(cells), plan->n_cases);
+    }
     cells.values = values;
     MW_TRY(mw_scratch_matrix(run, plan->sums[MW_ROWS].n_rows + cells.n_columns, n_dims, &places));
     for (size_t side = plan->first_side, first = 0; side <= MW_COLUMNS; side++) {
