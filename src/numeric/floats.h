@@ -23,6 +23,6 @@ void mw_transpose_floats(mw_float_matrix from, mw_float_matrix to);
 /* C = op(A) op(B), on this thread. No matrix may be empty. */
 void mw_multiply_floats(mw_product form, mw_float_matrix a, mw_float_matrix b, mw_float_matrix c);
 
-/* The same into new scratch. */
+/* The same into new scratch, over the run's threads. `form` is MW_A_B or MW_A_BT. */
 mw_status mw_product_of_floats(mw_run *run, mw_product form, mw_float_matrix a, mw_float_matrix b,
                                mw_float_matrix *c);

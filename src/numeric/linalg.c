@@ -259,11 +259,26 @@ void mw_multiply_floats(mw_product form, mw_float_matrix a, mw_float_matrix b, m
                 (int)a.n_columns, b.values, (int)b.n_columns, 0.0F, c.values, (int)c.n_columns);
 }
 
+typedef struct float_product {
+    mw_product form;
+    mw_float_matrix a, b, c;
+} float_product;
+
+static mw_status multiply_float_rows(mw_run *run, void *argument, size_t begin, size_t end)
+{
+    (void)run;
+    const float_product *p = argument;
+    mw_multiply_floats(
+        p->form, (mw_float_matrix){end - begin, p->a.n_columns, mw_float_row(p->a, begin)}, p->b,
+        (mw_float_matrix){end - begin, p->c.n_columns, mw_float_row(p->c, begin)});
+    return MW_OK;
+}
+
 mw_status mw_product_of_floats(mw_run *run, mw_product form, mw_float_matrix a, mw_float_matrix b,
                                mw_float_matrix *c)
 {
-    MW_TRY(mw_scratch_floats(run, transposes_a(form) ? a.n_columns : a.n_rows,
-                             transposes_b(form) ? b.n_rows : b.n_columns, c));
-    mw_multiply_floats(form, a, b, *c);
-    return MW_OK;
+    MW_TRY(mw_scratch_floats(run, a.n_rows, transposes_b(form) ? b.n_rows : b.n_columns, c));
+    const size_t n_blocks = mw_count_blocks(a.n_rows, block_size(a.n_rows, b.n_rows * b.n_columns));
+    return mw_parallel_for(run, a.n_rows, mw_count_blocks(a.n_rows, n_blocks), multiply_float_rows,
+                           &(float_product){form, a, b, *c});
 }

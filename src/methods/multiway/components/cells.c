@@ -4,7 +4,7 @@
 #include "methods/multiway/components/tiles.h"
 #include "numeric/skinny.h"
 
-enum { SLAB_BLOCK_CELLS = 1U << 17, TILE_CELLS = 4096, TILE_WIDTH = 256 };
+enum { SLAB_BLOCK_CELLS = 1U << 17, TILE_CELLS = 4096, TILE_WIDTH = 256, LINE = 8 };
 
 int mw_balanced_split(const mw_cells *x)
 {
@@ -132,6 +132,23 @@ mw_status mw_contract_modes(mw_run *run, const mw_cells *x, const mw_components 
     return MW_OK;
 }
 
+/* Each fibre is a row of `to`. */
+static mw_status copy_fibres(mw_run *run, void *argument, size_t begin, size_t end)
+{
+    (void)run;
+    const contraction *c = argument;
+    const size_t extent = c->shape.extent, after = c->shape.after;
+    for (size_t fibre = begin, count; fibre < end; fibre += count) {
+        const mw_matrix slab =
+            mw_matrix_view(c->from + fibre / after * extent * after, extent, after);
+        const size_t first = fibre % after;
+        count = MW_MIN(after - first, end - fibre);
+        mw_transpose(mw_columns(slab, first, first + count),
+                     mw_matrix_view(c->to + fibre * extent, count, extent));
+    }
+    return MW_OK;
+}
+
 mw_status mw_unfold(mw_run *run, const mw_cells *x, int mode, mw_matrix *fibres)
 {
     const mw_around shape = mw_around_mode(x->n_modes, x->extent, mode);
@@ -139,11 +156,11 @@ mw_status mw_unfold(mw_run *run, const mw_cells *x, int mode, mw_matrix *fibres)
     if (shape.after == 1)
         return MW_OK;
     MW_NEW_UNSET(run, fibres->values, mw_size_of_cells(x));
-    for (size_t b = 0; b < shape.before; b++)
-        mw_transpose(
-            mw_matrix_view(x->values + b * shape.extent * shape.after, shape.extent, shape.after),
-            mw_rows(*fibres, b * shape.after, (b + 1) * shape.after));
-    return MW_OK;
+    contraction copy = {shape, x->values, .to = fibres->values};
+    const size_t block = mw_count_blocks(SLAB_BLOCK_CELLS / 4, shape.extent * LINE) * LINE;
+    if (fibres->n_rows <= block)
+        return copy_fibres(run, &copy, 0, fibres->n_rows);
+    return mw_parallel_for(run, fibres->n_rows, block, copy_fibres, &copy);
 }
 
 mw_status mw_fold(mw_run *run, mw_matrix fibres, int mode, mw_cells *x)

@@ -56,14 +56,18 @@ mw_status mw_multiply_in_place(mw_run *run, mw_matrix a, mw_matrix b)
                            (mw_matrix[]){a, b});
 }
 
-mw_status mw_root_of_gram(mw_run *run, mw_matrix gram, mw_matrix *root)
+mw_status mw_root_by_eigenvalues(mw_run *run, mw_matrix gram, mw_matrix root, double *negative)
 {
-    double *squares;
-    MW_NEW(run, squares, gram.n_rows);
-    MW_TRY(mw_scratch_matrix(run, gram.n_rows, gram.n_rows, root));
-    MW_TRY(mw_symmetric_eigen(run, gram, squares, *root));
-    for (size_t r = 0; r < gram.n_rows; r++)
-        mw_scale_row(*root, r, sqrt(fmax(squares[r], 0)));
+    double *values, left_out = 0;
+    MW_NEW_UNSET(run, values, gram.n_rows);
+    MW_TRY(mw_symmetric_eigen(run, gram, values, root));
+    for (size_t i = 0; i < root.n_rows; i++) {
+        left_out += fmin(values[i], 0);
+        mw_scale_row(root, i, sqrt(fmax(values[i], 0)));
+    }
+    if (negative)
+        *negative = left_out;
+    mw_release(run, values);
     return MW_OK;
 }
 

@@ -20,8 +20,9 @@ void mw_scale_row(mw_matrix a, size_t row, double factor);
 /* Replaces A by A B, for a square B, without a copy of A. */
 mw_status mw_multiply_in_place(mw_run *run, mw_matrix a, mw_matrix b);
 
-/* A square matrix whose columns have these cross-products. `gram` is overwritten. */
-mw_status mw_root_of_gram(mw_run *run, mw_matrix gram, mw_matrix *root);
+/* Sets `root` to a square matrix whose columns have these cross-products, leaving out negative
+ * eigenvalues, which `negative` sums unless it is NULL. `gram` is overwritten. */
+mw_status mw_root_by_eigenvalues(mw_run *run, mw_matrix gram, mw_matrix root, double *negative);
 
 /* Column r becomes the old column order[r]. */
 mw_status mw_reorder_columns(mw_run *run, mw_matrix a, const int32_t *order);

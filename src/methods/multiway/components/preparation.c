@@ -7,6 +7,9 @@
 #include <math.h>
 #include <string.h>
 
+enum { STRIP_WIDTH = 1024 };
+enum { TOTAL_SS, MEANS_SS, N_OBSERVED, N_SUMS };
+
 /* Fitting multiplies sums of squares together, which must stay within range. */
 static const double LEAST_TOTAL_SS = 1e-140, MOST_TOTAL_SS = 1e140;
 
@@ -38,10 +41,28 @@ mw_status mw_own_values(mw_run *run, mw_prepared *array)
     return MW_OK;
 }
 
-static mw_status survey_block(mw_run *run, void *argument, size_t begin, size_t end, double *sums)
+/* `sums` are the sum of squares, then each column's total and count. */
+static mw_status survey_band(mw_run *run, void *argument, size_t begin, size_t end, double *sums)
 {
-    const mw_matrix *samples = argument;
-    MW_DISPATCH(run, mw_survey_columns)(mw_columns(*samples, begin, end), sums);
+    const mw_matrix *strip = argument;
+    sums[0] = MW_DISPATCH(run, mw_survey_columns)(mw_rows(*strip, begin, end), sums + 1,
+                                                  sums + 1 + strip->n_columns);
+    return MW_OK;
+}
+
+static mw_status survey_strip(mw_run *run, void *argument, size_t begin, size_t end, double *sums)
+{
+    mw_matrix strip = mw_columns(*(const mw_matrix *)argument, begin, end);
+    const size_t width = strip.n_columns;
+    double own[1 + 2 * STRIP_WIDTH];
+    MW_TRY(mw_parallel_sum(run, strip.n_rows, MW_CELLS_PER_SWEEP / width, survey_band, &strip,
+                           1 + 2 * width, own));
+    const double *totals = own + 1, *counts = totals + width;
+    sums[TOTAL_SS] = own[0];
+    for (size_t j = 0; j < width; j++) {
+        sums[MEANS_SS] += totals[j] * totals[j] / MW_MAX(counts[j], 1);
+        sums[N_OBSERVED] += counts[j];
+    }
     return MW_OK;
 }
 
@@ -50,12 +71,12 @@ mw_status mw_survey(mw_run *run, mw_prepared *array)
     mw_tensor *tensor = &array->tensor;
     mw_matrix samples =
         mw_matrix_view(tensor->values, tensor->extent[0], tensor->n_cells / tensor->extent[0]);
-    double sums[MW_SURVEY_SUMS];
-    MW_TRY(mw_parallel_sum(run, samples.n_columns, MW_SURVEY_WIDTH, survey_block, &samples,
-                           MW_SURVEY_SUMS, sums));
-    tensor->n_missing = tensor->n_cells - (size_t)sums[MW_SURVEY_OBSERVED];
-    array->total_ss = sums[MW_SURVEY_TOTAL_SS];
-    const double means_ss = sums[MW_SURVEY_MEANS_SS];
+    double sums[N_SUMS];
+    MW_TRY(
+        mw_parallel_sum(run, samples.n_columns, STRIP_WIDTH, survey_strip, &samples, N_SUMS, sums));
+    tensor->n_missing = tensor->n_cells - (size_t)sums[N_OBSERVED];
+    array->total_ss = sums[TOTAL_SS];
+    const double means_ss = sums[MEANS_SS];
     array->means_fit = means_ss > DBL_EPSILON * array->total_ss ? means_ss / array->total_ss : 0;
     return MW_OK;
 }

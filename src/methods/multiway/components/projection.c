@@ -67,7 +67,8 @@ static mw_status find_score_roots(mw_run *run, const projection *p, mw_matrix *r
 {
     mw_matrix gram;
     MW_TRY(find_score_gram(run, p, &gram));
-    return mw_root_of_gram(run, gram, roots);
+    MW_TRY(mw_scratch_copy(run, gram, roots));
+    return mw_root_by_eigenvalues(run, gram, *roots, NULL);
 }
 
 /* A row for each cell and score: the slopes of what the levels' own scores cannot absorb. `sizes`

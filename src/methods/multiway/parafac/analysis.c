@@ -12,6 +12,9 @@ static const double VANISHED = 1e-9;
 /* Enough to tell whether the rank after a range finds a component, or only noise. */
 static const mw_parafac_effort GLANCE = {.n_starts = 3, .iterations = 50, .tolerance = 1e-6};
 
+/* Its gain only has to be compared with the last one, to this share. */
+static const double GLANCE_SHARE = 1e-3;
+
 static mw_status read_settings(mw_run *run, mw_parafac_analysis *a)
 {
     const mw_parafac_options *options = a->options;
@@ -127,7 +130,10 @@ static mw_status glance_at_next_rank(mw_run *run, const mw_parafac_analysis *a,
     const size_t mark = mw_mark(run);
     mw_parafac_fit fit;
     double lowest_congruence;
-    MW_TRY(mw_fit_parafac(run, &problem, GLANCE, &fit));
+    const mw_parafac_solution *last = &a->solutions[a->n_solutions - 1];
+    mw_parafac_effort effort = GLANCE;
+    effort.polishing_slack = GLANCE_SHARE * fmin(last[-1].fit.loss / last->fit.loss - 1, 1);
+    MW_TRY(mw_fit_parafac(run, &problem, effort, &fit));
     MW_TRY(mw_lowest_congruence(run, &fit.components, &lowest_congruence));
     models->next_complexity = (double)problem.rank;
     models->next_loss = loss_that_counts(a, fit.loss, lowest_congruence);

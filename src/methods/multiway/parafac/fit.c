@@ -145,7 +145,7 @@ static mw_status polish_for_a_spell(mw_run *run, const search *s, optimum *o)
 {
     const int done = o->is_polished ? o->outcome.count : 0;
     mw_iteration spell = {.limit = MW_MIN(MW_MAX(done, FIRST_SPELL), s->effort.iterations - done),
-                          .tolerance = s->effort.tolerance};
+                          .tolerance = fmax(s->effort.tolerance, s->effort.polishing_slack)};
     MW_TRY(mw_polish_parafac(run, &s->screen, o->is_polished, &o->model, &spell));
     o->gain = o->outcome.loss - spell.loss;
     o->outcome = spell;

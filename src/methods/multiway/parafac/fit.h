@@ -8,6 +8,7 @@ typedef struct mw_parafac_effort {
     size_t n_starts; /* by default as many as it takes for enough of them to agree */
     int iterations;
     double tolerance;
+    double polishing_slack; /* a looser tolerance for the whole array alone */
 } mw_parafac_effort;
 
 typedef struct mw_parafac_fit {

@@ -1,8 +1,10 @@
 #include "methods/multiway/parafac/validation.h"
 
+#include "core/parallel.h"
 #include "methods/multiway/components/diagnostics.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Any array is a sum of its fibres along the longest mode, and a component has so many unknowns. */
 size_t mw_most_components(const mw_cells *x)
@@ -47,27 +49,51 @@ mw_status mw_core_consistency(mw_run *run, const mw_cells *x, const mw_component
     return MW_OK;
 }
 
+typedef struct halving {
+    const mw_cells *x, *half;
+    int mode;
+    size_t first;
+} halving;
+
+/* Copies runs of cells, one for each level in each slab. `sums` are their squares and gaps. */
+static mw_status copy_runs(mw_run *run, void *argument, size_t begin, size_t end, double *sums)
+{
+    (void)run;
+    const halving *h = argument;
+    const mw_around shape = mw_around_mode(h->x->n_modes, h->x->extent, h->mode);
+    const size_t n_kept = h->half->extent[h->mode], after = shape.after;
+    uint8_t *is_missing = (uint8_t *)h->half->is_missing;
+    double *values = h->half->values;
+    size_t n_missing = 0;
+    for (size_t k = begin; k < end; k++) {
+        const size_t from = (k / n_kept * shape.extent + h->first + k % n_kept * 2) * after;
+        memcpy(values + k * after, h->x->values + from, after * sizeof *values);
+        if (is_missing)
+            memcpy(is_missing + k * after, h->x->is_missing + from, after);
+    }
+    for (size_t i = begin * after; is_missing && i < end * after; i++) {
+        values[i] *= 1 - is_missing[i];
+        n_missing += is_missing[i];
+    }
+    sums[0] = mw_dot(values + begin * after, values + begin * after, (end - begin) * after);
+    sums[1] = (double)n_missing;
+    return MW_OK;
+}
+
 static mw_status take_half(mw_run *run, const mw_cells *x, int mode, size_t first, mw_cells *half)
 {
     const mw_around shape = mw_around_mode(x->n_modes, x->extent, mode);
     *half = *x;
     half->extent[mode] = (shape.extent - first + 1) / 2;
-    uint8_t *is_missing = NULL;
     MW_NEW_UNSET(run, half->values, mw_size_of_cells(half));
     if (x->is_missing)
-        MW_NEW_UNSET(run, is_missing, mw_size_of_cells(half));
-    half->is_missing = is_missing;
-    half->n_missing = 0;
-    size_t to = 0;
-    for (size_t b = 0; b < shape.before; b++)
-        for (size_t i = first; i < shape.extent; i += 2)
-            for (size_t a = 0, from = (b * shape.extent + i) * shape.after; a < shape.after;
-                 a++, to++) {
-                half->values[to] = is_missing && x->is_missing[from + a] ? 0 : x->values[from + a];
-                if (is_missing)
-                    half->n_missing += is_missing[to] = x->is_missing[from + a];
-            }
-    half->total_ss = mw_dot(half->values, half->values, to);
+        MW_NEW_UNSET(run, half->is_missing, mw_size_of_cells(half));
+    double sums[2];
+    MW_TRY(mw_parallel_sum(run, shape.before * half->extent[mode],
+                           mw_count_blocks(MW_CELLS_PER_SWEEP, shape.after), copy_runs,
+                           &(halving){x, half, mode, first}, 2, sums));
+    half->total_ss = sums[0];
+    half->n_missing = (size_t)sums[1];
     return MW_OK;
 }
 

@@ -68,16 +68,22 @@ static mw_status project_block(mw_run *run, void *argument, size_t begin, size_t
     return MW_OK;
 }
 
-mw_status mw_load_parafac2(mw_run *run, mw_parafac2_als *als, const double *parameters)
+void mw_load_parafac2_model(const mw_run *run, mw_parafac2_als *als, const double *parameters)
 {
     const mw_slices *slices = als->slices;
     als->model = mw_parafac2_in(slices, als->rank, parameters);
     als->procrustes.f = als->model.factor[mw_rows_mode(slices)];
-    mw_fill_missing(slices, als->rank, parameters);
     mw_multiply_side(&slices->groups, &als->model, -1, als->procrustes.weights);
     mw_multiply_side(&slices->columns, &als->model, -1, als->loadings);
     mw_multiply_skinny(run, MW_AT_B, als->procrustes.f, als->procrustes.f, als->phi);
     mw_multiply_skinny(run, MW_AT_B, als->loadings, als->loadings, als->loadings_gram);
+}
+
+mw_status mw_load_parafac2(mw_run *run, mw_parafac2_als *als, const double *parameters)
+{
+    const mw_slices *slices = als->slices;
+    mw_load_parafac2_model(run, als, parameters);
+    MW_TRY(mw_fill_missing(run, slices, als->rank, parameters));
     return mw_parallel_for(run, slices->groups.count, slices_per_block(slices), project_block, als);
 }
 
@@ -235,23 +241,6 @@ static mw_status update_loadings(mw_run *run, const mw_parafac2_als *als)
     return MW_OK;
 }
 
-/* Replaces the imputed values by the model's, and returns what they add to the loss of the observed
- * cells beyond the sums of products: their squares, less their squared residuals. */
-static double impute(const mw_parafac2_als *als, double *imputed)
-{
-    const mw_slices *slices = als->slices;
-    double correction = 0;
-    for (size_t i = 0; i < slices->n_missing; i++) {
-        const size_t row = slices->missing[i] / slices->rows.n_columns;
-        const size_t column = slices->missing[i] - row * slices->rows.n_columns;
-        const double value =
-            mw_dot(mw_row(als->scores, row), mw_row(als->loadings, column), als->rank);
-        correction += value * (2 * imputed[i] - value);
-        imputed[i] = value;
-    }
-    return correction;
-}
-
 static void move_scale_to_weights(const mw_parafac2_als *als)
 {
     for (int mode = 1; mode < als->model.n_modes; mode++) {
@@ -261,31 +250,44 @@ static void move_scale_to_weights(const mw_parafac2_als *als)
     }
 }
 
-mw_status mw_parafac2_step(mw_run *run, void *problem, double *parameters, double *loss)
+mw_status mw_update_parafac2_slices(mw_run *run, const mw_parafac2_als *als)
 {
-    mw_parafac2_als *als = problem;
-    const mw_slices *slices = als->slices;
-    const size_t rank = als->rank;
-    MW_TRY(mw_load_parafac2(run, als, parameters));
     MW_TRY(rotate_slices(run, als));
     if (!als->only_weights)
         MW_TRY(update_f(run, als));
-    for (int mode = 0; mode < slices->groups.n_modes; mode++)
+    for (int mode = 0; mode < als->slices->groups.n_modes; mode++)
         MW_TRY(update_grouping(run, als, mode, NULL));
     score_with_model(run, als);
-    MW_TRY(mw_project_back(run, als));
+    return MW_OK;
+}
+
+mw_status mw_update_parafac2_loadings(mw_run *run, const mw_parafac2_als *als, double *residual)
+{
+    const size_t rank = als->rank;
     mw_multiply(MW_AT_B, als->procrustes.weights, als->procrustes.weights, als->gram);
     multiply_cells(als->gram, als->phi, als->gram);
     if (!als->only_weights)
         MW_TRY(update_loadings(run, als));
-
-    const double residual =
-        slices->observed_ss -
-        2 * mw_dot(als->back.values, als->loadings.values, als->back.n_rows * rank) +
-        mw_dot(als->gram.values, als->loadings_gram.values, rank * rank) +
-        impute(als, parameters + mw_count_parafac2_parameters(slices, rank));
-    *loss = fmax(residual / slices->observed_ss, 0) + MW_PARAFAC2_LOSS_FLOOR;
+    *residual = als->slices->observed_ss -
+                2 * mw_dot(als->back.values, als->loadings.values, als->back.n_rows * rank) +
+                mw_dot(als->gram.values, als->loadings_gram.values, rank * rank);
     move_scale_to_weights(als);
+    return MW_OK;
+}
+
+mw_status mw_parafac2_step(mw_run *run, void *problem, double *parameters, double *loss)
+{
+    mw_parafac2_als *als = problem;
+    const mw_slices *slices = als->slices;
+    double residual, correction;
+    MW_TRY(mw_load_parafac2(run, als, parameters));
+    MW_TRY(mw_update_parafac2_slices(run, als));
+    MW_TRY(mw_project_back(run, als));
+    MW_TRY(mw_update_parafac2_loadings(run, als, &residual));
+    MW_TRY(mw_impute_products(run, slices, als->scores, als->loadings,
+                              parameters + mw_count_parafac2_parameters(slices, als->rank),
+                              &correction));
+    *loss = fmax((residual + correction) / slices->observed_ss, 0) + MW_PARAFAC2_LOSS_FLOOR;
     return MW_OK;
 }
 

@@ -38,6 +38,13 @@ mw_status mw_project_back(mw_run *run, const mw_parafac2_als *als);
 /* One iteration, as a step of numeric/accelerate.h whose problem is an mw_parafac2_als. */
 mw_status mw_parafac2_step(mw_run *run, void *problem, double *parameters, double *loss);
 
+/* Its parts that do not read the rows, in order. The second needs procrustes.grams, and leaves in
+ * procrustes.scoring what turns `projected` into `scores`. The third needs `back`, and leaves
+ * `loadings` on the scale of those scores. */
+void mw_load_parafac2_model(const mw_run *run, mw_parafac2_als *als, const double *parameters);
+mw_status mw_update_parafac2_slices(mw_run *run, const mw_parafac2_als *als);
+mw_status mw_update_parafac2_loadings(mw_run *run, const mw_parafac2_als *als, double *residual);
+
 /* Iterates until neither a step nor, in the modes that may be negative, other signs for a level's
  * weights lower the loss. */
 mw_status mw_converge_parafac2(mw_run *run, mw_parafac2_als *als, double *parameters,

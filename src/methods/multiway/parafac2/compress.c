@@ -7,21 +7,6 @@
 
 enum { IMPUTING_ROUNDS = 40, SLICES_PER_BLOCK = 32 };
 
-mw_status mw_root_by_eigenvalues(mw_run *run, mw_matrix gram, mw_matrix root, double *negative)
-{
-    double *values;
-    MW_NEW_UNSET(run, values, gram.n_rows);
-    MW_TRY(mw_symmetric_eigen(run, gram, values, root));
-    *negative = 0;
-    for (size_t i = 0; i < root.n_rows; i++) {
-        *negative += fmin(values[i], 0);
-        for (size_t j = 0; j < root.n_columns; j++)
-            mw_row(root, i)[j] *= sqrt(fmax(values[i], 0));
-    }
-    mw_release(run, values);
-    return MW_OK;
-}
-
 static mw_status take_roots(mw_run *run, void *argument, size_t begin, size_t end)
 {
     const mw_slices *const *both = argument;
@@ -41,9 +26,8 @@ static mw_status take_roots(mw_run *run, void *argument, size_t begin, size_t en
                 for (size_t j = i; j < n_columns; j++)
                     mw_row(root, i)[j] = mw_row(gram, j)[i];
         } else {
-            double rounding;
             mw_gram_of_columns(slice, gram);
-            MW_TRY(mw_root_by_eigenvalues(run, gram, root, &rounding));
+            MW_TRY(mw_root_by_eigenvalues(run, gram, root, NULL));
         }
         mw_release(run, gram.values);
     }
@@ -123,16 +107,13 @@ mw_status mw_impute_by_principal_axes(mw_run *run, const mw_slices *slices, size
 {
     if (slices->n_missing == 0)
         return MW_OK;
-    const size_t mark = mw_mark(run), n_columns = slices->rows.n_columns;
+    const size_t mark = mw_mark(run);
     subspace s;
     MW_TRY(new_subspace(run, slices->rows, rank, &s));
     for (int round = 0; round < IMPUTING_ROUNDS; round++) {
         MW_TRY(refine_subspace(run, slices->rows, &s));
-        for (size_t i = 0; i < slices->n_missing; i++) {
-            const size_t cell = slices->missing[i];
-            slices->rows.values[cell] =
-                mw_dot(mw_row(s.scores, cell / n_columns), mw_row(s.basis, cell % n_columns), rank);
-        }
+        double unused;
+        MW_TRY(mw_impute_products(run, slices, s.scores, s.basis, NULL, &unused));
     }
     mw_rewind(run, mark);
     return MW_OK;

@@ -4,10 +4,6 @@
 
 #include "methods/multiway/parafac2/model.h"
 
-/* Sets `root` so that root'root is the nearest positive semidefinite matrix to `gram`, which is
- * overwritten. `negative` is the sum of the eigenvalues that this leaves out. */
-mw_status mw_root_by_eigenvalues(mw_run *run, mw_matrix gram, mw_matrix root, double *negative);
-
 /* Replaces each tall slice by a square root of its cross-products. Imputed cells count as data. */
 mw_status mw_compress_rows(mw_run *run, const mw_slices *slices, mw_slices *compressed);
 

@@ -270,7 +270,7 @@ static mw_status report(mw_run *run, const analysis *a, const mw_parafac2_fit *f
     const mw_slices *slices = &a->stack.slices;
     const mw_components model = mw_parafac2_in(slices, rank, fit->parameters);
     mw_slice_scores scores;
-    mw_fill_missing(slices, rank, fit->parameters);
+    MW_TRY(mw_fill_missing(run, slices, rank, fit->parameters));
     MW_TRY(mw_score_slices(run, &a->stack, &model, &scores));
     MW_TRY(report_fit(run, a, fit, rank, scores.loss));
     MW_TRY(describe_model(run, a, rank));

@@ -1,9 +1,13 @@
 #include "methods/multiway/parafac2/model.h"
 
+#include "core/parallel.h"
+
 #include "core/result.h"
 
 #include <math.h>
 #include <string.h>
+
+enum { MISSING_PER_BLOCK = 8192 };
 
 mw_status mw_cross_side(mw_run *run, int first_mode, int n_modes, const size_t *extent,
                         mw_side *side)
@@ -70,11 +74,59 @@ void mw_sum_by_level(const mw_side *side, int mode, mw_matrix values, mw_matrix 
     }
 }
 
-void mw_fill_missing(const mw_slices *slices, size_t rank, const double *parameters)
+typedef struct imputation {
+    const mw_slices *slices;
+    double *imputed;
+    mw_matrix scores, loadings;
+} imputation;
+
+static mw_status fill_block(mw_run *run, void *argument, size_t begin, size_t end)
 {
-    const double *imputed = parameters + mw_count_parafac2_parameters(slices, rank);
-    for (size_t i = 0; i < slices->n_missing; i++)
-        slices->rows.values[slices->missing[i]] = imputed[i];
+    (void)run;
+    const imputation *job = argument;
+    for (size_t i = begin; i < end; i++)
+        job->slices->rows.values[job->slices->missing[i]] = job->imputed[i];
+    return MW_OK;
+}
+
+mw_status mw_fill_missing(mw_run *run, const mw_slices *slices, size_t rank,
+                          const double *parameters)
+{
+    if (slices->n_missing == 0)
+        return MW_OK;
+    imputation job = {slices, (double *)parameters + mw_count_parafac2_parameters(slices, rank)};
+    return mw_parallel_for(run, slices->n_missing, MISSING_PER_BLOCK, fill_block, &job);
+}
+
+static mw_status impute_block(mw_run *run, void *argument, size_t begin, size_t end,
+                              double *correction)
+{
+    (void)run;
+    const imputation job = *(const imputation *)argument;
+    const mw_matrix rows = job.slices->rows;
+    double sum = 0;
+    for (size_t i = begin; i < end; i++) {
+        const size_t cell = job.slices->missing[i];
+        const double *score = mw_row(job.scores, cell / rows.n_columns);
+        const double *loading = mw_row(job.loadings, cell % rows.n_columns);
+        double value = 0, *old = job.imputed ? job.imputed + i : rows.values + cell;
+        for (size_t r = 0; r < job.scores.n_columns; r++)
+            value += score[r] * loading[r];
+        sum += value * (2 * *old - value);
+        *old = value;
+    }
+    *correction = sum;
+    return MW_OK;
+}
+
+mw_status mw_impute_products(mw_run *run, const mw_slices *slices, mw_matrix scores,
+                             mw_matrix loadings, double *imputed, double *correction)
+{
+    *correction = 0;
+    if (slices->n_missing == 0)
+        return MW_OK;
+    return mw_parallel_sum(run, slices->n_missing, MISSING_PER_BLOCK, impute_block,
+                           &(imputation){slices, imputed, scores, loadings}, 1, correction);
 }
 
 void mw_weigh_phi(mw_matrix phi, const double *weights, mw_matrix weighted)

@@ -62,7 +62,14 @@ void mw_sum_by_level(const mw_side *side, int mode, mw_matrix values, mw_matrix 
                      mw_matrix sums);
 
 /* Puts the imputed values that follow the model in `parameters` into the slices. */
-void mw_fill_missing(const mw_slices *slices, size_t rank, const double *parameters);
+mw_status mw_fill_missing(mw_run *run, const mw_slices *slices, size_t rank,
+                          const double *parameters);
+
+/* Gives the missing cells the products of their scores and loadings: in the list `imputed`, or if
+ * that is NULL in the rows. `correction` is what they add to the loss of the observed cells beyond
+ * the sums of products: their old squares, less their squared residuals. */
+mw_status mw_impute_products(mw_run *run, const mw_slices *slices, mw_matrix scores,
+                             mw_matrix loadings, double *imputed, double *correction);
 
 /* diag(w) Phi diag(w): the cross-products of a slice's weighted scores. */
 void mw_weigh_phi(mw_matrix phi, const double *weights, mw_matrix weighted);

@@ -38,7 +38,7 @@ static mw_status fit_weights(mw_run *run, const mw_slices *slices, size_t rank, 
     for (int stage = 0; stage < (is_nonnegative ? 1 : 2); stage++, als.nonnegative = 0)
         MW_TRY(mw_converge_parafac2(run, &als, parameters,
                                     &(mw_iteration){.limit = 1000, .tolerance = 1e-12}));
-    mw_fill_missing(slices, rank, parameters);
+    MW_TRY(mw_fill_missing(run, slices, rank, parameters));
     return MW_OK;
 }
 

@@ -255,9 +255,13 @@ mw_status mw_search_parafac2(mw_run *run, const mw_slices *slices,
                                  &nonnegative));
     fit->had_chance_signs = nonnegative != settings->nonnegative;
     MW_TRY(expand(run, &s, slices, best.model, &fit->parameters));
-    MW_TRY(polish(run, &s, slices, nonnegative, fit->parameters, &best.outcomes[best.start]));
-    for (size_t start = 0; start < best.n_done; start++)
-        best.outcomes[start].loss = fmax(best.outcomes[start].loss - MW_PARAFAC2_LOSS_FLOOR, 0);
+    mw_iteration *kept = &best.outcomes[best.start];
+    const double screened_loss = kept->loss;
+    MW_TRY(polish(run, &s, slices, nonnegative, fit->parameters, kept));
+    /* Imputed cells flatter the starts, all by about as much as they did the one that was kept. */
+    const double flattery = slices->n_missing > 0 ? kept->loss / screened_loss : 1;
+    for (mw_iteration *o = best.outcomes; o < best.outcomes + best.n_done; o++)
+        o->loss = fmax(o->loss * (o == kept ? 1 : flattery) - MW_PARAFAC2_LOSS_FLOOR, 0);
     if (s.roots.rows.values != slices->rows.values)
         mw_release(run, s.roots.rows.values);
     return MW_OK;

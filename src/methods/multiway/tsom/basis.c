@@ -59,8 +59,7 @@ static void add_direction(mw_run *run, size_t pivot, factorisation *work)
 {
     double *q = mw_row(work->q, work->rank), *f = mw_row(work->f, work->rank);
     mw_tsom_neighbourhood_column(work->r, pivot, q);
-    for (size_t k = 0; k < work->rank; k++)
-        mw_add_multiple(-mw_row(work->f, k)[pivot], mw_row(work->q, k), q, work->n_nodes);
+    MW_DISPATCH(run, mw_tsom_subtract_rows)(mw_rows(work->q, 0, work->rank), work->f, pivot, q);
 
     const double scale = sqrt(work->weights[pivot] / work->remainder[pivot]);
     for (size_t node = 0; node < work->n_nodes; node++) {
@@ -79,8 +78,7 @@ static mw_status narrow_factors(mw_run *run, const factorisation *work, mw_float
     const mw_tsom_map *map = work->r->map;
     double *by_point;
     MW_NEW_UNSET(run, by_point, map->n_points);
-    MW_TRY(mw_scratch_floats(run, work->rank, work->n_nodes, q));
-    MW_TRY(mw_scratch_floats(run, work->rank, map->n_points, f));
+    q->n_rows = f->n_rows = work->rank;
     MW_DISPATCH(run, mw_tsom_narrow)(work->q.values, 1.0, work->rank * work->n_nodes, q->values);
     for (size_t k = 0; k < work->rank; k++) {
         const double *by_node = mw_row(work->f, k);
@@ -91,11 +89,18 @@ static mw_status narrow_factors(mw_run *run, const factorisation *work, mw_float
     return MW_OK;
 }
 
+mw_status mw_tsom_new_factors(mw_run *run, const mw_tsom_map *map, mw_float_matrix *q,
+                              mw_float_matrix *f)
+{
+    const size_t n_nodes = mw_tsom_count_nodes(map->grid), most = MW_MIN(n_nodes, map->n_points);
+    MW_TRY(mw_scratch_floats(run, most, n_nodes, q));
+    return mw_scratch_floats(run, most, map->n_points, f);
+}
+
 mw_status mw_tsom_factorise(mw_run *run, const mw_tsom_neighbourhood *r, mw_float_matrix *q,
                             mw_float_matrix *f)
 {
-    const size_t n_nodes = mw_tsom_count_nodes(r->map->grid);
-    const size_t most = MW_MIN(n_nodes, r->map->n_points);
+    const size_t n_nodes = q->n_columns, most = q->n_rows;
     factorisation work = {.r = r, .n_nodes = n_nodes};
     double *room;
     MW_NEW_UNSET(run, room, 2 * most * n_nodes);

@@ -1,6 +1,10 @@
 #include "methods/multiway/tsom/cube.h"
 
+#include "core/parallel.h"
+
 #include <string.h>
+
+enum { BLOCK_WORK = 1 << 21, LEAST_BLOCK_ROWS = 64 };
 
 size_t mw_tsom_cells_after(const mw_tsom_cube *cube, int mode)
 {
@@ -43,18 +47,40 @@ mw_status mw_tsom_allocate(mw_run *run, mw_tsom_cube *cube)
     return MW_OK;
 }
 
+typedef struct product {
+    mw_tsom_cube from, to;
+    mw_float_matrix factor;
+    int mode;
+} product;
+
+static mw_status multiply_slices(mw_run *run, void *argument, size_t begin, size_t end)
+{
+    (void)run;
+    const product *p = argument;
+    mw_float_matrix from = slice(&p->from, p->mode, begin), to = slice(&p->to, p->mode, begin);
+    if (from.n_columns > 1) {
+        for (size_t i = begin; i < end; i++)
+            mw_multiply_floats(MW_A_B, p->factor, slice(&p->from, p->mode, i),
+                               slice(&p->to, p->mode, i));
+        return MW_OK;
+    }
+    from = (mw_float_matrix){end - begin, from.n_rows, from.values};
+    to = (mw_float_matrix){end - begin, to.n_rows, to.values};
+    mw_multiply_floats(MW_A_BT, from, p->factor, to);
+    return MW_OK;
+}
+
 static mw_status multiply_mode(mw_run *run, mw_float_matrix factor, int mode, mw_tsom_cube *cube)
 {
     const mw_tsom_cube from = *cube;
     cube->extent[mode] = factor.n_rows;
     MW_TRY(mw_tsom_allocate(run, cube));
-    if (mw_tsom_cells_after(cube, mode) == 1)
-        mw_multiply_floats(MW_A_BT, slices_as_rows(&from, mode), factor,
-                           slices_as_rows(cube, mode));
-    else
-        for (size_t i = 0; i < count_slices(cube, mode); i++)
-            mw_multiply_floats(MW_A_B, factor, slice(&from, mode, i), slice(cube, mode, i));
-    return MW_OK;
+    const size_t after = mw_tsom_cells_after(cube, mode);
+    const size_t block =
+        MW_MAX(mw_count_blocks(BLOCK_WORK, factor.n_rows * factor.n_columns * after),
+               LEAST_BLOCK_ROWS / after);
+    return mw_parallel_for(run, count_slices(cube, mode), block, multiply_slices,
+                           &(product){from, *cube, factor, mode});
 }
 
 mw_status mw_tsom_multiply_modes(mw_run *run, const mw_float_matrix *factors, int spared,

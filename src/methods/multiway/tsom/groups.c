@@ -1,10 +1,13 @@
 #include "methods/multiway/tsom/groups.h"
 
+#include "core/parallel.h"
 #include "methods/multiway/tsom/epoch.h"
 #include "methods/multiway/tsom/kernels.h"
 #include "methods/multiway/tsom/winners.h"
 
 #include <string.h>
+
+enum { LOGS_PER_BLOCK = 1 << 14 };
 
 void mw_tsom_tally_groups(const mw_sets *memberships, const int32_t *nodes, size_t n_members,
                           mw_matrix counts)
@@ -61,6 +64,15 @@ mw_status mw_tsom_describe_groups(mw_run *run, const mw_sets *memberships,
     return MW_OK;
 }
 
+static mw_status take_logs(mw_run *run, void *argument, size_t begin, size_t end)
+{
+    const mw_float_matrix *both = argument;
+    double *spare;
+    MW_NEW_UNSET(run, spare, both[0].n_columns);
+    MW_DISPATCH(run, mw_tsom_log_ratios)(both[0], begin, end, spare, both[1]);
+    return MW_OK;
+}
+
 /* Logarithms are taken relative to one node's distribution. That adds the same to a group's every
  * score, and keeps the small differences under a wide kernel from being rounded away. The offset
  * keeps the best score positive, which the rule for ties needs. */
@@ -68,13 +80,12 @@ mw_status mw_tsom_place_groups(mw_run *run, const mw_tsom_groups *groups, const 
 {
     const mw_float_matrix v = groups->v;
     mw_tsom_scoring scoring = {.counts = counts};
-    double *spare;
     MW_TRY(mw_scratch_floats(run, v.n_rows, v.n_columns, &scoring.vectors));
     MW_NEW_UNSET(run, scoring.offsets, v.n_rows);
-    MW_NEW_UNSET(run, spare, v.n_columns);
     for (size_t node = 0; node < v.n_rows; node++)
         scoring.offsets[node] = 0.25F;
-    MW_DISPATCH(run, mw_tsom_log_ratios)(v, spare, scoring.vectors);
+    MW_TRY(mw_parallel_for(run, v.n_rows, mw_count_blocks(LOGS_PER_BLOCK, v.n_columns), take_logs,
+                           (mw_float_matrix[]){v, scoring.vectors}));
     return mw_tsom_find_winners(run, groups->distributions, scoring, &groups->map);
 }
 
@@ -82,6 +93,7 @@ mw_status mw_tsom_group_epoch(mw_run *run, double sigma, mw_tsom_groups *groups)
 {
     mw_tsom_neighbourhood r;
     MW_TRY(mw_tsom_make_neighbourhood(run, &groups->map, sigma, &r));
+    groups->v.values = NULL;
     MW_TRY(mw_tsom_smooth(run, &r, groups->distributions, &groups->v));
     return mw_tsom_place_groups(run, groups, r.counts);
 }

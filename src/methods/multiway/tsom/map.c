@@ -10,7 +10,7 @@
 /* Keeps a node far from all points from dividing by zero, even after squaring. */
 static const double LEAST_KERNEL = 1e-75;
 
-enum { VALUES_PER_BLOCK = 1 << 17 };
+enum { VALUES_PER_BLOCK = 1 << 17, STRIP = 48 };
 
 void mw_tsom_include(const bool *included, const mw_tsom_map *map)
 {
@@ -142,20 +142,41 @@ static mw_status pool(mw_run *run, const mw_tsom_neighbourhood *r, mw_float_matr
                            &(pooling){points, won.member, won.start, sums});
 }
 
+typedef struct blurring {
+    const mw_tsom_neighbourhood *r;
+    mw_matrix sums;
+    mw_float_matrix means;
+} blurring;
+
+/* A strip of columns stays in the cache for both axes. */
+static mw_status blur_strip(mw_run *run, void *argument, size_t begin, size_t end)
+{
+    const blurring *job = argument;
+    mw_matrix strip = job->sums;
+    double *spare;
+    if (end - begin < strip.n_columns)
+        MW_TRY(mw_scratch_copy(run, mw_columns(job->sums, begin, end), &strip));
+    MW_NEW_UNSET(run, spare, strip.n_rows * strip.n_columns);
+    mw_tsom_blur(run, &job->r->kernel, strip, spare);
+    for (size_t node = 0; node < strip.n_rows; node++)
+        MW_DISPATCH(run, mw_tsom_narrow)
+    (mw_row(strip, node), job->r->row_scales[node], end - begin,
+     mw_float_row(job->means, node) + begin);
+    return MW_OK;
+}
+
 mw_status mw_tsom_smooth(mw_run *run, const mw_tsom_neighbourhood *r, mw_float_matrix points,
                          mw_float_matrix *means)
 {
     const size_t n_nodes = mw_tsom_count_nodes(r->map->grid), width = points.n_columns;
-    MW_TRY(mw_scratch_floats(run, n_nodes, width, means));
+    if (!means->values)
+        MW_TRY(mw_scratch_floats(run, n_nodes, width, means));
     const size_t mark = mw_mark(run);
     double *room;
-    MW_NEW_UNSET(run, room, 2 * n_nodes * width);
-    const mw_matrix sums = mw_matrix_view(room, n_nodes, width);
-    MW_TRY(pool(run, r, points, sums));
-    mw_tsom_blur(run, &r->kernel, sums, room + n_nodes * width);
-    for (size_t node = 0; node < n_nodes; node++)
-        MW_DISPATCH(run, mw_tsom_narrow)
-    (mw_row(sums, node), r->row_scales[node], width, mw_float_row(*means, node));
+    MW_NEW_UNSET(run, room, n_nodes * width);
+    blurring job = {r, mw_matrix_view(room, n_nodes, width), *means};
+    MW_TRY(pool(run, r, points, job.sums));
+    MW_TRY(mw_parallel_for(run, width, width < 2 * STRIP ? width : STRIP, blur_strip, &job));
     mw_rewind(run, mark);
     return MW_OK;
 }

@@ -63,7 +63,8 @@ void mw_tsom_neighbourhood_column(const mw_tsom_neighbourhood *r, size_t node, d
 mw_status mw_tsom_neighbourhood_matrix(mw_run *run, const mw_tsom_neighbourhood *r,
                                        mw_float_matrix *matrix);
 
-/* R times `points`: the weighted mean of the points around each node. */
+/* R times `points`: the weighted mean of the points around each node. `means` is allocated if it
+ * has no values. */
 mw_status mw_tsom_smooth(mw_run *run, const mw_tsom_neighbourhood *r, mw_float_matrix points,
                          mw_float_matrix *means);
 

@@ -33,6 +33,26 @@ void MW_KERNEL(mw_tsom_sum_rows)(mw_float_matrix matrix, const int32_t *rows, si
             sum[j] += mw_float_row(matrix, (size_t)rows[i])[j];
 }
 
+void MW_KERNEL(mw_tsom_subtract_rows)(mw_matrix rows, mw_matrix weights, size_t column,
+                                      double *vector)
+{
+    for (size_t k = 0; k < rows.n_rows; k += 4) {
+        const double *four[4];
+        double factors[4];
+        for (size_t i = 0; i < 4; i++) {
+            four[i] = mw_row(rows, MW_MIN(k + i, rows.n_rows - 1));
+            factors[i] = k + i < rows.n_rows ? mw_row(weights, k + i)[column] : 0;
+        }
+        for (size_t j = 0; j < rows.n_columns; j += MW_DOUBLE_LANES) {
+            const size_t left = rows.n_columns - j;
+            mw_doubles rest = mw_load_lanes(vector + j, left, 0);
+            for (size_t i = 0; i < 4; i++)
+                rest -= factors[i] * mw_load_lanes(four[i] + j, left, 0);
+            mw_store_lanes(vector + j, left, rest);
+        }
+    }
+}
+
 void MW_KERNEL(mw_tsom_narrow)(const double *values, double scale, size_t count, float *to)
 {
     for (size_t i = 0; i < count; i++) {
@@ -58,11 +78,11 @@ void MW_KERNEL(mw_tsom_offsets)(mw_float_matrix a, mw_float_matrix b, float *off
     }
 }
 
-void MW_KERNEL(mw_tsom_log_ratios)(mw_float_matrix probabilities, double *spare,
-                                   mw_float_matrix logs)
+void MW_KERNEL(mw_tsom_log_ratios)(mw_float_matrix probabilities, size_t begin, size_t end,
+                                   double *spare, mw_float_matrix logs)
 {
     const size_t count = probabilities.n_columns;
-    for (size_t i = 0; i < probabilities.n_rows; i++) {
+    for (size_t i = begin; i < end; i++) {
         const float *row = mw_float_row(probabilities, i);
         for (size_t j = 0; j < count; j++)
             spare[j] = (row[j] + NEGLIGIBLE) / (probabilities.values[j] + NEGLIGIBLE);

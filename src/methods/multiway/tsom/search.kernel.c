@@ -80,27 +80,29 @@ static inline size_t tile_row(mw_float_matrix matrix, size_t first, size_t k)
     return MW_MIN(first + k, matrix.n_rows - 1);
 }
 
-/* Adds to `tile` the matrix's rows from `first` on, times the panel. */
+/* Adds to `tile` the matrix's rows from `first` on, times every `step`th row of the panel. */
 static inline void multiply_tile(mw_float_matrix matrix, size_t first, panel_row *panel,
-                                 panel_row tile[TILE_ROWS])
+                                 size_t step, panel_row tile[TILE_ROWS])
 {
     for (size_t d = 0; d < matrix.n_columns; d++)
         for (size_t k = 0; k < TILE_ROWS; k++)
             for (size_t v = 0; v < PANEL_VECTORS; v++)
-                tile[k][v] += mw_float_row(matrix, tile_row(matrix, first, k))[d] * panel[d][v];
+                tile[k][v] +=
+                    mw_float_row(matrix, tile_row(matrix, first, k))[d] * panel[d * step][v];
 }
 
-static void project_panel(mw_float_matrix projection, panel_row *panel, panel_row *projected)
+static __attribute__((noinline)) void project_panel(mw_float_matrix projection, panel_row *panel,
+                                                    size_t step, panel_row *projected)
 {
     for (size_t first = 0; first < projection.n_rows; first += TILE_ROWS) {
         panel_row tile[TILE_ROWS];
         for (size_t k = 0; k < TILE_ROWS; k++)
             for (size_t v = 0; v < PANEL_VECTORS; v++)
                 tile[k][v] = (mw_floats){0};
-        multiply_tile(projection, first, panel, tile);
+        multiply_tile(projection, first, panel, step, tile);
         for (size_t k = 0; k < TILE_ROWS; k++)
             for (size_t v = 0; v < PANEL_VECTORS; v++)
-                projected[tile_row(projection, first, k)][v] = tile[k][v];
+                projected[tile_row(projection, first, k) * step][v] = tile[k][v];
     }
 }
 
@@ -111,7 +113,8 @@ static inline void keep_better(mw_floats score, int32_t node, mw_floats *best, m
     *best = (mw_floats)((better & (mw_int32s)score) | (~better & (mw_int32s)*best));
 }
 
-static leaders search_panel(mw_float_matrix vectors, const float *offsets, panel_row *panel)
+static __attribute__((noinline)) leaders search_panel(mw_float_matrix vectors, const float *offsets,
+                                                      panel_row *panel)
 {
     leaders best = {0};
     for (size_t v = 0; v < PANEL_VECTORS; v++)
@@ -121,7 +124,7 @@ static leaders search_panel(mw_float_matrix vectors, const float *offsets, panel
         for (size_t k = 0; k < TILE_ROWS; k++)
             for (size_t v = 0; v < PANEL_VECTORS; v++)
                 scores[k][v] = offsets[tile_row(vectors, first, k)] - (mw_floats){0};
-        multiply_tile(vectors, first, panel, scores);
+        multiply_tile(vectors, first, panel, 1, scores);
         for (size_t v = 0; v < PANEL_VECTORS; v++)
             for (size_t k = 0; k < TILE_ROWS; k++)
                 keep_better(scores[k][v], (int32_t)tile_row(vectors, first, k), &best.score[v],
@@ -130,19 +133,38 @@ static leaders search_panel(mw_float_matrix vectors, const float *offsets, panel
     return best;
 }
 
-void MW_KERNEL(mw_tsom_search)(mw_float_matrix points, const mw_float_matrix *projection,
+/* Multiplies along each mode in turn, from one half of `room` into the other. */
+static panel_row *project_modes(const mw_tsom_cube *data, const mw_float_matrix *factors,
+                                panel_row *room, size_t half)
+{
+    panel_row *from = room, *to = room + half;
+    size_t before = data->n_planes;
+    for (int mode = 1; mode < data->n_modes; mode++) {
+        const mw_float_matrix factor = factors[mode];
+        const size_t after = mw_tsom_cells_after(data, mode);
+        for (size_t b = 0; b < before; b++)
+            for (size_t a = 0; a < after; a++)
+                project_panel(factor, from + b * factor.n_columns * after + a, after,
+                              to + b * factor.n_rows * after + a);
+        before *= factor.n_rows;
+        panel_row *const done = to;
+        to = from;
+        from = done;
+    }
+    return from;
+}
+
+void MW_KERNEL(mw_tsom_search)(const mw_tsom_cube *data, const mw_float_matrix *factors,
                                mw_float_matrix vectors, const float *offsets, float *room,
                                int32_t *winners)
 {
+    const mw_float_matrix points = mw_tsom_rows(data);
+    const size_t longest = MW_MAX(points.n_columns, vectors.n_columns);
     panel_row *panel = (panel_row *)room;
-    panel_row *projected = projection ? panel + points.n_columns : panel;
-    const size_t n_pieces = projection ? points.n_columns / projection->n_columns : 0;
     for (size_t first = 0; first < points.n_rows; first += PANEL_POINTS) {
         fill_panel(points, first, panel);
-        for (size_t piece = 0; piece < n_pieces; piece++)
-            project_panel(*projection, panel + piece * projection->n_columns,
-                          projected + piece * projection->n_rows);
-        const leaders best = search_panel(vectors, offsets, projected);
+        const leaders best = search_panel(
+            vectors, offsets, factors ? project_modes(data, factors, panel, longest) : panel);
         memcpy(winners + first, best.node,
                MW_MIN((size_t)PANEL_POINTS, points.n_rows - first) * sizeof *winners);
     }

@@ -3,7 +3,7 @@
 #include "core/parallel.h"
 #include "methods/multiway/tsom/kernels.h"
 
-enum { MOST_BLOCK_POINTS = 512, BLOCK_VALUES = 1 << 17 };
+enum { MOST_BLOCK_POINTS = 512, BLOCK_WORK = 1 << 22 };
 
 /* A few times the relative rounding error of a score. */
 static const float NEAR_TIE = 4e-6F;
@@ -21,16 +21,12 @@ static mw_status search_block(mw_run *run, void *argument, size_t begin, size_t 
     mw_tsom_cube block = *job->data;
     block.values = mw_float_row(mw_tsom_rows(job->data), begin);
     block.extent[0] = end - begin;
-    const int last = block.n_modes - 1; /* the kernel multiplies along that mode itself */
-    if (job->factors)
-        MW_TRY(mw_tsom_multiply_modes(run, job->factors, last, &block));
-
-    const mw_float_matrix points = mw_tsom_rows(&block), vectors = job->scoring.vectors;
     float *room;
     int32_t found[MOST_BLOCK_POINTS];
-    MW_NEW_UNSET(run, room, MW_TSOM_PANEL * (points.n_columns + vectors.n_columns));
+    const size_t longest = MW_MAX(mw_tsom_rows(&block).n_columns, job->scoring.vectors.n_columns);
+    MW_NEW_UNSET(run, room, MW_TSOM_PANEL * longest * (job->factors ? 2 : 1));
     MW_DISPATCH(run, mw_tsom_search)
-    (points, job->factors ? &job->factors[last] : NULL, vectors, job->scoring.offsets, room, found);
+    (&block, job->factors, job->scoring.vectors, job->scoring.offsets, room, found);
     for (size_t i = begin; i < end; i++)
         if (job->winners[i] != MW_TSOM_NOWHERE)
             job->winners[i] = found[i - begin];
@@ -57,8 +53,9 @@ mw_status mw_tsom_find_projected_winners(mw_run *run, const mw_tsom_cube *data,
     if (!scoring.offsets)
         MW_NEW(run, scoring.offsets, scoring.vectors.n_rows);
     favour_occupied_nodes(scoring);
-    const size_t n_panels =
-        mw_count_blocks(BLOCK_VALUES, MW_TSOM_PANEL * mw_tsom_rows(data).n_columns);
+    const size_t work_of_point =
+        (scoring.vectors.n_rows + mw_tsom_rows(data).n_columns) * scoring.vectors.n_columns;
+    const size_t n_panels = mw_count_blocks(BLOCK_WORK, MW_TSOM_PANEL * work_of_point);
     return mw_parallel_for(run, map->n_points,
                            MW_MIN(n_panels * MW_TSOM_PANEL, (size_t)MOST_BLOCK_POINTS),
                            search_block, &(search){data, factors, scoring, map->winners});

@@ -143,8 +143,9 @@ mw_status mw_hooi_step(mw_run *run, const mw_cells *x, int count, const mw_tucke
     const bool repeats = count == 0 || u.n_rows >= SHRINKING_FOR_TWO_ROUNDS * u.n_columns;
     mw_cells anchored = {0};
     MW_TRY(mw_contract_mode(run, x, anchor, u, &anchored));
-    for (int round = 0; round < (repeats && __builtin_popcount(others) > 1 ? 2 : 1); round++)
-        MW_TRY(update_modes(run, &anchored, others, count >= POWER_ITERATIONS, model));
+    if (repeats && __builtin_popcount(others) > 1)
+        MW_TRY(update_modes(run, &anchored, others, false, model));
+    MW_TRY(update_modes(run, &anchored, others, count >= POWER_ITERATIONS, model));
     mw_release(run, anchored.values);
     return MW_OK;
 }

@@ -70,7 +70,8 @@ static mw_status restore_form(mw_run *run, int mode, mw_matrix gram, const mw_tu
 {
     mw_components changes = {.n_modes = model->core.n_modes};
     mw_matrix root;
-    MW_TRY(mw_root_of_gram(run, gram, &root));
+    MW_TRY(mw_scratch_copy(run, gram, &root));
+    MW_TRY(mw_root_by_eigenvalues(run, gram, root, NULL));
     changes.factor[mode] = gram;
     mw_transpose(root, changes.factor[mode]);
     for (int n = 0; n < changes.n_modes; n++) {
