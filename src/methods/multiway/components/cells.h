@@ -15,6 +15,9 @@ typedef struct mw_cells {
     double total_ss, mean; /* of the observed cells; the mean only if some are missing */
 } mw_cells;
 
+/* Beyond this a pass over the array is costly, so searches are more sparing. */
+enum { MW_MANY_CELLS = 1U << 20 };
+
 static inline size_t mw_size_of_cells(const mw_cells *x)
 {
     return mw_count_cells(x->extent, 0, x->n_modes);

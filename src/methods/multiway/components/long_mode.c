@@ -10,6 +10,8 @@
 enum {
     FEWEST_CELLS = 1U << 15,
     MOST_DIMENSIONS = 128,
+    MOST_DIMENSIONS_AT_NEED = 1024,
+    LEAST_SHORTENING_AT_NEED = 4,
     MOST_PATTERN_CELLS = 2048, /* variable projection holds a matrix of their square */
     LEVELS_PER_TILE = 256,
     MOST_BLOCKS = 32,
@@ -33,7 +35,9 @@ static mw_matrix gather_levels(const mw_shortened *s, size_t begin, size_t end, 
 
 static size_t levels_per_block(const mw_shortened *s)
 {
-    return mw_count_blocks(s->whole->extent[s->mode], MOST_BLOCKS);
+    /* Each block has a Gram matrix of its own. */
+    const size_t extent = s->whole->extent[s->mode], width = s->to_basis.n_rows;
+    return MW_MAX(mw_count_blocks(extent, MOST_BLOCKS), MW_MIN(8 * width, extent / 2 + 1));
 }
 
 static mw_status add_to_gram(mw_run *run, void *argument, size_t begin, size_t end, double *gram)
@@ -71,6 +75,8 @@ static mw_status find_basis(mw_run *run, mw_shortened *s, size_t width)
             s->cells.values[(j / after * width + r) * after + j % after] = loading * length;
             mw_row(s->to_basis, j)[r] = loading / length;
         }
+    mw_release(run, gram.values);
+    mw_release(run, axes.values);
     return MW_OK;
 }
 
@@ -110,6 +116,22 @@ int mw_find_long_mode(const mw_cells *x, unsigned modes)
     return -1;
 }
 
+int mw_find_fairly_long_mode(const mw_cells *x, unsigned modes)
+{
+    const size_t size = mw_size_of_cells(x);
+    for (int n = 0; n < x->n_modes && size >= FEWEST_CELLS && !x->is_missing; n++)
+        if (mw_has_mode(modes, n) && size / x->extent[n] <= MOST_DIMENSIONS_AT_NEED &&
+            size / x->extent[n] * LEAST_SHORTENING_AT_NEED <= x->extent[n])
+            return n;
+    return -1;
+}
+
+mw_status mw_shorten_mode(mw_run *run, const mw_cells *x, int mode, mw_shortened *shortened)
+{
+    *shortened = (mw_shortened){.mode = mode, .cells = *x, .whole = x};
+    return find_basis(run, shortened, mw_size_of_cells(x) / x->extent[mode]);
+}
+
 mw_status mw_shorten_long_mode(mw_run *run, const mw_cells *x, unsigned modes, size_t rank,
                                mw_shortened *shortened)
 {
@@ -120,11 +142,10 @@ mw_status mw_shorten_long_mode(mw_run *run, const mw_cells *x, unsigned modes, s
     const size_t width = mw_size_of_cells(x) / x->extent[mode];
     if (x->is_missing && (rank == 0 || rank >= width || rank * width > MOST_PATTERN_CELLS))
         return MW_OK;
-    shortened->mode = mode;
     if (!x->is_missing)
-        return find_basis(run, shortened, width);
+        return mw_shorten_mode(run, x, mode, shortened);
     MW_TRY(impute(run, x, mode, rank));
-    MW_TRY(find_basis(run, shortened, width));
+    MW_TRY(mw_shorten_mode(run, x, mode, shortened));
     mw_cells *cells = &shortened->cells;
     cells->is_missing = NULL;
     cells->n_missing = 0;

@@ -20,6 +20,11 @@ mw_status mw_shorten_long_mode(mw_run *run, const mw_cells *x, unsigned modes, s
 /* The mode that it would shorten, given a rank, or -1. */
 int mw_find_long_mode(const mw_cells *x, unsigned modes);
 
+/* Shortening also pays for a mode whose levels have up to a thousand cells, once a fit has taken
+ * dozens of passes. The first gives such a mode of a complete array, or -1. */
+int mw_find_fairly_long_mode(const mw_cells *x, unsigned modes);
+mw_status mw_shorten_mode(mw_run *run, const mw_cells *x, int mode, mw_shortened *shortened);
+
 static inline bool mw_hides_gaps(const mw_shortened *shortened)
 {
     return shortened->mode >= 0 && shortened->whole->is_missing;

@@ -12,8 +12,8 @@ static const double VANISHED = 1e-9;
 /* Enough to tell whether the rank after a range finds a component, or only noise. */
 static const mw_parafac_effort GLANCE = {.n_starts = 3, .iterations = 50, .tolerance = 1e-6};
 
-/* Its gain only has to be compared with the last one, to this share. */
-static const double GLANCE_SHARE = 1e-3;
+/* To choose a rank, its gain only has to be compared with the one before, to this share. */
+static const double GAIN_PRECISION = 1e-3, MOST_SLACK = 1e-4;
 
 static mw_status read_settings(mw_run *run, mw_parafac_analysis *a)
 {
@@ -100,16 +100,38 @@ static bool is_exact(const mw_parafac_analysis *a, double loss)
     return mw_same_loss(loss, 0, a->cells.total_ss);
 }
 
+static double slack_for_next_rank(const mw_parafac_analysis *a)
+{
+    if (a->n_solutions < 2)
+        return MOST_SLACK;
+    const mw_parafac_solution *last = &a->solutions[a->n_solutions - 1];
+    return fmin(GAIN_PRECISION * (last[-1].fit.loss / last->fit.loss - 1), MOST_SLACK);
+}
+
+static mw_status solve(mw_run *run, mw_parafac_analysis *a, double slack, mw_parafac_solution *solution)
+{
+    a->effort.polishing_slack = slack;
+    MW_TRY(fit_rank(run, a, solution->rank, &solution->fit));
+    return validate(run, a, solution);
+}
+
+/* Components beyond the true rank converge slowly. On a large array a range is fitted roughly, and
+ * the chosen rank again in full. */
+static bool is_rough(const mw_parafac_analysis *a, mw_range ranks)
+{
+    return ranks.to > ranks.from && mw_size_of_cells(&a->cells) > MW_MANY_CELLS / 4;
+}
+
 static mw_status fit_ranks(mw_run *run, mw_parafac_analysis *a, mw_range ranks)
 {
     MW_NEW(run, a->solutions, (size_t)(ranks.to - ranks.from + 1));
     for (int rank = ranks.from; rank <= ranks.to; rank++) {
         if (rank > ranks.from && mw_out_of_time(run))
             break;
+        const double slack = is_rough(a, ranks) ? slack_for_next_rank(a) : 0;
         mw_parafac_solution *solution = &a->solutions[a->n_solutions++];
         solution->rank = (size_t)rank;
-        MW_TRY(fit_rank(run, a, solution->rank, &solution->fit));
-        MW_TRY(validate(run, a, solution));
+        MW_TRY(solve(run, a, slack, solution));
     }
     return MW_OK;
 }
@@ -130,9 +152,8 @@ static mw_status glance_at_next_rank(mw_run *run, const mw_parafac_analysis *a,
     const size_t mark = mw_mark(run);
     mw_parafac_fit fit;
     double lowest_congruence;
-    const mw_parafac_solution *last = &a->solutions[a->n_solutions - 1];
     mw_parafac_effort effort = GLANCE;
-    effort.polishing_slack = GLANCE_SHARE * fmin(last[-1].fit.loss / last->fit.loss - 1, 1);
+    effort.polishing_slack = slack_for_next_rank(a);
     MW_TRY(mw_fit_parafac(run, &problem, effort, &fit));
     MW_TRY(mw_lowest_congruence(run, &fit.components, &lowest_congruence));
     models->next_complexity = (double)problem.rank;
@@ -188,6 +209,8 @@ mw_status mw_analyse_parafac(mw_run *run, const mw_data *data, const void *optio
     MW_TRY(limit_ranks(run, &a, &ranks));
     MW_TRY(fit_ranks(run, &a, ranks));
     MW_TRY(choose_rank(run, &a));
+    if (is_rough(&a, ranks) && !mw_out_of_time(run))
+        MW_TRY(solve(run, &a, 0, &a.solutions[a.hull.chosen]));
     MW_TRY(require_every_component(run, &a, &a.solutions[a.hull.chosen]));
     return mw_write_parafac(run, &a);
 }

@@ -15,7 +15,6 @@ enum {
     AGREEING_OTHERWISE = 12,
     SCREENING_ITERATIONS = 200,
     MOST_POLISHED = 6,
-    MANY_CELLS = 1U << 20,
     FIRST_SPELL = 25, /* iterations of polishing; each later spell doubles their total */
     DEFAULT_ITERATIONS = 2000,
 };
@@ -43,6 +42,7 @@ typedef struct search {
     size_t n_optima;
     size_t *optimum_of; /* each start */
     mw_best_start starts;
+    bool may_give_up; /* if the first spell of polishing does not finish */
 } search;
 
 static mw_status run_start(mw_run *run, const void *problem, size_t number, mw_bytes *output)
@@ -89,7 +89,7 @@ static optimum *best_optimum(const search *s, bool is_polished)
 
 static bool is_large(const mw_parafac_problem *problem)
 {
-    return mw_size_of_cells(problem->gapped ? problem->gapped->whole : problem->x) > MANY_CELLS;
+    return mw_size_of_cells(problem->gapped ? problem->gapped->whole : problem->x) > MW_MANY_CELLS;
 }
 
 static mw_status has_enough_starts(mw_run *run, const search *s, bool *enough)
@@ -173,12 +173,15 @@ static optimum *next_to_resume(const search *s)
     return next;
 }
 
-static mw_status polish_contenders(mw_run *run, const search *s)
+static mw_status polish_contenders(mw_run *run, const search *s, bool *gave_up)
 {
     double greatest_gain = 0;
     optimum *next = best_optimum(s, false);
     for (int count = 0; count < MOST_POLISHED && next && may_win(s, next, greatest_gain); count++) {
         MW_TRY(polish_for_a_spell(run, s, next));
+        *gave_up = s->may_give_up && !next->outcome.converged && !mw_out_of_time(run);
+        if (*gave_up)
+            return MW_OK;
         greatest_gain = fmax(greatest_gain, next->gain);
         next = best_optimum(s, false);
     }
@@ -201,12 +204,13 @@ static void credit_starts(search *s)
     }
 }
 
+/* `gives_up` says whether it may, and then whether it did. */
 static mw_status search_and_polish(mw_run *run, const mw_parafac_problem *problem,
-                                   mw_parafac_effort effort, mw_parafac_fit *fit)
+                                   mw_parafac_effort effort, bool *gives_up, mw_parafac_fit *fit)
 {
     effort.iterations = effort.iterations ? effort.iterations : DEFAULT_ITERATIONS;
     effort.tolerance = effort.tolerance > 0 ? effort.tolerance : DEFAULT_TOLERANCE;
-    search s = {.effort = effort};
+    search s = {.effort = effort, .may_give_up = *gives_up};
     const mw_tasks tasks = {.name = "starts",
                             .count = effort.n_starts ? effort.n_starts : MOST_STARTS,
                             .work = run_start,
@@ -216,7 +220,7 @@ static mw_status search_and_polish(mw_run *run, const mw_parafac_problem *proble
     MW_NEW(run, s.starts.outcomes, tasks.count);
     MW_TRY(mw_make_screen(run, problem, &s.screen));
     MW_TRY(mw_run_tasks(run, &tasks, file_start, &s));
-    MW_TRY(polish_contenders(run, &s));
+    MW_TRY(polish_contenders(run, &s, gives_up));
     credit_starts(&s);
 
     const optimum *best = best_optimum(&s, true);
@@ -250,7 +254,16 @@ mw_status mw_fit_parafac(mw_run *run, const mw_parafac_problem *problem, mw_para
     mw_parafac_problem same = *problem;
     same.x = &shortened.cells;
     same.gapped = mw_hides_gaps(&shortened) ? &shortened : NULL;
-    MW_TRY(search_and_polish(run, &same, effort, fit));
+    const int fairly_long = mw_find_fairly_long_mode(same.x, ~problem->nonnegative);
+    const size_t mark = mw_mark(run);
+    bool gives_up = fairly_long >= 0 && shortened.mode < 0;
+    MW_TRY(search_and_polish(run, &same, effort, &gives_up, fit));
+    if (gives_up) {
+        mw_rewind(run, mark);
+        gives_up = false;
+        MW_TRY(mw_shorten_mode(run, problem->x, fairly_long, &shortened));
+        MW_TRY(search_and_polish(run, &same, effort, &gives_up, fit));
+    }
     if (shortened.mode >= 0)
         MW_TRY(lengthen(run, &shortened, &fit->components));
     return mw_arrange_components(run, &fit->components, problem->nonnegative, NULL);

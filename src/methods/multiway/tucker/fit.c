@@ -17,7 +17,6 @@ enum {
     FIRST_ITERATIONS_IF_MISSING = 20,
     ITERATIONS_ON_IMPUTED = 10,
     MOST_WORK_OF_SVD = 1U << 21,
-    MANY_CELLS = 1U << 20,
 };
 
 typedef struct contest {
@@ -31,7 +30,7 @@ typedef struct contest {
 /* Whether the array that a start reads is. */
 static bool is_large(const contest *c)
 {
-    return mw_size_of_cells(c->has_gaps ? c->shortened->whole : c->x) > MANY_CELLS;
+    return mw_size_of_cells(c->has_gaps ? c->shortened->whole : c->x) > MW_MANY_CELLS;
 }
 
 static bool is_svd_cheap(const mw_cells *x, const mw_tucker_model *model)

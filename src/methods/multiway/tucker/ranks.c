@@ -2,17 +2,7 @@
 
 #include "core/text.h"
 
-enum {
-    MOST_COMBINATIONS = 20000,
-    SPARE_DIMENSIONS = 8,
-    FEWEST_CELLS_TO_COMPRESS = 50000,
-    COMPRESSING_ITERATIONS = 8,
-    TRIAL_ITERATIONS = 200,
-    TRIAL_ITERATIONS_IF_MISSING = 12,
-};
-
-/* The choice needs no more than this; the chosen ranks are fitted again. */
-static const double TRIAL_TOLERANCE = 1e-7;
+enum { MOST_COMBINATIONS = 20000 };
 
 /* A mode's components beyond the product of the others' would have nothing to link to. Gives the
  * first such mode, or -1. One that keeps all its levels is not held to this. */
@@ -103,9 +93,7 @@ mw_status mw_list_tucker_ranks(mw_run *run, const mw_tensor *tensor, const mw_si
     return list->count > 0 ? MW_OK : explain_why_not(run, tensor, lowest);
 }
 
-/* Puts after the list the ranks just past its highest: one more in the modes that have a range, or
- * failing that in all. False if the array supports neither. */
-static bool append_next_ranks(const mw_tensor *tensor, const mw_tucker_ranks *list)
+bool mw_append_next_ranks(const mw_tensor *tensor, const mw_tucker_ranks *list)
 {
     size_t *next = list->ranks[list->count];
     for (int in_all = 0; in_all < 2; in_all++) {
@@ -124,89 +112,4 @@ static bool append_next_ranks(const mw_tensor *tensor, const mw_tucker_ranks *li
             return true;
     }
     return false;
-}
-
-/* A model of the core is one of the whole array, with the same loss, and very nearly the best. */
-static mw_status compress(mw_run *run, const mw_tucker_ranks *list, size_t count,
-                          const mw_cells *whole, mw_shortened *shortened)
-{
-    size_t ranks[MW_MAX_MODES] = {0};
-    for (int n = 0; n < whole->n_modes; n++)
-        for (size_t i = 0; i < count; i++)
-            ranks[n] = MW_MAX(ranks[n], list->ranks[i][n]);
-    MW_TRY(mw_shorten_for_tucker(run, whole, ranks, shortened));
-    mw_cells *x = &shortened->cells;
-    if (whole->is_missing || mw_size_of_cells(x) < FEWEST_CELLS_TO_COMPRESS)
-        return MW_OK;
-    for (int n = 0; n < x->n_modes; n++)
-        ranks[n] = MW_MIN(ranks[n] + SPARE_DIMENSIONS, x->extent[n]);
-    mw_tucker_model model;
-    MW_TRY(mw_new_tucker(run, x, ranks, &model));
-    MW_TRY(mw_start_tucker_at_random(run, &model));
-    MW_TRY(mw_hooi(run, x, &model, &(mw_iteration){.limit = COMPRESSING_ITERATIONS}));
-    model.core.total_ss = x->total_ss;
-    *x = model.core;
-    return MW_OK;
-}
-
-typedef struct trial {
-    mw_shortened array;
-    mw_iteration limits;
-    mw_tucker_ranks *list;
-    size_t n_done;
-} trial;
-
-static mw_status try_ranks(mw_run *run, const void *problem, size_t number, mw_bytes *output)
-{
-    const trial *t = problem;
-    mw_tucker_fit fit;
-    const size_t *ranks = t->list->ranks[number];
-    /* The highest ranks may be too many to shorten for, where these are not. */
-    if (t->array.mode < 0)
-        MW_TRY(mw_fit_tucker(run, &t->array.cells, ranks, t->limits, &fit));
-    else
-        MW_TRY(mw_search_tucker(run, &t->array, ranks, t->limits,
-                                mw_hides_gaps(&t->array) ? 1 : SIZE_MAX, &fit));
-    *output = (mw_bytes){&fit.starts.outcomes[fit.starts.start].loss, sizeof(double)};
-    return MW_OK;
-}
-
-static mw_status note_loss(mw_run *run, void *state, size_t number, mw_bytes output, bool *enough)
-{
-    (void)run;
-    trial *t = state;
-    *enough = false;
-    t->list->loss[t->n_done++] = *(const double *)output.data;
-    for (int n = 0; n < t->array.cells.n_modes; n++)
-        if (!mw_has_mode(t->list->unreduced, n))
-            t->list->complexity[number] += (double)t->list->ranks[number][n];
-    return MW_OK;
-}
-
-mw_status mw_choose_tucker_ranks(mw_run *run, const mw_prepared *array, const mw_cells *x,
-                                 mw_iteration limits, mw_tucker_ranks *list)
-{
-    if (list->count == 1)
-        return MW_OK;
-    MW_NEW(run, list->loss, list->count + 1);
-    MW_NEW(run, list->complexity, list->count + 1);
-    const size_t mark = mw_mark(run);
-    limits.limit =
-        MW_MIN(limits.limit, x->is_missing ? TRIAL_ITERATIONS_IF_MISSING : TRIAL_ITERATIONS);
-    limits.tolerance = MW_MAX(limits.tolerance, TRIAL_TOLERANCE);
-    const size_t count = list->count + append_next_ranks(&array->tensor, list);
-    trial t = {.limits = limits, .list = list};
-    MW_TRY(compress(run, list, count, x, &t.array));
-    const mw_tasks tasks = {.name = "sizes",
-                            .count = count,
-                            .work = try_ranks,
-                            .problem = &t,
-                            .one_at_a_time = t.array.cells.is_missing != NULL};
-    MW_TRY(mw_run_tasks(run, &tasks, note_loss, &t));
-    mw_rewind(run, mark);
-    list->count = MW_MIN(list->count, t.n_done);
-    const mw_candidates models = {list->count, list->complexity, list->loss,
-                                  .next_complexity = list->complexity[list->count],
-                                  .next_loss = list->loss[list->count]};
-    return mw_choose_model(run, array, &models, &list->hull);
 }

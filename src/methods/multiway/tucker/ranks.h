@@ -19,3 +19,7 @@ mw_status mw_list_tucker_ranks(mw_run *run, const mw_tensor *tensor, const mw_si
 /* Fits them all, if there are several, and sets `hull.chosen`. */
 mw_status mw_choose_tucker_ranks(mw_run *run, const mw_prepared *array, const mw_cells *x,
                                  mw_iteration limits, mw_tucker_ranks *list);
+
+/* Puts after the list the ranks just past its highest: one more in the modes that have a range, or
+ * failing that in all. False if the array supports neither. */
+bool mw_append_next_ranks(const mw_tensor *tensor, const mw_tucker_ranks *list);

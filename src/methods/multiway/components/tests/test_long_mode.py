@@ -87,6 +87,13 @@ def test_a_non_negative_component_that_few_levels_have_is_found(manyway, tmp_pat
     assert worst_congruence(factors_of(result), truth) > 0.99
 
 
+def test_a_slow_fit_moves_to_the_basis_of_a_fairly_long_mode(manyway, tmp_path):
+    array = parafac_array((12, 900, 12), 2)[0]
+    result = manyway("parafac", save(tmp_path, array), "--rank=4", "--starts=2", "--no-report")
+    assert fit_of(array, outer_sum(factors_of(result))) == pytest.approx(result.statistics["fit"])
+    assert result.table("starts").fit.max() == pytest.approx(result.statistics["fit"], abs=1e-9)
+
+
 def test_constraints_and_a_long_mode_left_whole(manyway, tmp_path):
     path = save(tmp_path, parafac_array((4, 14001, 5), 2, congruence=0.3)[0])
     loadings = factors_of(manyway("parafac", path, "--rank", 2, "--orthogonal", 2))[1]

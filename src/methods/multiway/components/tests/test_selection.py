@@ -58,3 +58,13 @@ def test_a_weak_component_well_above_the_noise(manyway, tmp_path, method, ranks)
 def test_a_degenerate_next_rank_counts_for_nothing(manyway, real_data, ranks):
     path = real_data("multiway/tv_ratings.csv")
     assert manyway("parafac", path, "--rank", ranks, "--center", "1,2").statistics["rank"] == 2
+
+
+@pytest.mark.parametrize(("method", "rank"), [("parafac", 2), ("tucker", "2,2,2")])
+def test_a_large_array_with_a_missing_band(manyway, tmp_path, method, rank):
+    array = parafac_array((70, 64, 60), 2, nonnegative=True)[0]
+    array[:, np.tri(64, 60, -15, dtype=bool)] = np.nan
+    words = (method, save(tmp_path, array), "--no-report", "--rank")
+    chosen, alone = manyway(*words, "1:3", "--threads=3"), manyway(*words, 2, "--threads=1")
+    assert chosen.statistics["rank"] == rank
+    assert chosen.statistics["loss"] == pytest.approx(alone.statistics["loss"], rel=1e-7)
