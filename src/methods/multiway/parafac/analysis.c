@@ -108,7 +108,8 @@ static double slack_for_next_rank(const mw_parafac_analysis *a)
     return fmin(GAIN_PRECISION * (last[-1].fit.loss / last->fit.loss - 1), MOST_SLACK);
 }
 
-static mw_status solve(mw_run *run, mw_parafac_analysis *a, double slack, mw_parafac_solution *solution)
+static mw_status solve(mw_run *run, mw_parafac_analysis *a, double slack,
+                       mw_parafac_solution *solution)
 {
     a->effort.polishing_slack = slack;
     MW_TRY(fit_rank(run, a, solution->rank, &solution->fit));

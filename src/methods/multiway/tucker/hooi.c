@@ -9,6 +9,8 @@
 
 enum {
     POWER_STEPS = 2,
+    MOST_POWER_STEPS = 6,
+    CELLS_PER_POWER_STEP = 48, /* of the array, for each cell that the step reads */
     /* Clear components settle within this many iterations, without an eigendecomposition. */
     POWER_ITERATIONS = 5,
     SAMPLING_STEP = 97, /* a prime, so as not to keep meeting the same level */
@@ -89,27 +91,34 @@ mw_status mw_start_tucker_by_sample(mw_run *run, const mw_cells *x, const mw_tuc
     return MW_OK;
 }
 
-/* Moves U to, or towards, the leading vectors of Y's mode. */
-static mw_status update_factor(mw_run *run, const mw_cells *y, int mode, bool exactly, mw_matrix u)
+/* Moves U to, or towards, the leading vectors of Y's mode. Where Y is small beside the array, of
+ * `n_cells`, more steps cost little and spare passes. */
+static mw_status update_factor(mw_run *run, const mw_cells *y, int mode, bool exactly,
+                               size_t n_cells, mw_matrix u)
 {
     mw_matrix fibres;
     MW_TRY(mw_unfold(run, y, mode, &fibres));
     if (exactly && MW_MIN(fibres.n_rows, fibres.n_columns) <= LARGEST_GRAM)
         return mw_leading_vectors(run, fibres, u);
-    return mw_take_power_steps(run, fibres, POWER_STEPS, u);
+    const size_t affordable = n_cells / (CELLS_PER_POWER_STEP * mw_size_of_cells(y));
+    return mw_take_power_steps(run, fibres,
+                               (int)MW_MAX(MW_MIN(affordable, MOST_POWER_STEPS), POWER_STEPS), u);
 }
 
 /* Updates `modes`, which are all that `anchored` has yet to be contracted over, and the core. */
 static mw_status update_modes(mw_run *run, const mw_cells *anchored, unsigned modes, bool exactly,
                               const mw_tucker_model *model)
 {
+    size_t n_cells = 1;
+    for (int n = 0; n < anchored->n_modes; n++)
+        n_cells *= model->components.factor[n].n_rows;
     for (int n = 0; n < anchored->n_modes; n++) {
         if (!mw_has_mode(modes, n))
             continue;
         const size_t mark = mw_mark(run);
         mw_cells y, core = model->core;
         MW_TRY(mw_contract_modes(run, anchored, &model->components, modes & ~(1U << n), &y));
-        MW_TRY(update_factor(run, &y, n, exactly, model->components.factor[n]));
+        MW_TRY(update_factor(run, &y, n, exactly, n_cells, model->components.factor[n]));
         if (modes >> n == 1)
             MW_TRY(mw_contract_mode(run, &y, n, model->components.factor[n], &core));
         mw_rewind(run, mark);
@@ -180,12 +189,17 @@ static mw_status overshoot_anchor(mw_run *run, const mw_tucker_model *model, int
 }
 
 /* Young's best overshoot follows from the rate seen under the present one. A step that overshot
- * proves nothing by gaining little, so a plain one must confirm the end. */
+ * proves nothing by gaining little, so a plain one must confirm the end. Plain steps whose gains
+ * fall steadily need no last one to show that it is within the tolerance. */
 static void steer_overshoot(double gain, mw_iteration *iteration, relaxation *r)
 {
     double *last_gain = &r->last_gain[iteration->count % 2];
     const double rate = gain > 0 && *last_gain > 0 ? sqrt(gain / *last_gain) : 0;
+    const double next_gain = rate * rate * r->last_gain[(iteration->count + 1) % 2];
     *last_gain = gain;
+    iteration->converged |= r->overshoot == 0 && iteration->count > POWER_ITERATIONS && rate > 0 &&
+                            rate < SLOW_RATE &&
+                            next_gain <= (1 - rate) * iteration->tolerance * iteration->loss;
     if (iteration->converged && r->overshoot > 0) {
         iteration->converged = false;
         r->overshoot = 0;

@@ -4,7 +4,7 @@
 enum {
     SPARE_DIMENSIONS = 8,
     FEWEST_CELLS_TO_COMPRESS = 50000,
-    COMPRESSING_ITERATIONS = 8,
+    COMPRESSING_ITERATIONS = 5,
     TRIAL_ITERATIONS = 200,
     TRIAL_ITERATIONS_IF_MISSING = 12,
     TRIAL_STARTS_IF_MISSING = 5,
@@ -75,8 +75,10 @@ static void limit_effort(trial *t)
 {
     const bool has_gaps = t->whole->is_missing;
     const bool is_costly = has_gaps && mw_size_of_cells(t->whole) > MW_MANY_CELLS / 4;
-    t->limits.limit = MW_MIN(t->limits.limit, has_gaps ? TRIAL_ITERATIONS_IF_MISSING : TRIAL_ITERATIONS);
-    t->limits.tolerance = MW_MAX(t->limits.tolerance, is_costly ? COSTLY_TRIAL_TOLERANCE : TRIAL_TOLERANCE);
+    t->limits.limit =
+        MW_MIN(t->limits.limit, has_gaps ? TRIAL_ITERATIONS_IF_MISSING : TRIAL_ITERATIONS);
+    t->limits.tolerance =
+        MW_MAX(t->limits.tolerance, is_costly ? COSTLY_TRIAL_TOLERANCE : TRIAL_TOLERANCE);
     t->most_starts = is_costly ? 1 : has_gaps ? TRIAL_STARTS_IF_MISSING : SIZE_MAX;
 }
 
