@@ -14,16 +14,22 @@ typedef struct walker {
     double *n_errors;
 } walker;
 
+/* A walker that goes on from another's subset, whose products it borrows. */
 static mw_status begin(mw_run *run, const void *problem, void **state)
 {
-    const mw_lda_selecting *job = problem;
+    const walker *from = problem;
+    const mw_lda_selecting *job = from->job;
     walker *w;
     MW_NEW(run, w, 1);
-    *w = (walker){job, *job->variables};
+    *w = (walker){job, *job->variables, from->size};
     MW_NEW_UNSET(run, w->space.rows.values, mw_times(job->most, w->space.rows.stride));
     MW_NEW(run, w->chosen, job->most);
     MW_NEW(run, w->products, job->most + 1);
     MW_NEW(run, w->n_errors, w->space.n_classes);
+    if (from->size > 0) {
+        mw_copy_matrix(mw_rows(from->space.rows, 0, w->size), mw_rows(w->space.rows, 0, w->size));
+        w->products[w->size] = from->products[w->size];
+    }
     *state = w;
     return MW_OK;
 }
@@ -88,16 +94,20 @@ static mw_status try_subset(mw_run *run, walker *w, mw_lda_list subset, const mw
     return MW_OK;
 }
 
-static mw_lda_family family_of(const mw_lda_selecting *job)
+static mw_lda_family family_of(const walker *from)
 {
-    return (mw_lda_family){job->variables->rows.n_rows, job, begin, extend, judge};
+    return (mw_lda_family){from->job->variables->rows.n_rows, from, begin, extend, judge};
 }
 
 static mw_status try_neighbours(mw_run *run, walker *w, int32_t *items, size_t size,
                                 const mw_lda_ladder *ladder)
 {
-    const mw_lda_family family = family_of(w->job);
-    MW_TRY(mw_lda_try_additions(run, &family, (mw_lda_list){size, items}, ladder));
+    const mw_lda_family family = family_of(w);
+    const mw_lda_list stem = {size, items};
+    bool is_possible;
+    MW_TRY(go_to(run, w, stem, &is_possible));
+    w->size = size;
+    MW_TRY(mw_lda_try_additions(run, &family, stem, ladder));
     for (size_t left_out = size; left_out-- > 0;) {
         const int32_t last = items[size - 1];
         items[size - 1] = items[left_out];
@@ -125,7 +135,7 @@ static mw_status step_from(mw_run *run, walker *w, mw_lda_list start, const mw_l
 static mw_status search(mw_run *run, walker *w, mw_lda_list start, mw_lda_ladder *ladder)
 {
     const mw_lda_selecting *job = w->job;
-    const mw_lda_family family = family_of(job);
+    const mw_lda_family family = family_of(&(walker){job});
     MW_TRY(mw_lda_new_ladder(run, job->most, ladder));
     return job->tries_all ? mw_lda_try_all(run, &family, ladder) : step_from(run, w, start, ladder);
 }
@@ -133,7 +143,7 @@ static mw_status search(mw_run *run, walker *w, mw_lda_list start, mw_lda_ladder
 mw_status mw_lda_select(mw_run *run, mw_lda_selecting job, int32_t favoured, mw_lda_ladder *ladder)
 {
     void *state;
-    MW_TRY(begin(run, &job, &state));
+    MW_TRY(begin(run, &(walker){&job}, &state));
     walker *w = state;
     MW_TRY(search(run, w, (mw_lda_list){0}, ladder));
     const mw_lda_rung *best = mw_lda_best_rung(ladder);

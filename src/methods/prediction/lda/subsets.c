@@ -99,14 +99,11 @@ static mw_status try_branches(mw_run *run, void *argument, size_t begin, size_t 
 {
     const branches *job = argument;
     walk state = {job->family, &job->ladders[begin / job->block_size]};
-    bool is_possible = true;
     MW_NEW(run, state.items, state.ladder->most);
     MW_TRY(job->family->begin(run, job->family->problem, &state.walker));
-    for (size_t size = 0; is_possible && size < job->stem.count; size++) {
+    for (size_t size = 0; size < job->stem.count; size++)
         state.items[size] = job->stem.items[size];
-        MW_TRY(job->family->extend(run, state.walker, size, state.items[size], &is_possible));
-    }
-    for (size_t item = begin; is_possible && item < end; item++)
+    for (size_t item = begin; item < end; item++)
         if (!contains(job->stem, item))
             MW_TRY(visit(run, &state, job->stem.count, (int32_t)item));
     return MW_OK;
@@ -140,7 +137,6 @@ mw_status mw_lda_try_additions(mw_run *run, const mw_lda_family *family, mw_lda_
 {
     if (stem.count == ladder->most)
         return MW_OK;
-    /* Each block builds the stem anew. */
-    const size_t block_size = 16 * (stem.count + 2) + family->n_items / 32;
+    const size_t block_size = 32 + family->n_items / 32; /* each block begins a walker */
     return try_up_to(run, (branches){family, stem, block_size}, stem.count + 1, ladder);
 }

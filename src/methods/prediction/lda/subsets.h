@@ -36,6 +36,7 @@ typedef struct mw_lda_family {
 /* Offers every possible subset but the empty one, depth first. */
 mw_status mw_lda_try_all(mw_run *run, const mw_lda_family *family, const mw_lda_ladder *ladder);
 
-/* Offers every possible subset that is `stem` and one more item. */
+/* Offers every possible subset that is `stem` and one more item. The walkers must begin at `stem`.
+ */
 mw_status mw_lda_try_additions(mw_run *run, const mw_lda_family *family, mw_lda_list stem,
                                const mw_lda_ladder *ladder);

@@ -8,6 +8,8 @@ import pandas as pd
 import pytest
 from scipy import special, stats
 
+from tests.support import save
+
 EXAMPLES = Path(__file__).parents[5] / "examples"
 
 
@@ -261,3 +263,11 @@ def test_errors_name_their_cause(fit, options, status, cause):
     x, y = draw((9, 9, 2), 2)
     x[np.flatnonzero(y == 2)[0], 0] = 99
     assert cause in fit(as_table(x, y), *options, fails=status)
+
+
+def test_a_wide_stepwise_search_is_the_same_on_any_threads(manyway, tmp_path):
+    x, y = draw([15, 15], 150, gap=0.3)
+    options = save(tmp_path, as_table(x, y)), "--target", "group", "--select", "stepwise"
+    one, three = (manyway("lda", *options, "--cv", 2, "--threads", n) for n in (1, 3))
+    assert one.table("selection").equals(three.table("selection"))
+    assert one.statistics["variable_subsets"] >= 150
