@@ -11,7 +11,7 @@
  * of its strength, the most even. */
 static const double TIE_BREAK = 1e-9;
 static const double FEASIBLE = 1e-10; /* a constraint may be broken by this much */
-enum { ROWS_AT_ONCE = 256, MOST_BLOCKS = 4, MOST_ATTEMPTS = 3 };
+enum { ROWS_AT_ONCE = 256, PANEL = 96, MOST_BLOCKS = 4, MOST_ATTEMPTS = 3 };
 
 /* The variables are the weights themselves, which keeps rows and constraints sparse, or for a
  * k-additive model the Mobius values of the small subsets. */
@@ -68,6 +68,17 @@ static void find_conjunctions(const programme *problem, const double *degrees, d
     }
 }
 
+/* Panel by panel, which spares most of the upper triangle. */
+static void add_lower_products(mw_matrix terms, mw_matrix sums)
+{
+    for (size_t first = 0; first < sums.n_columns; first += PANEL) {
+        const size_t end = MW_MIN(first + PANEL, sums.n_columns);
+        mw_multiply_add(MW_AT_B, 1, mw_columns(terms, first, sums.n_rows),
+                        mw_columns(terms, first, end), 1,
+                        mw_columns(mw_rows(sums, first, sums.n_rows), first, end));
+    }
+}
+
 static mw_status sum_dense_terms(mw_run *run, void *argument, size_t begin, size_t end,
                                  double *sums)
 {
@@ -88,8 +99,7 @@ static mw_status sum_dense_terms(mw_run *run, void *argument, size_t begin, size
                 mw_find_minterms(problem->n_criteria, degrees, mw_row(terms, i));
             mw_row(terms, i)[n] = problem->scores[first + i];
         }
-        mw_multiply_add(MW_AT_B, 1, terms, mw_columns(terms, 0, n), 1,
-                        mw_matrix_view(sums, n + 1, n));
+        add_lower_products(terms, mw_matrix_view(sums, n + 1, n));
     }
     return MW_OK;
 }
