@@ -115,22 +115,37 @@ double mw_log_gram_determinant(const mw_least_squares *fit)
     return sum;
 }
 
+typedef struct inversion {
+    const mw_least_squares *fit;
+    double *coefficients;
+    mw_matrix root;
+} inversion;
+
+static mw_status invert_rows(mw_run *run, void *argument, size_t begin, size_t end)
+{
+    (void)run;
+    const inversion *task = argument;
+    const mw_least_squares *fit = task->fit;
+    for (size_t i = begin; i < end; i++) {
+        double *row = mw_row(task->root, (size_t)fit->entered[i]);
+        for (size_t k = i; k < fit->n_entered; k++) {
+            const double *term = mw_row(fit->variables, (size_t)fit->entered[k]);
+            row[k] = ((k == i) - mw_dot(row + i, term + i, k - i)) / term[k];
+        }
+        task->coefficients[fit->entered[i]] =
+            mw_dot(row, mw_row(fit->variables, task->root.n_rows), fit->n_entered);
+    }
+    return MW_OK;
+}
+
 mw_status mw_solve_least_squares(mw_run *run, const mw_least_squares *fit, double **coefficients,
                                  mw_matrix *root)
 {
     const size_t n_terms = fit->variables.n_rows - 1;
     MW_NEW(run, *coefficients, n_terms);
     MW_TRY(mw_scratch_matrix(run, n_terms, fit->n_entered, root));
-    for (size_t i = 0; i < fit->n_entered; i++) {
-        double *row = mw_row(*root, (size_t)fit->entered[i]);
-        for (size_t k = i; k < fit->n_entered; k++) {
-            const double *term = mw_row(fit->variables, (size_t)fit->entered[k]);
-            row[k] = ((k == i) - mw_dot(row + i, term + i, k - i)) / term[k];
-        }
-        (*coefficients)[fit->entered[i]] =
-            mw_dot(row, mw_row(fit->variables, n_terms), fit->n_entered);
-    }
-    return MW_OK;
+    return mw_parallel_for(run, fit->n_entered, 4096 / (fit->n_entered + 1) + 1, invert_rows,
+                           &(inversion){fit, *coefficients, *root});
 }
 
 static double ss_after_entering(const mw_least_squares *fit, size_t term)

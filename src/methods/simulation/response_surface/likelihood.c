@@ -39,7 +39,7 @@ static double criterion_on(const mw_run_summary *summary, double spread, double 
     const double theta = mw_theta_of(summary, spread);
     const double variance = fmax(residual_ss, summary->least_ss) / degrees_of_freedom;
     double sum = degrees_of_freedom * (1 + log(2 * M_PI * variance));
-    for (size_t c = 0; c < summary->variables.n_columns; c++)
+    for (size_t c = 0; summary->n_groups > 0 && c < summary->variables.n_columns; c++)
         if (summary->n_of_size[c] > 0)
             sum += summary->n_of_size[c] * log1p(summary->group_size[c] * theta * theta);
     return sum;

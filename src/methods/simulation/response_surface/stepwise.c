@@ -4,6 +4,8 @@
  * Without one the ladder has a single rung, and is exact. */
 #include "methods/simulation/response_surface/stepwise.h"
 
+#include "core/parallel.h"
+
 #include <math.h>
 
 enum { N_RUNGS = 30, N_CLOSE_RUNGS = 3 };
@@ -32,9 +34,15 @@ static bool may_toggle(const search *state, size_t term)
 {
     const mw_term *terms = state->experiment->terms;
     const bool *kept = state->model->kept;
-    for (size_t other = 1; other < state->n_terms; other++)
-        if (kept[term] ? kept[other] && mw_term_needs(state->hierarchy, terms[other], terms[term])
-                       : !kept[other] && mw_term_needs(state->hierarchy, terms[term], terms[other]))
+    /* Only linear terms, which come first, are needed by others. */
+    if (terms[term].first > 0) {
+        for (size_t other = 1; !kept[term] && terms[other].first == 0; other++)
+            if (!kept[other] && mw_term_needs(state->hierarchy, terms[term], terms[other]))
+                return false;
+        return true;
+    }
+    for (size_t other = 1; kept[term] && other < state->n_terms; other++)
+        if (kept[other] && mw_term_needs(state->hierarchy, terms[other], terms[term]))
             return false;
     return term > 0;
 }
@@ -48,22 +56,36 @@ static mw_status survey_rung(mw_run *run, const search *state, const mw_least_sq
     return MW_OK;
 }
 
-static mw_status survey_neighbours(mw_run *run, const search *state)
+/* The deviance rises by about 0.1 over it. */
+static double close_step(const search *state)
 {
-    for (size_t rung = 0; rung < state->n_rungs; rung++)
-        MW_TRY(survey_rung(run, state, &state->ladder[rung], (double)rung * MW_SPREAD_STEP,
-                           mw_row(state->deviances, rung)));
-    for (size_t rung = 0; state->n_rungs > 1 && rung < N_CLOSE_RUNGS; rung++) {
-        /* The deviance rises by about 0.1 over this step. */
-        const double step = 0.2 / sqrt((double)state->summary->n_groups);
-        const double spread = state->model->spread + ((double)rung - 1) * step;
-        const size_t mark = mw_mark(run);
+    return 0.2 / sqrt((double)state->summary->n_groups);
+}
+
+/* The close rungs, which need a fit of their own, and then the ladder's. */
+static mw_status survey_rungs(mw_run *run, void *argument, size_t begin, size_t end)
+{
+    const search *state = argument;
+    for (size_t place = begin; place < MW_MIN(end, N_CLOSE_RUNGS); place++) {
+        const double spread = state->model->spread + ((double)place - 1) * close_step(state);
         mw_least_squares fit;
         MW_TRY(mw_fit_at_spread(run, state->summary, state->model->kept, spread, &fit));
-        MW_TRY(survey_rung(run, state, &fit, spread, mw_row(state->close_deviances, rung)));
-        mw_rewind(run, mark);
+        MW_TRY(survey_rung(run, state, &fit, spread, mw_row(state->close_deviances, place)));
     }
+    for (size_t rung = MW_MAX(begin, N_CLOSE_RUNGS) - N_CLOSE_RUNGS; rung + N_CLOSE_RUNGS < end;
+         rung++)
+        MW_TRY(survey_rung(run, state, &state->ladder[rung], (double)rung * MW_SPREAD_STEP,
+                           mw_row(state->deviances, rung)));
     return MW_OK;
+}
+
+static mw_status survey_neighbours(mw_run *run, const search *state)
+{
+    if (state->n_rungs == 1)
+        return survey_rung(run, state, state->ladder, 0, state->deviances.values);
+    return mw_parallel_for(run, N_CLOSE_RUNGS + N_RUNGS,
+                           1 + 4096 / (state->n_terms * state->n_terms), survey_rungs,
+                           (void *)state);
 }
 
 typedef struct candidate {
@@ -94,9 +116,12 @@ static candidate bound_candidate(const search *state, size_t term)
     const double below = mw_row(state->close_deviances, 0)[term] - middle;
     const double above = mw_row(state->close_deviances, 2)[term] - middle;
     const double close = middle + penalty(state, n_kept);
-    return below < 0 || above < 0 || middle > least
-               ? coarse
-               : (candidate){state->model->spread, close, close - fmax(below, above)};
+    if (below < 0 || above < 0 || middle > least)
+        return coarse;
+    /* Twice the fall of a parabola through the three, and an allowance for higher derivatives. */
+    const double slope = (above - below) / 2, step = close_step(state);
+    const double fall = fmin(slope * slope / (below + above) + step * step, fmax(below, above));
+    return (candidate){state->model->spread, close, close - fall};
 }
 
 static mw_status settle_candidate(mw_run *run, const search *state, size_t term, candidate *bounds)
