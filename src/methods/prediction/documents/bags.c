@@ -53,15 +53,17 @@ mw_status mw_fill_bag(mw_bag_filler *filler, const char *text)
 
 typedef struct filling {
     const mw_features *features;
+    size_t n_variants;
     mw_labels texts;
     const int32_t *rows;
     size_t n_rows, batch_size;
     mw_bags *bags;
 } filling;
 
-/* A batch's output. Its terms follow the counts, each ending with a NUL. */
+/* A batch's output has one for each variant. Its terms follow the counts, each ending with a NUL.
+ */
 typedef struct batch {
-    size_t n_counts, n_terms;
+    size_t n_bytes, n_counts, n_terms;
     uint32_t bag_size[LARGEST_BATCH];
     mw_term_count counts[];
 } batch;
@@ -86,31 +88,42 @@ static size_t size_of_batch(const filling *job, size_t number)
     return MW_MIN(job->batch_size, job->n_rows - number * job->batch_size);
 }
 
-static mw_status fill_batch(mw_run *run, const void *problem, size_t number, mw_bytes *output)
+static mw_status fill_variant(mw_run *run, const filling *job, size_t number,
+                              const mw_features *features, mw_word_tape *tape, byte_list *out)
 {
-    const filling *job = problem;
+    const size_t start = out->bytes.size;
     mw_dictionary terms = {0};
-    mw_bag_filler filler = {{run, job->features, &terms, &terms}};
+    mw_bag_filler filler = {{run, features, &terms, &terms, tape}};
     batch head = {0};
-    byte_list out = {0};
-    MW_TRY(append(run, &out, &head, sizeof head));
+    MW_TRY(append(run, out, &head, sizeof head));
     for (size_t i = 0; i < size_of_batch(job, number); i++) {
         MW_TRY(mw_fill_bag(&filler, job->texts.text[job->rows[number * job->batch_size + i]]));
         head.n_counts += head.bag_size[i] = (uint32_t)filler.bag.n_terms;
-        MW_TRY(append(run, &out, filler.counts, filler.bag.n_terms * sizeof *filler.counts));
+        MW_TRY(append(run, out, filler.counts, filler.bag.n_terms * sizeof *filler.counts));
     }
     for (; head.n_terms < terms.count; head.n_terms++)
-        MW_TRY(append(run, &out, terms.text[head.n_terms], strlen(terms.text[head.n_terms]) + 1));
-    memcpy(out.bytes.data, &head, sizeof head);
+        MW_TRY(append(run, out, terms.text[head.n_terms], strlen(terms.text[head.n_terms]) + 1));
+    MW_TRY(append(run, out, (char[_Alignof(batch)]){0}, -out->bytes.size % _Alignof(batch)));
+    head.n_bytes = out->bytes.size - start;
+    memcpy((char *)out->bytes.data + start, &head, sizeof head);
+    return MW_OK;
+}
+
+static mw_status fill_batch(mw_run *run, const void *problem, size_t number, mw_bytes *output)
+{
+    const filling *job = problem;
+    mw_word_tape tape = {0};
+    byte_list out = {0};
+    for (size_t v = 0; v < job->n_variants; v++, tape.at = 0)
+        MW_TRY(fill_variant(run, job, number, &job->features[v], job->n_variants > 1 ? &tape : NULL,
+                            &out));
     *output = out.bytes;
     return MW_OK;
 }
 
-static mw_status merge_batch(mw_run *run, void *state, size_t number, mw_bytes output, bool *enough)
+static mw_status merge_variant(mw_run *run, const filling *job, size_t number, const batch *own,
+                               mw_bags *bags)
 {
-    (void)enough;
-    const filling *job = state;
-    const batch *own = output.data;
     const char *term = (const char *)(own->counts + own->n_counts);
     int32_t *code_of;
     mw_term_count *counts;
@@ -118,25 +131,37 @@ static mw_status merge_batch(mw_run *run, void *state, size_t number, mw_bytes o
     MW_NEW_UNSET(run, counts, own->n_counts);
     for (size_t t = 0; t < own->n_terms; t++) {
         const size_t length = strlen(term);
-        MW_TRY(mw_dictionary_add(run, &job->bags->vocabulary, term, length, &code_of[t]));
+        MW_TRY(mw_dictionary_add(run, &bags->vocabulary, term, length, &code_of[t]));
         term += length + 1;
     }
     for (size_t i = 0; i < own->n_counts; i++)
         counts[i] = (mw_term_count){code_of[own->counts[i].term], own->counts[i].count};
     for (size_t i = 0; i < size_of_batch(job, number); counts += own->bag_size[i++])
-        job->bags->of_row[job->rows[number * job->batch_size + i]] =
-            (mw_bag){own->bag_size[i], counts};
+        bags->of_row[job->rows[number * job->batch_size + i]] = (mw_bag){own->bag_size[i], counts};
     mw_release(run, code_of);
     return MW_OK;
 }
 
-mw_status mw_fill_bags(mw_run *run, const mw_features *features, mw_labels texts,
+static mw_status merge_batch(mw_run *run, void *state, size_t number, mw_bytes output, bool *enough)
+{
+    (void)enough;
+    const filling *job = state;
+    const char *next = output.data;
+    for (size_t v = 0; v < job->n_variants; v++, next += ((const batch *)next)->n_bytes)
+        MW_TRY(merge_variant(run, job, number, (const batch *)next, &job->bags[v]));
+    return MW_OK;
+}
+
+mw_status mw_fill_bags(mw_run *run, const mw_features *features, size_t n_variants, mw_labels texts,
                        const int32_t *rows, size_t n_rows, mw_bags *bags)
 {
-    *bags = (mw_bags){0};
-    MW_NEW(run, bags->of_row, texts.count);
+    for (size_t v = 0; v < n_variants; v++) {
+        bags[v] = (mw_bags){0};
+        MW_NEW(run, bags[v].of_row, texts.count);
+    }
     const size_t n_batches = MW_MIN(2 * (n_rows / ROWS_FOR_TWO_BATCHES + 1), MOST_BATCHES);
-    filling job = {features, texts, rows, n_rows, MW_MIN(n_rows / n_batches + 1, LARGEST_BATCH),
+    filling job = {features, n_variants, texts,
+                   rows,     n_rows,     MW_MIN(n_rows / n_batches + 1, LARGEST_BATCH),
                    bags};
     const mw_tasks tasks = {.name = "terms",
                             .count = mw_count_blocks(n_rows, job.batch_size),

@@ -34,6 +34,7 @@ typedef struct mw_bags {
     mw_bag *of_row; /* empty for a row that was not listed */
 } mw_bags;
 
-/* Of the listed rows of `texts`. */
-mw_status mw_fill_bags(mw_run *run, const mw_features *features, mw_labels texts,
+/* Of the listed rows of `texts`: bags[v] by features[v], for each variant v. If there are several,
+ * all must use words, which are found once. */
+mw_status mw_fill_bags(mw_run *run, const mw_features *features, size_t n_variants, mw_labels texts,
                        const int32_t *rows, size_t n_rows, mw_bags *bags);

@@ -126,7 +126,7 @@ mw_status mw_fit_documents(mw_run *run, const mw_data *data, const void *argumen
     MW_TRY(mw_read_corpus(run, data, options, &corpus));
     MW_TRY(read_classes(run, &corpus, options->positive, &classes));
     mw_open_tagger(run, options->grid ? MW_FEATURES_OF_WORDS : classifier.features.sets, &tagger);
-    MW_TRY(mw_fill_bags(run, &classifier.features, corpus.texts, classes.known, classes.n_known,
+    MW_TRY(mw_fill_bags(run, &classifier.features, 1, corpus.texts, classes.known, classes.n_known,
                         &bags));
     if (bags.vocabulary.count == 0)
         return mw_fail(run, MW_BAD_DATA,

@@ -24,6 +24,8 @@ static const int FEATURE_SETS[] = {
     MARKS | MW_FEATURE_BOTH | MW_FEATURE_ORGANISATION,
 };
 
+enum { N_SETS = MW_COUNT(FEATURE_SETS) };
+
 typedef struct grid {
     const char *ids[N_TESTS], *features[N_TESTS], *kernels[N_TESTS];
     double figures[N_TESTS][N_FIGURES];
@@ -77,12 +79,16 @@ mw_status mw_run_papers_grid(mw_run *run, mw_labels texts, mw_features features,
 {
     const mw_classes *classes = training.classes;
     grid tests;
-    mw_bags bags;
-    training.bags = &bags;
-    for (size_t set = 0, first = 0; set < MW_COUNT(FEATURE_SETS); set++) {
+    mw_features variants[N_SETS];
+    mw_bags bags[N_SETS];
+    for (size_t set = 0; set < N_SETS; set++) {
+        variants[set] = features;
+        variants[set].sets = FEATURE_SETS[set];
+    }
+    MW_TRY(mw_fill_bags(run, variants, N_SETS, texts, classes->known, classes->n_known, bags));
+    for (size_t set = 0, first = 0; set < N_SETS; set++) {
         const size_t n_kernels = set < N_BAG_TESTS ? 1 : N_KERNELS, mark = mw_mark(run);
-        features.sets = FEATURE_SETS[set];
-        MW_TRY(mw_fill_bags(run, &features, texts, classes->known, classes->n_known, &bags));
+        training.bags = &bags[set];
         for (size_t kernel = 0; kernel < n_kernels; kernel++) {
             training.kernel.kind = (mw_documents_kernel)kernel;
             MW_TRY(run_test(run, &training, folds, tests.figures[first + kernel]));
@@ -91,7 +97,7 @@ mw_status mw_run_papers_grid(mw_run *run, mw_labels texts, mw_features features,
         for (size_t kernel = 0; kernel < n_kernels; kernel++, first++) {
             tests.kernels[first] = MW_KERNEL_NAMES[kernel];
             MW_TRY(mw_format(run, &tests.ids[first], "%zu-%zu", first / 3 + 1, first % 3 + 1));
-            MW_TRY(mw_name_feature_sets(run, features.sets, &tests.features[first]));
+            MW_TRY(mw_name_feature_sets(run, FEATURE_SETS[set], &tests.features[first]));
         }
     }
     return add_grid(run, &tests);

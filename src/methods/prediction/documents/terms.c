@@ -78,6 +78,26 @@ static mw_status split_by_dictionary(mw_term_finder *finder)
     return MW_OK;
 }
 
+static mw_status split_or_replay(mw_term_finder *finder)
+{
+    mw_word_tape *tape = finder->tape;
+    if (!tape)
+        return split_by_dictionary(finder);
+    if (tape->at < tape->length) {
+        for (finder->n_words = 0; tape->words[tape->at++].end > 0;)
+            finder->words[finder->n_words++] = tape->words[tape->at - 1];
+        return MW_OK;
+    }
+    MW_TRY(split_by_dictionary(finder));
+    tape->length += finder->n_words + 1;
+    if (tape->length > tape->room)
+        MW_RESIZE(finder->run, tape->words, tape->room = 2 * tape->length);
+    memcpy(tape->words + tape->at, finder->words, finder->n_words * sizeof *tape->words);
+    tape->words[tape->length - 1] = (mw_token){0};
+    tape->at = tape->length;
+    return MW_OK;
+}
+
 static int bags_that_hold(mw_word_class word_class)
 {
     if (word_class <= MW_WORD_VERBAL_NOUN)
@@ -112,7 +132,7 @@ mw_status mw_find_terms(mw_term_finder *finder, mw_sentence sentence)
     if (!(sets & MW_FEATURES_OF_WORDS))
         return MW_OK;
     if (plain->has_unspaced)
-        MW_TRY(split_by_dictionary(finder));
+        MW_TRY(split_or_replay(finder));
     else
         split_at_spaces(finder);
     MW_TRY(note_words(finder));
