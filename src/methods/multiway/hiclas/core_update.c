@@ -20,6 +20,9 @@ typedef struct line_search {
     uint64_t moving[TERM_WORDS];
     share *shares;
     size_t n_shares;
+    /* In place of the shares, if traces_ratings(): their blocks, and the loss at each rating. */
+    size_t *under;
+    double *rating_losses;
     double best_value, best_loss;
     size_t best_violations;
 } line_search;
@@ -53,7 +56,45 @@ static void gather_shares(line_search *s)
         }
         s->shares[s->n_shares++] = part;
     }
-    s->work->effort += 50.0 + 3.0 * (double)s->blocks.count + 10.0 * (double)s->n_shares;
+}
+
+/* A fixed cell may lie above the scale. */
+static bool traces_ratings(const hc_problem *problem)
+{
+    return hc_has_short_scale(problem) && !problem->sum && problem->shape.n_terms <= 64 &&
+           !problem->options->fix_core;
+}
+
+/* The loss at each rating, but for a constant. A step up the scale changes just those blocks under
+ * the moving cells that no resting cell lifts higher. */
+static void trace_ratings(line_search *s)
+{
+    const hc_blocks blocks = s->blocks;
+    const size_t top = blocks.block[0].top;
+    uint64_t higher[HC_SHORT_SCALE + 1] = {0}; /* the resting cells above each rating */
+    for (size_t t = 0; t < s->work->shape->n_terms; t++)
+        higher[(int)s->work->model.core[t]] |= mw_bit(t) & ~s->moving[0];
+    uint64_t so_far = 0;
+    for (size_t rating = top + 1; rating-- > 0;) {
+        const uint64_t at_rating = higher[rating];
+        higher[rating] = so_far;
+        so_far |= at_rating;
+    }
+    size_t count = 0;
+    for (size_t b = 0; b < blocks.count; b++) {
+        s->under[count] = b;
+        count += ((blocks.terms[b] & s->moving[0]) != 0) & (blocks.block[b].count > 0);
+    }
+    for (size_t rating = 0; rating < top; rating++) {
+        int64_t step = 0;
+        for (size_t k = 0; k < count; k++) {
+            const double *losses = blocks.block[s->under[k]].losses + rating;
+            const int64_t is_free = (blocks.terms[s->under[k]] & higher[rating]) == 0;
+            step += is_free * (int64_t)(losses[1] - losses[0]);
+        }
+        s->rating_losses[rating + 1] = s->rating_losses[rating] + (double)step;
+    }
+    s->n_shares = count;
 }
 
 static void set_moving_cells(const line_search *s, double value)
@@ -76,8 +117,8 @@ static void try_value(line_search *s, double value)
         s->work->shape, &s->work->problem->core_rules, s->work->model.core);
     if (n_violations > s->best_violations)
         return;
-    double loss = 0.0;
-    for (size_t k = 0; k < s->n_shares; k++)
+    double loss = s->rating_losses ? s->rating_losses[(int)value] : 0.0;
+    for (size_t k = 0; !s->rating_losses && k < s->n_shares; k++)
         loss += hc_block_loss(s->shares[k].block, fitted_value(s, &s->shares[k], value));
     s->work->effort += share_effort(s);
     if (n_violations < s->best_violations || loss < s->best_loss - 1e-15 * fabs(s->best_loss)) {
@@ -171,7 +212,8 @@ static void try_reals(line_search *s)
 /* Returns whether the value changed. */
 static bool move_cells(line_search *s, double value)
 {
-    gather_shares(s);
+    (s->rating_losses ? trace_ratings : gather_shares)(s);
+    s->work->effort += 50.0 + 3.0 * (double)s->blocks.count + 10.0 * (double)s->n_shares;
     s->best_violations = SIZE_MAX;
     try_value(s, value);
     const int top = hc_top_rating(s->work->problem);
@@ -218,6 +260,10 @@ mw_status mw_hc_update_core(hc_work *work, bool to_convergence)
     line_search s = {.work = work};
     MW_TRY(mw_hc_make_blocks(work, &s.blocks));
     MW_NEW_UNSET(work->run, s.shares, s.blocks.count);
+    if (traces_ratings(work->problem)) {
+        MW_NEW_UNSET(work->run, s.under, s.blocks.count);
+        MW_NEW(work->run, s.rating_losses, (size_t)hc_top_rating(work->problem) + 1);
+    }
     bool changed = true;
     for (int round = 0; changed && round < (to_convergence ? MOST_ROUNDS : FEW_ROUNDS); round++) {
         changed = false;

@@ -175,15 +175,12 @@ static hc_pattern draw_pattern(bath *b)
     return drawn ^ b->all_bundles;
 }
 
-/* The counts lack this column before, and the next one after. */
 static void redraw_column(bath *b, size_t column)
 {
     const hc_pattern old = b->columns[column];
-    MW_DISPATCH(b->run, mw_hc_price_column)(&b->counts, column, b->prices);
+    MW_DISPATCH(b->run, mw_hc_price_column)(&b->counts, b->columns, column, b->prices);
     const hc_pattern new = draw_pattern(b);
     b->columns[column] = new;
-    const size_t next = (column + 1) % b->counts.rows->n_columns;
-    MW_DISPATCH(b->run, mw_hc_exchange_columns)(&b->counts, b->columns, column, next);
     b->loss += (int64_t)b->prices[new ^ b->all_bundles] - (int64_t)b->prices[old ^ b->all_bundles];
 }
 
@@ -202,8 +199,7 @@ static mw_status fill_bath(hc_work *work, const hc_distinct_rows *rows, bath *b)
     MW_NEW(b->run, b->columns, rows->n_columns);
     memcpy(b->columns, work->model.patterns[1 - rows->long_mode],
            rows->n_columns * sizeof *b->columns);
-    for (size_t j = 1; j < rows->n_columns; j++)
-        MW_DISPATCH(b->run, mw_hc_exchange_columns)(&b->counts, b->columns, j, HC_NO_COLUMN);
+    MW_DISPATCH(b->run, mw_hc_count_errors)(&b->counts, b->columns);
     return MW_OK;
 }
 

@@ -7,8 +7,6 @@
 
 #include "methods/multiway/hiclas/update.h"
 
-#define HC_NO_COLUMN SIZE_MAX
-
 /* The distinct rows, 64 to a word. */
 typedef struct hc_distinct_rows {
     int long_mode;
@@ -41,15 +39,15 @@ static inline size_t hc_plane_size(const hc_error_counts *counts)
     return counts->n_patterns + HC_TILE;
 }
 
-/* Adds the errors of one column to the counts, and takes away those of `removed`, if that is not
- * HC_NO_COLUMN. `patterns` are by column. */
-MW_DECLARE_KERNEL(void, mw_hc_exchange_columns,
-                  (const hc_error_counts *counts, const hc_pattern *patterns, size_t added,
-                   size_t removed));
+/* Adds to counts of zero the errors of all columns but the last. `patterns` are by column. */
+MW_DECLARE_KERNEL(void, mw_hc_count_errors,
+                  (const hc_error_counts *counts, const hc_pattern *patterns));
 
-/* For a column that is left out: the loss that each pattern adds, at the pattern's complement. */
+/* Makes counts that lack the previous column lack this one, and gives the loss that each pattern
+ * for it adds, at the pattern's complement. The last column comes before the first. */
 MW_DECLARE_KERNEL(void, mw_hc_price_column,
-                  (const hc_error_counts *counts, size_t column, uint64_t *prices));
+                  (const hc_error_counts *counts, const hc_pattern *patterns, size_t column,
+                   uint64_t *prices));
 
 /* Lists, in order, the patterns whose price is within `margin` of the least, and counts them. */
 MW_DECLARE_KERNEL(size_t, mw_hc_list_cheap_patterns,

@@ -5,6 +5,7 @@
 
 enum { LANES = MW_DOUBLE_LANES };
 
+#define NO_COLUMN SIZE_MAX
 #define WORDS(pointer) (*(mw_words *)(pointer))
 
 static inline uint64_t *plane_at(const hc_error_counts *counts, size_t word, int plane)
@@ -43,7 +44,7 @@ typedef struct column_word {
 static inline column_word word_of(const hc_distinct_rows *rows, const hc_pattern *patterns,
                                   size_t column, size_t word)
 {
-    if (column == HC_NO_COLUMN)
+    if (column == NO_COLUMN)
         return (column_word){0};
     const size_t at = column * rows->n_words + word;
     return (column_word){rows->ones[at], rows->zeros[at], patterns[column]};
@@ -55,25 +56,44 @@ static inline mw_words errors_under(mw_words row_patterns, column_word column)
     return (uncovered & column.ones) | (~uncovered & column.zeros);
 }
 
-void MW_KERNEL(mw_hc_exchange_columns)(const hc_error_counts *given, const hc_pattern *patterns,
-                                       size_t added, size_t removed)
+static inline __attribute__((always_inline)) void exchange_in_planes(const hc_error_counts *counts,
+                                                                     int n_planes, size_t word,
+                                                                     column_word in,
+                                                                     column_word out)
 {
-    const hc_error_counts counts = *given;
-    const mw_words lanes = lane_numbers();
-    for (size_t w = 0; w < counts.rows->n_words; w++) {
-        const column_word in = word_of(counts.rows, patterns, added, w);
-        const column_word out = word_of(counts.rows, patterns, removed, w);
-        for (size_t a = 0; a < counts.n_patterns; a += LANES) {
-            const mw_words borrow = errors_under(lanes + a, out);
-            mw_words carry = errors_under(lanes + a, in) ^ borrow;
-            uint64_t *plane = plane_at(&counts, w, 0) + a;
-            for (int k = 0; k < counts.n_planes; k++, plane += hc_plane_size(&counts)) {
-                const mw_words old = WORDS(plane);
-                WORDS(plane) = old ^ carry;
-                carry &= old ^ borrow;
-            }
+    const size_t n_patterns = counts->n_patterns, plane_size = hc_plane_size(counts);
+    uint64_t *first = plane_at(counts, word, 0);
+    mw_words row_patterns = lane_numbers();
+    for (size_t a = 0; a < n_patterns; a += LANES, row_patterns += LANES) {
+        const mw_words borrow = errors_under(row_patterns, out);
+        mw_words carry = errors_under(row_patterns, in) ^ borrow;
+        for (int k = 0; k < n_planes; k++) {
+            const mw_words old = WORDS(first + k * plane_size + a);
+            WORDS(first + k * plane_size + a) = old ^ carry;
+            carry &= old ^ borrow;
         }
     }
+}
+
+/* Unrolled for 9 to 32 columns. */
+static void exchange_in_word(const hc_error_counts *counts, const hc_pattern *patterns,
+                             size_t added, size_t removed, size_t word)
+{
+    const column_word in = word_of(counts->rows, patterns, added, word);
+    const column_word out = word_of(counts->rows, patterns, removed, word);
+    if (counts->n_planes == 4)
+        exchange_in_planes(counts, 4, word, in, out);
+    else if (counts->n_planes == 5)
+        exchange_in_planes(counts, 5, word, in, out);
+    else
+        exchange_in_planes(counts, counts->n_planes, word, in, out);
+}
+
+void MW_KERNEL(mw_hc_count_errors)(const hc_error_counts *counts, const hc_pattern *patterns)
+{
+    for (size_t w = 0; w < counts->rows->n_words; w++)
+        for (size_t j = 0; j + 1 < counts->rows->n_columns; j++)
+            exchange_in_word(counts, patterns, j, NO_COLUMN, w);
 }
 
 /* best[a] gets the rows for which pattern a has the fewest errors, from the highest bit down. */
@@ -90,6 +110,7 @@ static void find_best_patterns(const hc_error_counts *counts, size_t word, uint6
         const uint64_t can_be_zero = union_of_lanes(zero_below);
         const uint64_t *below = plane_at(counts, word, MW_MAX(k - 1, 0));
         zero_below = (mw_words){0};
+#pragma GCC unroll 4
         for (size_t a = 0; a < n_patterns; a += LANES) {
             const mw_words kept = WORDS(best + a) & ~(WORDS(above + a) & can_be_zero);
             WORDS(best + a) = kept;
@@ -112,12 +133,30 @@ static inline mw_words add_subsets_among_lanes(mw_words sets)
     return sets;
 }
 
-/* sets[s] becomes the union over the subsets of s. */
+/* Three bits of add_subsets at once, on eight vectors that stay in registers. */
+static inline void add_subsets_of_eight(uint64_t *sets, size_t stride)
+{
+    mw_words group[8];
+    for (size_t i = 0; i < 8; i++)
+        group[i] = WORDS(sets + i * stride);
+#pragma GCC unroll 3
+    for (size_t bit = 1; bit < 8; bit *= 2)
+#pragma GCC unroll 8
+        for (size_t i = 0; i < 8; i++)
+            group[i] |= group[i & ~bit];
+    for (size_t i = 1; i < 8; i++)
+        WORDS(sets + i * stride) = group[i];
+}
+
+/* sets[s] becomes the union over the subsets of s, but for those that differ among lanes. */
 static void add_subsets(uint64_t *sets, size_t count)
 {
-    for (size_t a = 0; a < count; a += LANES)
-        WORDS(sets + a) = add_subsets_among_lanes(WORDS(sets + a));
-    for (size_t bit = LANES; bit < count; bit *= 2)
+    size_t bit = LANES;
+    for (; 8 * bit <= count; bit *= 8)
+        for (size_t first = 0; first < count; first += 8 * bit)
+            for (size_t a = first; a < first + bit; a += LANES)
+                add_subsets_of_eight(sets + a, bit);
+    for (; bit < count; bit *= 2)
         for (size_t first = bit; first < count; first += 2 * bit)
             for (size_t a = first; a < first + bit; a += LANES)
                 WORDS(sets + a) |= WORDS(sets + a - bit);
@@ -157,11 +196,13 @@ static void find_confined_rows(const uint64_t *best, size_t count, uint64_t rows
     }
 }
 
-void MW_KERNEL(mw_hc_price_column)(const hc_error_counts *given, size_t column, uint64_t *prices)
+void MW_KERNEL(mw_hc_price_column)(const hc_error_counts *given, const hc_pattern *patterns,
+                                   size_t column, uint64_t *prices)
 {
     const hc_error_counts counts = *given;
     const hc_distinct_rows rows = *counts.rows;
     uint64_t *best = counts.room, *missed = counts.room + counts.n_patterns;
+    const size_t previous = (column + rows.n_columns - 1) % rows.n_columns;
     memset(prices, 0, counts.n_patterns * sizeof *prices);
     for (size_t w = 0; w < rows.n_words; w++) {
         const uint64_t zeros = rows.zeros[column * rows.n_words + w];
@@ -169,11 +210,13 @@ void MW_KERNEL(mw_hc_price_column)(const hc_error_counts *given, size_t column, 
         int n_planes = rows.n_weight_planes;
         while (!weights[n_planes - 1])
             n_planes--;
+        exchange_in_word(&counts, patterns, previous, column, w);
         find_best_patterns(&counts, w, best);
         find_confined_rows(best, counts.n_patterns, rows.ones[column * rows.n_words + w], missed);
         add_subsets(best, counts.n_patterns);
         for (size_t s = 0; s < counts.n_patterns; s += LANES) {
-            const mw_words wrong = WORDS(missed + s) | (~WORDS(best + s) & zeros);
+            const mw_words wrong =
+                WORDS(missed + s) | (~add_subsets_among_lanes(WORDS(best + s)) & zeros);
             mw_words price = WORDS(prices + s);
             for (int k = 0; k < n_planes; k++)
                 price += mw_count_bits_by_lane(wrong & weights[k]) << k;
