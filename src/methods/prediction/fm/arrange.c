@@ -60,13 +60,14 @@ static void cells_for_sampling(const mw_fm_design *rows, int32_t *cells)
     }
 }
 
-/* Moves `count` rows, chosen at random, to cells of their own. */
-static void hold_out(mw_random *random, size_t count, int32_t *cells, size_t n_rows, size_t n_cells)
+/* Moves `count` rows, chosen at random, to the cells of another part. */
+static void hold_out(mw_random *random, size_t count, mw_fm_part part, int32_t *cells,
+                     size_t n_rows, size_t n_cells)
 {
     while (count > 0) {
         int32_t *cell = &cells[mw_random_below(random, n_rows)];
         if ((size_t)*cell < n_cells) {
-            *cell += (int32_t)n_cells;
+            *cell += (int32_t)(part * n_cells);
             count--;
         }
     }
@@ -87,12 +88,15 @@ mw_status mw_fm_arrange(mw_run *run, mw_fm_training *training)
 
     const size_t wanted = (size_t)(training->options->holdout * (double)n_rows);
     training->n_held_out = MW_MIN(wanted, MOST_HELD_OUT);
-    hold_out(&random, training->n_held_out, cells, n_rows, n_cells);
+    if (training->options->solver == MW_FM_SGDA)
+        training->n_validating = MW_MIN(training->n_held_out, (n_rows - training->n_held_out) / 3);
+    hold_out(&random, training->n_held_out, MW_FM_HELD_OUT, cells, n_rows, n_cells);
+    hold_out(&random, training->n_validating, MW_FM_VALIDATION, cells, n_rows, n_cells);
 
     mw_buckets order;
-    MW_TRY(mw_sort_into_buckets(run, cells, n_rows, 2 * n_cells, &order));
+    MW_TRY(mw_sort_into_buckets(run, cells, n_rows, MW_FM_PARTS * n_cells, &order));
     mw_release(run, cells);
-    for (size_t cell = 0; cell < 2 * n_cells && !samples; cell++)
+    for (size_t cell = 0; cell < MW_FM_PARTS * n_cells && !samples; cell++)
         mw_random_shuffle(&random, order.member + order.start[cell],
                           order.start[cell + 1] - order.start[cell]);
     MW_TRY(mw_fm_reorder(run, &training->rows, order.member, n_rows));

@@ -202,13 +202,14 @@ static mw_status run_phase(mw_run *run, sampler *self, phase plan, mw_fm_outcome
 static mw_status begin(mw_run *run, const mw_fm_training *training, sampler *self)
 {
     const mw_fm_features *features = training->features;
-    *self = (sampler){.training = training,
-                      .chain = {.features = features,
-                                .prior_squares = {1 / first_precision, 1 / first_precision}}};
+    *self = (sampler){.training = training, .chain = {.features = features}};
     mw_fm_chain *chain = &self->chain;
-    /* Long rows have many pairs. Their factors start smaller, or the chain would start overfitted.
-     */
-    const double crowding = fmax(mw_fm_mean_squared_norm(&training->rows) / 2, 1);
+    /* Long rows have many pairs. Their factors start smaller, and in very long ones the weights and
+     * the precisions' priors too, or the chain would start overfitted and long stay so. */
+    const double norm = mw_fm_mean_squared_norm(&training->rows);
+    const double crowding = fmax(norm / 2, 1), weight_crowding = fmax(norm / 10, 1);
+    chain->prior_squares[0] = chain->prior_squares[1] =
+        1 / (first_precision * fmax(pow(norm / 20, 2), 1));
     MW_TRY(mw_fm_new_model(run, features, training->rank, first_spread / sqrt(crowding),
                            &chain->model));
     chain->model.bias = mw_fm_first_bias(training);
@@ -217,7 +218,8 @@ static mw_status begin(mw_run *run, const mw_fm_training *training, sampler *sel
     MW_NEW(run, chain->precisions, n_priors);
     for (size_t i = 0; i < n_priors; i++)
         chain->precisions[i] =
-            first_precision * ((i + 1) % mw_fm_slot_count(&chain->model) == 0 ? 1 : crowding);
+            first_precision *
+            ((i + 1) % mw_fm_slot_count(&chain->model) == 0 ? weight_crowding : crowding);
     if (mw_fm_classifies(training->target))
         self->classes = training->rows.targets;
     const int32_t users = mw_fm_has_noise_by_user(training) ? training->users : MW_MISSING_CODE;

@@ -1,5 +1,6 @@
 /* Stochastic gradient descent (section 2.3.1), and its adaptive form (section 3.1), in which the
- * trial's held-out rows are the validation set that the regularisation values learn from. */
+ * regularisation values learn from validation rows. These are not the trial's held-out rows, whose
+ * loss would then flatter the model. */
 #include "core/parallel.h"
 #include "methods/prediction/fm/gradient.h"
 #include "methods/prediction/fm/training.h"
@@ -10,6 +11,7 @@ enum { MOST_RESTARTS = 12 };
 
 /* On the standardised scale. */
 static const double first_spread = 0.03, first_l2 = 0.02, first_l1 = 0.001, step_by_norm = 0.02;
+static const double most_first_score = 0.05; /* its standard deviation */
 static const double adaptation_rate = 0.002; /* a regularisation value's usual move in one round */
 
 typedef struct solver {
@@ -27,13 +29,13 @@ enum { SUM_OF_LOSSES, SUM_OF_SLOPES, N_SUMS };
 
 static bool adapts(const solver *self)
 {
-    return self->in_trial && self->training->options->solver == MW_FM_SGDA &&
-           self->training->n_held_out > 0;
+    return self->in_trial && self->training->n_validating > 0;
 }
 
-static mw_fm_design rows_of_cell(const mw_fm_training *training, size_t cell)
+static mw_fm_design rows_of_cell(const mw_fm_training *training, mw_fm_part part, size_t cell)
 {
-    return mw_fm_slice(&training->rows, training->cell_start[cell], training->cell_start[cell + 1]);
+    const size_t *start = training->cell_start + part * training->n_lanes * MW_FM_ROUNDS + cell;
+    return mw_fm_slice(&training->rows, start[0], start[1]);
 }
 
 static mw_status learn_from(mw_run *run, const solver *self, mw_fm_design rows, double *sums)
@@ -56,16 +58,18 @@ static mw_status run_lane(mw_run *run, void *argument, size_t lane, size_t end, 
     const solver *self = argument;
     const mw_fm_training *training = self->training;
     const size_t cell = self->round * training->n_lanes + lane;
-    const mw_fm_design held_out = rows_of_cell(training, MW_FM_ROUNDS * training->n_lanes + cell);
-    if (!self->in_trial)
-        MW_TRY(learn_from(run, self, held_out, sums));
-    MW_TRY(learn_from(run, self, rows_of_cell(training, cell), sums));
+    const mw_fm_design validation = rows_of_cell(training, MW_FM_VALIDATION, cell);
+    if (!self->in_trial) {
+        MW_TRY(learn_from(run, self, rows_of_cell(training, MW_FM_HELD_OUT, cell), sums));
+        MW_TRY(learn_from(run, self, validation, sums));
+    }
+    MW_TRY(learn_from(run, self, rows_of_cell(training, MW_FM_TRAINING, cell), sums));
     if (!adapts(self))
         return MW_OK;
     float *by_l2;
     MW_NEW(run, by_l2, 2 * self->n_values);
     float *by_l1 = by_l2 + self->n_values;
-    MW_DISPATCH(run, mw_fm_add_penalty_gradient)(&self->descent, &held_out, by_l2, by_l1);
+    MW_DISPATCH(run, mw_fm_add_penalty_gradient)(&self->descent, &validation, by_l2, by_l1);
     for (size_t i = 0; i < 2 * self->n_values; i++)
         sums[N_SUMS + i] = by_l2[i];
     return MW_OK;
@@ -89,6 +93,8 @@ static void adapt_values(const solver *self, double *gradients, double *mean_squ
     }
 }
 
+/* Factors that L1 has zeroed stay so, and at first they are all small: with L2 there to hold them,
+ * it waits for a quarter of the trial. */
 static void adapt(solver *self, double *gradients)
 {
     const mw_fm_penalty penalty = self->training->options->penalty;
@@ -96,7 +102,8 @@ static void adapt(solver *self, double *gradients)
     self->n_adaptations++;
     if (penalty != MW_FM_L1)
         adapt_values(self, gradients, self->mean_squares, self->descent.l2);
-    if (penalty != MW_FM_L2)
+    const bool is_early = self->n_adaptations < self->training->n_trial_epochs * MW_FM_ROUNDS / 4;
+    if (penalty == MW_FM_L1 || (penalty != MW_FM_L2 && !is_early))
         adapt_values(self, gradients + n, self->mean_squares + n, self->descent.l1);
 }
 
@@ -119,7 +126,8 @@ static mw_status run_epoch(mw_run *run, solver *self, size_t epoch, double *mean
     }
     mw_release(run, sums);
     /* All lanes share the bias, so it takes one step an epoch, by the loss's greatest curvature. */
-    const double n_rows = (double)(training->rows.n_rows - self->in_trial * training->n_held_out);
+    const size_t n_aside = self->in_trial ? training->n_held_out + training->n_validating : 0;
+    const double n_rows = (double)(training->rows.n_rows - n_aside);
     self->descent.model.bias -= (float)(slopes / n_rows / (self->descent.classifies ? 0.25 : 2));
     *mean_loss = losses / n_rows;
     return MW_OK;
@@ -144,6 +152,14 @@ static mw_status new_values(mw_run *run, const solver *self, double value, float
     return MW_OK;
 }
 
+/* The many pairs of a long row must not add up to a first score that swamps the target. */
+static double spread_for(const mw_fm_training *training)
+{
+    const double pairs =
+        mw_fm_mean_squared_norm(&training->rows) * sqrt((double)training->rank / 2);
+    return fmin(first_spread, sqrt(most_first_score / fmax(pairs, 1)));
+}
+
 static mw_status begin(mw_run *run, const mw_fm_training *training, solver *self)
 {
     const mw_fm_options *options = training->options;
@@ -151,7 +167,8 @@ static mw_status begin(mw_run *run, const mw_fm_training *training, solver *self
     mw_fm_descent *descent = &self->descent;
     descent->group = training->features->group;
     descent->classifies = mw_fm_classifies(training->target);
-    MW_TRY(mw_fm_new_model(run, training->features, training->rank, first_spread, &descent->model));
+    MW_TRY(mw_fm_new_model(run, training->features, training->rank, spread_for(training),
+                           &descent->model));
     descent->model.bias = mw_fm_first_bias(training);
     self->n_values = training->features->n_groups * mw_fm_slot_count(&descent->model);
     MW_NEW(run, self->mean_squares, 2 * self->n_values);

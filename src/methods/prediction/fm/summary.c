@@ -127,7 +127,7 @@ static mw_status describe_descent(mw_run *run, const mw_fm_training *training,
 {
     static const char *const penalties[] = {"an L2", "an L1", "an elastic-net"};
     const mw_fm_options *options = training->options;
-    const bool has_adapted = options->solver == MW_FM_SGDA && outcome->n_trial_epochs > 0;
+    const bool has_adapted = training->n_validating > 0 && outcome->n_trial_epochs > 0;
     MW_TRY(mw_add_number(run, "step", outcome->step));
     MW_TRY(mw_add_count(run, "restarts", (size_t)outcome->n_restarts));
     if (outcome->n_restarts > 0)
@@ -143,7 +143,7 @@ static mw_status describe_descent(mw_run *run, const mw_fm_training *training,
         "The %s loss was minimised by %zu epochs of stochastic gradient descent "
         "from a step size of %.3g, under %s penalty whose values were %s.",
         mw_fm_classifies(training->target) ? "logit" : "squared", outcome->n_epochs, outcome->step,
-        penalties[options->penalty], has_adapted ? "learned on the held-out rows" : "fixed");
+        penalties[options->penalty], has_adapted ? "learned on validation rows" : "fixed");
 }
 
 /* The last epoch's loss on the training rows, and its share of what the bias alone would lose. */

@@ -9,6 +9,13 @@
 /* Gradient descent takes an epoch in rounds, each of `n_lanes` cells that share no feature. */
 enum { MW_FM_ROUNDS = 8 };
 
+typedef enum mw_fm_part {
+    MW_FM_TRAINING,
+    MW_FM_VALIDATION,
+    MW_FM_HELD_OUT,
+    MW_FM_PARTS
+} mw_fm_part;
+
 typedef struct mw_fm_training {
     const mw_fm_options *options;
     const mw_fm_features *features;
@@ -19,8 +26,9 @@ typedef struct mw_fm_training {
 
     mw_fm_design rows; /* with the held-out ones last */
     size_t n_held_out;
+    size_t n_validating; /* rows before those, which sgda's trial keeps for its regularisation */
     size_t n_lanes;
-    size_t *cell_start; /* of each cell's training rows, and then of each cell's held-out rows */
+    size_t *cell_start; /* by mw_fm_part and cell */
 } mw_fm_training;
 
 typedef struct mw_fm_outcome {

@@ -272,6 +272,15 @@ def test_threads_do_not_change_a_large_fit(manyway, save, solver):
     assert one.statistics["fit"] > 0.3
 
 
+@pytest.mark.parametrize("solver", ["mcmc", "sgda"])
+def test_more_quantities_than_rows_fit_and_are_judged_fairly(manyway, save, solver):
+    """Nothing predicts this target, so the held-out error must be about its spread of 1."""
+    table = pd.DataFrame(np.random.default_rng(1).normal(size=(300, 1001)).round(1)).add_prefix("x")
+    options = ["--target", "x0", "--solver", solver, "--epochs", 40, "--holdout", 0.25]
+    result = manyway("fm", save(table), *options, "--no-report")
+    assert 0.85 < result.statistics["holdout_rmse"] < 1.5
+
+
 def test_threads_share_the_rows_of_common_features(manyway, save):
     """Few levels, a quantity, and a column that has both common and rare levels."""
     random = np.random.default_rng(1)
