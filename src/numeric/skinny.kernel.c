@@ -13,6 +13,7 @@ enum {
     /* Terms added to a tile at a time: few if each lies in another row of the large operand. */
     TERMS_ALONG_ROWS = 4096,
     TERMS_ACROSS_ROWS = 32,
+    TINY = 64,      /* vectors to add, which take less time than laying out tiles */
     SMALL = 4096,   /* an operand that the first cache holds */
     BAND = 24 * 32, /* of C's long side, to stay in cache between those visits */
 };
@@ -130,7 +131,8 @@ static void multiply_along_a(block *whole, bool transposed)
         }
 }
 
-void MW_KERNEL(mw_skinny_product)(mw_product form, mw_matrix a, mw_matrix b, bool adds, mw_matrix c)
+static __attribute__((noinline)) void multiply_by_tiles(mw_product form, mw_matrix a, mw_matrix b,
+                                                        bool adds, mw_matrix c)
 {
     const bool transposed = form == MW_AT_B, streams_b = c.n_columns > MW_MAX(c.n_rows, MW_SKINNY);
     const bool is_small = b.n_rows * MW_MAX(c.n_rows, c.n_columns) <= SMALL;
@@ -155,4 +157,19 @@ void MW_KERNEL(mw_skinny_product)(mw_product form, mw_matrix a, mw_matrix b, boo
                 else
                     multiply_along_a(&part, transposed);
             }
+}
+
+void MW_KERNEL(mw_skinny_product)(mw_product form, mw_matrix a, mw_matrix b, bool adds, mw_matrix c)
+{
+    if (c.n_columns > LANES || c.n_rows * b.n_rows > TINY) {
+        multiply_by_tiles(form, a, b, adds, c);
+        return;
+    }
+    const size_t a_row = form == MW_AT_B ? 1 : a.stride, a_term = form == MW_AT_B ? a.stride : 1;
+    for (size_t i = 0; i < c.n_rows; i++) {
+        mw_doubles sum = adds ? mw_load_lanes(mw_row(c, i), c.n_columns, 0) : mw_spread(0);
+        for (size_t k = 0; k < b.n_rows; k++)
+            sum += a.values[i * a_row + k * a_term] * mw_load_lanes(mw_row(b, k), c.n_columns, 0);
+        mw_store_lanes(mw_row(c, i), c.n_columns, sum);
+    }
 }

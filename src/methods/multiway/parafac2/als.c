@@ -189,10 +189,10 @@ static mw_status update_f(mw_run *run, const mw_parafac2_als *als)
             for (size_t r = 0; r < rank; r++)
                 mw_row(p->f, a)[r] +=
                     mw_row(p->rotated, s)[a * rank + r] * mw_row(p->weights, s)[r];
-    mw_multiply(MW_AT_B, p->weights, p->weights, als->gram);
+    mw_multiply_skinny(run, MW_AT_B, p->weights, p->weights, als->gram);
     multiply_cells(als->gram, als->loadings_gram, als->gram);
     MW_TRY(mw_solve_gram(run, als->gram, p->f));
-    mw_multiply(MW_AT_B, p->f, p->f, als->phi);
+    mw_multiply_skinny(run, MW_AT_B, p->f, p->f, als->phi);
     return MW_OK;
 }
 
@@ -237,7 +237,7 @@ static mw_status update_loadings(mw_run *run, const mw_parafac2_als *als)
     for (int m = 0; m < columns->n_modes; m++)
         MW_TRY(update_factor(run, als, columns, columns->first_mode + m, als->back, NULL));
     mw_multiply_side(columns, &als->model, -1, als->loadings);
-    mw_multiply(MW_AT_B, als->loadings, als->loadings, als->loadings_gram);
+    mw_multiply_skinny(run, MW_AT_B, als->loadings, als->loadings, als->loadings_gram);
     return MW_OK;
 }
 
@@ -264,7 +264,7 @@ mw_status mw_update_parafac2_slices(mw_run *run, const mw_parafac2_als *als)
 mw_status mw_update_parafac2_loadings(mw_run *run, const mw_parafac2_als *als, double *residual)
 {
     const size_t rank = als->rank;
-    mw_multiply(MW_AT_B, als->procrustes.weights, als->procrustes.weights, als->gram);
+    mw_multiply_skinny(run, MW_AT_B, als->procrustes.weights, als->procrustes.weights, als->gram);
     multiply_cells(als->gram, als->phi, als->gram);
     if (!als->only_weights)
         MW_TRY(update_loadings(run, als));

@@ -3,6 +3,7 @@
 #include "methods/multiway/parafac2/als.h"
 
 #include "numeric/minimise.h"
+#include "numeric/skinny.h"
 
 #include <math.h>
 #include <string.h>
@@ -15,7 +16,7 @@ typedef struct problem {
 
 /* Returns the slice's loss without ||S||^2. Leaves W as its scoring matrix, from which projecting
  * back gives the sum of S L W. */
-static double add_slice(const problem *p, size_t slice)
+static double add_slice(const mw_run *run, const problem *p, size_t slice)
 {
     const mw_parafac2_als *als = p->als;
     const size_t rank = als->rank;
@@ -23,10 +24,11 @@ static double add_slice(const problem *p, size_t slice)
     const mw_matrix projected = mw_square_in(als->procrustes.grams, slice, rank);
     const double *weights = mw_row(als->procrustes.weights, slice);
     mw_weigh_phi(als->phi, weights, w);
-    mw_multiply(MW_A_B, w, als->loadings_gram, p->wg);
-    mw_multiply_add(MW_A_B, 1, p->wg, w, 1, p->total_wgw);
-    mw_copy_matrix(projected, p->w_gradient);
-    mw_multiply_add(MW_A_B, 2, als->loadings_gram, p->wg, -2, p->w_gradient);
+    mw_multiply_skinny(run, MW_A_B, w, als->loadings_gram, p->wg);
+    mw_add_skinny(run, MW_A_B, p->wg, w, true, p->total_wgw);
+    mw_multiply_skinny(run, MW_A_B, als->loadings_gram, p->wg, p->w_gradient);
+    for (size_t i = 0; i < rank * rank; i++)
+        p->w_gradient.values[i] = 2 * (p->w_gradient.values[i] - projected.values[i]);
     mw_chain_weighted_phi(p->w_gradient, als->phi, weights, mw_row(als->by_slice, slice),
                           p->phi_gradient);
     double loss = 0;
@@ -55,7 +57,7 @@ static mw_status evaluate(mw_run *run, void *argument, const double *parameters,
     memset(p->total_wgw.values, 0, als->rank * als->rank * sizeof(double));
     double residual = p->cross_ss;
     for (size_t s = 0; s < slices->groups.count; s++)
-        residual += add_slice(p, s);
+        residual += add_slice(run, p, s);
     *loss = residual / p->cross_ss + MW_PARAFAC2_LOSS_FLOOR;
 
     const mw_components by_mode = mw_parafac2_in(slices, als->rank, gradient);

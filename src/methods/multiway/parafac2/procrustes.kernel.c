@@ -114,19 +114,19 @@ static inline mw_doubles gather(mw_matrix by_slice, size_t first, size_t count, 
     return x;
 }
 
-static void scatter(const mw_doubles *values, size_t first, size_t count, mw_matrix by_slice)
+static void scatter(size_t size, const mw_doubles *values, size_t first, size_t count,
+                    mw_matrix by_slice)
 {
     for (size_t lane = 0; lane < count; lane++)
-        for (size_t i = 0; i < by_slice.n_columns; i++)
+        for (size_t i = 0; i < size; i++)
             mw_row(by_slice, first + lane)[i] =
                 ((const double *)values)[i * MW_DOUBLE_LANES + lane];
 }
 
 /* H = F diag(w), with no weight near zero. `weights` is room for R registers. */
-static void weigh_f(const mw_procrustes *slices, size_t first, size_t count, mw_doubles *weights,
-                    mw_doubles *h)
+static void weigh_f(size_t n, const mw_procrustes *slices, size_t first, size_t count,
+                    mw_doubles *weights, mw_doubles *h)
 {
-    const size_t n = slices->f.n_rows;
     mw_doubles largest = mw_spread(1e-20);
     for (size_t r = 0; r < n; r++) {
         weights[r] = gather(slices->weights, first, count, r);
@@ -142,15 +142,15 @@ static void weigh_f(const mw_procrustes *slices, size_t first, size_t count, mw_
     }
 }
 
-void MW_KERNEL(mw_solve_procrustes)(const mw_procrustes *slices, size_t begin, size_t end,
-                                    double *room)
+static inline void solve(size_t n, const mw_procrustes *slices, size_t begin, size_t end,
+                         double *room)
 {
-    const size_t n = slices->f.n_rows, size = n * n;
+    const size_t size = n * n;
     mw_doubles *h = (mw_doubles *)room, *gram = h + size, *vectors = gram + size;
     mw_doubles *product = vectors + size, *spare = product + size, *polar = spare + size;
     for (size_t first = begin; first < end; first += MW_DOUBLE_LANES) {
         const size_t count = MW_MIN(end - first, (size_t)MW_DOUBLE_LANES);
-        weigh_f(slices, first, count, spare, h);
+        weigh_f(n, slices, first, count, spare, h);
         for (size_t i = 0; i < size; i++) {
             gram[i] = gather(slices->grams, first, count, i);
             vectors[i] = gather(slices->eigenvectors, first, count, i);
@@ -159,13 +159,35 @@ void MW_KERNEL(mw_solve_procrustes)(const mw_procrustes *slices, size_t begin, s
         multiply(n, as_is(spare, n), as_is(gram, n), product);
         multiply(n, as_is(product, n), transposed(spare, n), polar);
         diagonalise(n, polar, vectors);
-        scatter(vectors, first, count, slices->eigenvectors);
+        scatter(size, vectors, first, count, slices->eigenvectors);
 
         multiply(n, as_is(vectors, n), as_is(h, n), spare);
         divide_by_roots(n, polar, spare);
         multiply(n, transposed(spare, n), as_is(vectors, n), polar);
-        scatter(polar, first, count, slices->scoring);
+        scatter(size, polar, first, count, slices->scoring);
         multiply(n, transposed(polar, n), as_is(gram, n), product);
-        scatter(product, first, count, slices->rotated);
+        scatter(size, product, first, count, slices->rotated);
+    }
+}
+
+/* The usual ranks get a copy each, whose loops the compiler can unroll. */
+__attribute__((flatten)) void MW_KERNEL(mw_solve_procrustes)(const mw_procrustes *slices,
+                                                             size_t begin, size_t end, double *room)
+{
+    switch (slices->f.n_rows) {
+    case 2:
+        solve(2, slices, begin, end, room);
+        break;
+    case 3:
+        solve(3, slices, begin, end, room);
+        break;
+    case 4:
+        solve(4, slices, begin, end, room);
+        break;
+    case 5:
+        solve(5, slices, begin, end, room);
+        break;
+    default:
+        solve(slices->f.n_rows, slices, begin, end, room);
     }
 }
