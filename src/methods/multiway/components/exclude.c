@@ -134,7 +134,7 @@ static mw_status keep_cells(mw_run *run, const mw_level_offsets *offsets, mw_pre
 {
     mw_tensor *tensor = &array->tensor;
     const size_t n_cells = mw_count_cells(offsets->extent, 0, offsets->n_modes);
-    if (n_cells == tensor->n_cells)
+    if (n_cells == tensor->n_cells || array->first_row)
         return MW_OK;
     if (!array->own_values)
         MW_NEW_UNSET(run, array->own_values, n_cells);

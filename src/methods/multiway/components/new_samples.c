@@ -96,11 +96,14 @@ static mw_status match_mode(mw_run *run, int number, const mw_mode *given, bool 
     return (is_labelled ? match_by_label : match_by_place)(run, &places, given, fitted, levels);
 }
 
-static mw_status align(mw_run *run, const mw_data *data, const mw_tensor *given, mw_labels names,
+static mw_status align(mw_run *run, const mw_data *data, const mw_prepared *read, mw_labels names,
                        const int *source, mw_prepared *array)
 {
+    const mw_tensor stored = mw_as_one_slice(read), *given = &stored;
     mw_tensor *tensor = &array->tensor;
-    *array = (mw_prepared){.tensor = {.n_modes = given->n_modes, .n_cells = 1}};
+    *array = (mw_prepared){.tensor = {.n_modes = given->n_modes, .n_cells = 1},
+                           .first_row = read->first_row,
+                           .rows_mode = read->rows_mode};
     unsigned own_modes = 0;
     if (mw_result_find_part(run->fitted, "own-modes"))
         MW_TRY(mw_get_modes(run, "own-modes", &own_modes));
@@ -108,14 +111,15 @@ static mw_status align(mw_run *run, const mw_data *data, const mw_tensor *given,
     for (int n = 0; n < given->n_modes; n++) {
         const mw_mode *from = &given->modes[source[n]];
         int32_t *levels = NULL;
-        const bool is_own = n == 0 || mw_has_mode(own_modes, n);
+        const bool is_own = n <= read->rows_mode || mw_has_mode(own_modes, n);
         tensor->modes[n] = is_own ? *from : (mw_mode){.name = names.text[n]};
         if (!is_own)
             MW_TRY(
                 match_mode(run, n, from, has_labels(data, source[n]), &tensor->modes[n], &levels));
         tensor->extent[n] = tensor->modes[n].labels.count;
-        tensor->n_cells = mw_times(tensor->n_cells, tensor->extent[n]);
-        MW_TRY(mw_add_level_offsets(run, &offsets, tensor->extent[n], levels,
+        const size_t n_stored = is_own ? given->extent[source[n]] : tensor->extent[n];
+        tensor->n_cells = mw_times(tensor->n_cells, n_stored);
+        MW_TRY(mw_add_level_offsets(run, &offsets, n_stored, levels,
                                     mw_count_cells(given->extent, source[n] + 1, given->n_modes)));
     }
     MW_NEW_UNSET(run, array->own_values, tensor->n_cells);
@@ -133,12 +137,13 @@ mw_status mw_prepare_new_samples(mw_run *run, const mw_data *data, mw_prepared *
     const mw_data whole = with_sample_mode(data, (int)names.count);
     mw_prepared given;
     MW_TRY(mw_read_unprepared(run, &whole, &given));
-    return mw_prepare_new_tensor(run, &whole, &given.tensor, array);
+    return mw_prepare_new_tensor(run, &whole, &given, array);
 }
 
-mw_status mw_prepare_new_tensor(mw_run *run, const mw_data *data, const mw_tensor *given,
+mw_status mw_prepare_new_tensor(mw_run *run, const mw_data *data, const mw_prepared *read,
                                 mw_prepared *array)
 {
+    const mw_tensor *given = &read->tensor;
     mw_labels names;
     MW_TRY(mw_get_labels_part(run, "modes", &names));
     if ((size_t)given->n_modes != names.count)
@@ -148,7 +153,13 @@ mw_status mw_prepare_new_tensor(mw_run *run, const mw_data *data, const mw_tenso
                        mw_source_name(data), given->n_modes, names.count);
     int source[MW_MAX_MODES] = {0};
     match_modes(given, names, source);
-    MW_TRY(align(run, data, given, names, source, array));
+    for (int n = 0; read->first_row && n <= read->rows_mode; n++)
+        if (source[n] != n)
+            return mw_fail(run, MW_BAD_DATA,
+                           "%s has its modes in another order than the fitted data. Name them with "
+                           "--modes, the rows first",
+                           mw_source_name(data));
+    MW_TRY(align(run, data, read, names, source, array));
     MW_TRY(mw_mask_new_samples(run, has_labels(data, source[0]), array));
     MW_TRY(mw_standardise_new_samples(run, array));
     return mw_survey(run, array);

@@ -23,6 +23,18 @@ mw_status mw_read_unprepared(mw_run *run, const mw_data *data, mw_prepared *arra
     return MW_OK;
 }
 
+mw_tensor mw_as_one_slice(const mw_prepared *array)
+{
+    mw_tensor tensor = array->tensor;
+    if (!array->first_row)
+        return tensor;
+    tensor.extent[array->rows_mode] =
+        array->first_row[mw_count_cells(tensor.extent, 0, array->rows_mode)];
+    for (int n = 0; n < array->rows_mode; n++)
+        tensor.extent[n] = 1;
+    return tensor;
+}
+
 static mw_status copy_block(mw_run *run, void *argument, size_t begin, size_t end)
 {
     (void)run;
@@ -69,8 +81,8 @@ static mw_status survey_strip(mw_run *run, void *argument, size_t begin, size_t 
 mw_status mw_survey(mw_run *run, mw_prepared *array)
 {
     mw_tensor *tensor = &array->tensor;
-    mw_matrix samples =
-        mw_matrix_view(tensor->values, tensor->extent[0], tensor->n_cells / tensor->extent[0]);
+    const size_t n_samples = mw_as_one_slice(array).extent[array->rows_mode];
+    mw_matrix samples = mw_matrix_view(tensor->values, n_samples, tensor->n_cells / n_samples);
     double sums[N_SUMS];
     MW_TRY(
         mw_parallel_sum(run, samples.n_columns, STRIP_WIDTH, survey_strip, &samples, N_SUMS, sums));
@@ -90,11 +102,12 @@ static bool is_observed_at(const double *values, mw_around shape, size_t level)
     return false;
 }
 
-static mw_status require_observed_levels(mw_run *run, const mw_tensor *tensor)
+static mw_status require_observed_levels(mw_run *run, const mw_prepared *array)
 {
+    const mw_tensor whole = mw_as_one_slice(array), *tensor = &whole;
     if (tensor->n_missing == tensor->n_cells)
         return mw_fail(run, MW_BAD_DATA, "every cell is missing, so there is nothing to fit");
-    for (int n = 0; n < tensor->n_modes; n++) {
+    for (int n = array->first_row ? array->rows_mode + 1 : 0; n < tensor->n_modes; n++) {
         const mw_around shape = mw_around_mode(tensor->n_modes, tensor->extent, n);
         const mw_mode *mode = &tensor->modes[n];
         for (size_t i = 0; i < shape.extent; i++)
@@ -133,7 +146,7 @@ mw_status mw_prepare(mw_run *run, const mw_preparation_options *options, mw_prep
     MW_TRY(mw_standardise(run, options, array));
     MW_TRY(mw_survey(run, array));
     if (tensor->n_missing > 0)
-        MW_TRY(require_observed_levels(run, tensor));
+        MW_TRY(require_observed_levels(run, array));
     MW_TRY(require_something_to_fit(run, options, array));
     MW_TRY(mw_add_number(run, "means_fit", fmin(array->means_fit, 1)));
     return mw_add_count(run, "missing_cells", tensor->n_missing);

@@ -29,7 +29,15 @@ typedef struct mw_prepared {
     double *own_values; /* the tensor's values if they are ours to overwrite, or else NULL */
     double total_ss;    /* of the observed cells */
     double means_fit;   /* the share of it that the means across the first mode explain */
+    /* Optional, for groups of uneven size. The modes before `rows_mode` make slices, and slice s
+     * has only the rows first_row[s] to first_row[s + 1] - 1, which are all that the values hold.
+     * Such an array cannot lose levels, be masked, be centred across slices or be scaled by row. */
+    const size_t *first_row;
+    int rows_mode;
 } mw_prepared;
+
+/* The array with its slices run together: the modes before the rows have one level. */
+mw_tensor mw_as_one_slice(const mw_prepared *array);
 
 /* Reads an array of three or more ways, or its long form, without preparing it. */
 mw_status mw_read_unprepared(mw_run *run, const mw_data *data, mw_prepared *array);
@@ -46,7 +54,7 @@ mw_status mw_prepare_new_samples(mw_run *run, const mw_data *data, mw_prepared *
 
 /* The same for samples that were read from `data` already. If the model has a set of modes named
  * `own-modes`, these keep their own levels, as the first mode always does. */
-mw_status mw_prepare_new_tensor(mw_run *run, const mw_data *data, const mw_tensor *given,
+mw_status mw_prepare_new_tensor(mw_run *run, const mw_data *data, const mw_prepared *read,
                                 mw_prepared *array);
 
 /* Sets `own_values`, copying the values if need be. */

@@ -11,9 +11,21 @@
 enum { MOST_SCALING_ROUNDS = 200, STRIP = 512, BLOCK_CELLS = 1U << 16 };
 static const double SCALING_TOLERANCE = 1e-10;
 
+/* `before` and `extent` count runs of cells. They are `after` long unless the slices are uneven. */
 static mw_around around(const mw_prepared *array, int mode)
 {
-    return mw_around_mode(array->tensor.n_modes, array->tensor.extent, mode);
+    const mw_tensor tensor = mode > array->rows_mode ? mw_as_one_slice(array) : array->tensor;
+    return mw_around_mode(tensor.n_modes, tensor.extent, mode);
+}
+
+/* Where run k of a mode starts, and so where run k - 1 ends. */
+static inline size_t start_of_run(const mw_prepared *array, int mode, mw_around shape, size_t k)
+{
+    if (!array->first_row || mode >= array->rows_mode)
+        return k * shape.after;
+    const mw_tensor *tensor = &array->tensor;
+    return array->first_row[k * mw_count_cells(tensor->extent, mode + 1, array->rows_mode)] *
+           mw_count_cells(tensor->extent, array->rows_mode + 1, tensor->n_modes);
 }
 
 /* NaN where a column has no observed cell. A constant column gets its value exactly, since scaling
@@ -47,7 +59,8 @@ static void subtract_means(mw_matrix slab, const double *means)
 typedef struct centring {
     mw_around shape;
     double *values;
-    double *saved_means; /* or NULL */
+    const size_t *first_row; /* of each slab, if they are uneven */
+    double *saved_means;     /* or NULL */
 } centring;
 
 /* Each slab is cut into strips of columns. */
@@ -59,9 +72,10 @@ static mw_status centre_strips(mw_run *run, void *argument, size_t begin, size_t
     double own_means[STRIP], counts[STRIP];
     for (size_t k = begin; k < end; k++) {
         const size_t first = k % n_strips * STRIP;
+        const size_t b = k / n_strips, top = c->first_row ? c->first_row[b] : b * c->shape.extent;
+        const size_t height = c->first_row ? c->first_row[b + 1] - top : c->shape.extent;
         const mw_matrix slab =
-            mw_matrix_view(c->values + k / n_strips * c->shape.extent * c->shape.after,
-                           c->shape.extent, c->shape.after);
+            mw_matrix_view(c->values + top * c->shape.after, height, c->shape.after);
         const mw_matrix strip = mw_columns(slab, first, MW_MIN(first + STRIP, slab.n_columns));
         double *means = c->saved_means ? c->saved_means + first : own_means;
         find_column_means(strip, means, counts);
@@ -74,7 +88,7 @@ static mw_status centre_strips(mw_run *run, void *argument, size_t begin, size_t
 static mw_status centre_across(mw_run *run, int mode, mw_prepared *array)
 {
     const mw_around shape = around(array, mode);
-    centring c = {shape, array->own_values};
+    centring c = {shape, array->own_values, mode == array->rows_mode ? array->first_row : NULL};
     if (mode == 0)
         MW_NEW_UNSET(run, c.saved_means, shape.after);
     MW_TRY(mw_parallel_for(run, shape.before * mw_count_blocks(shape.after, STRIP),
@@ -99,11 +113,10 @@ static mw_status centre_across_all(mw_run *run, unsigned modes, mw_prepared *arr
 static void divide_levels(mw_prepared *array, int mode, const double *scales)
 {
     const mw_around shape = around(array, mode);
-    double *value = array->own_values;
-    for (size_t b = 0; b < shape.before; b++)
+    for (size_t b = 0, k = 0, cell = 0; b < shape.before; b++)
         for (size_t i = 0; i < shape.extent; i++)
-            for (size_t a = 0; a < shape.after; a++)
-                *value++ /= scales[i];
+            for (const size_t end = start_of_run(array, mode, shape, ++k); cell < end; cell++)
+                array->own_values[cell] /= scales[i];
 }
 
 /* Gives each level a root mean square of 1, unless it holds only zeros. */
@@ -113,14 +126,18 @@ static mw_status scale_within(mw_run *run, int mode, mw_prepared *array, double 
     double *squares, *counts;
     MW_NEW(run, squares, shape.extent);
     MW_NEW(run, counts, shape.extent);
-    const double *value = array->own_values;
-    for (size_t b = 0; b < shape.before; b++)
-        for (size_t i = 0; i < shape.extent; i++)
-            for (size_t a = 0; a < shape.after; a++, value++)
-                if (!isnan(*value)) {
-                    squares[i] += *value * *value;
-                    counts[i]++;
+    const double *values = array->own_values;
+    for (size_t b = 0, k = 0, cell = 0; b < shape.before; b++)
+        for (size_t i = 0; i < shape.extent; i++) {
+            double sum = squares[i], count = counts[i];
+            for (const size_t end = start_of_run(array, mode, shape, ++k); cell < end; cell++)
+                if (!isnan(values[cell])) {
+                    sum += values[cell] * values[cell];
+                    count++;
                 }
+            squares[i] = sum;
+            counts[i] = count;
+        }
     for (size_t i = 0; i < shape.extent; i++)
         squares[i] = squares[i] > 0 && isfinite(squares[i]) ? sqrt(squares[i] / counts[i]) : 1;
     divide_levels(array, mode, squares);
@@ -191,6 +208,31 @@ mw_status mw_standardise(mw_run *run, const mw_preparation_options *options, mw_
     return describe(run, &array->tensor, centred, scaled);
 }
 
+/* Uneven slices keep their own order, so each level of a grouping looks its scale up. */
+static mw_status get_scales(mw_run *run, const mw_prepared *array, int mode, mw_matrix *scales)
+{
+    const mw_mode *own = &array->tensor.modes[mode];
+    const mw_mode_name name = mw_name_for_mode("scales", mode);
+    if (mode >= array->rows_mode)
+        return mw_get_matrix(run, name.text, 1, own->labels.count, scales);
+    mw_labels fitted;
+    mw_matrix saved;
+    int32_t *levels;
+    MW_TRY(mw_get_labels_part(run, mw_name_for_mode("levels", mode).text, &fitted));
+    MW_TRY(mw_get_matrix(run, name.text, 1, fitted.count, &saved));
+    MW_TRY(mw_match_levels(run, own->labels, fitted, &levels));
+    MW_TRY(mw_scratch_matrix(run, 1, own->labels.count, scales));
+    for (size_t i = 0; i < own->labels.count; i++) {
+        if (levels[i] == MW_MISSING_CODE)
+            return mw_fail(run, MW_BAD_DATA,
+                           "the model was scaled within %s, and has no scale for \"%s\". Leave "
+                           "that level out with --where",
+                           own->name, own->labels.text[i]);
+        scales->values[i] = saved.values[levels[i]];
+    }
+    return MW_OK;
+}
+
 mw_status mw_standardise_new_samples(mw_run *run, mw_prepared *array)
 {
     const mw_tensor *tensor = &array->tensor;
@@ -198,6 +240,9 @@ mw_status mw_standardise_new_samples(mw_run *run, mw_prepared *array)
     mw_matrix saved;
     MW_TRY(mw_get_modes(run, "centred-modes", &centred));
     MW_TRY(mw_get_modes(run, "scaled-modes", &scaled));
+    if (array->first_row &&
+        ((centred & mw_all_modes(array->rows_mode)) || mw_has_mode(scaled, array->rows_mode)))
+        return mw_fail_damaged_model(run, "centred-modes");
     if (mw_has_mode(centred, 0)) {
         const mw_around shape = around(array, 0);
         MW_TRY(mw_get_matrix(run, "means", 1, shape.after, &saved));
@@ -206,8 +251,7 @@ mw_status mw_standardise_new_samples(mw_run *run, mw_prepared *array)
     MW_TRY(centre_across_all(run, centred & ~1U, array));
     for (int n = 1; n < tensor->n_modes; n++)
         if (mw_has_mode(scaled, n)) {
-            MW_TRY(mw_get_matrix(run, mw_name_for_mode("scales", n).text, 1, tensor->extent[n],
-                                 &saved));
+            MW_TRY(get_scales(run, array, n, &saved));
             divide_levels(array, n, saved.values);
         }
     double *own_scales;

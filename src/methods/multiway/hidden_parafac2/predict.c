@@ -16,7 +16,7 @@ static mw_status read_new_rows(mw_run *run, const mw_data *data, mw_prepared *ar
     if (mw_result_role(run->fitted, "modes").count > 0 || data->kind != MW_TABLE) {
         MW_TRY(
             mw_read_tensor(run, data, &(mw_tensor_rules){.min_modes = 2, .max_modes = 2}, &given));
-        return mw_prepare_new_tensor(run, data, &given, array);
+        return mw_prepare_new_tensor(run, data, &(mw_prepared){given}, array);
     }
     mw_frame frame;
     MW_TRY(mw_get_labels_part(run, "levels-2", &variables));
@@ -27,7 +27,7 @@ static mw_status read_new_rows(mw_run *run, const mw_data *data, mw_prepared *ar
         .extent = {frame.n_rows, frame.n_variables},
         .modes = {{modes.text[0], frame.labels, NULL}, {modes.text[1], variables, NULL}}};
     MW_TRY(mw_frame_matrix(run, &frame, &given.values));
-    return mw_prepare_new_tensor(run, data, &given, array);
+    return mw_prepare_new_tensor(run, data, &(mw_prepared){given}, array);
 }
 
 static mw_status load_model(mw_run *run, const mw_hidden_data *data, mw_hidden_model *model)

@@ -190,9 +190,24 @@ static mw_status read_as_given(mw_run *run, const mw_data *data,
 
 static bool holds_covariances(const mw_grouped_array *grouped)
 {
-    const mw_tensor *tensor = &grouped->array.tensor;
-    return tensor->n_modes == grouped->n_groupings + 2 &&
-           has_covariances_at(tensor, grouped->n_groupings);
+    const int mode = grouped->n_groupings;
+    const size_t *first_row = grouped->array.first_row;
+    mw_tensor tensor = grouped->array.tensor;
+    if (tensor.n_modes != mode + 2)
+        return false;
+    if (!first_row)
+        return has_covariances_at(&tensor, mode);
+    /* Combinations of groups may be absent, but the others must be square. */
+    const size_t size = tensor.extent[mode];
+    for (size_t s = 0; s < mw_count_cells(tensor.extent, 0, mode); s++)
+        if (first_row[s] % size != 0)
+            return false;
+    tensor = mw_as_one_slice(&grouped->array);
+    if (tensor.extent[mode] % size != 0)
+        return false;
+    tensor.extent[0] = tensor.extent[mode] / size;
+    tensor.extent[mode] = size;
+    return has_covariances_at(&tensor, mode);
 }
 
 /* The modes before the variables whose levels the preparation depends on, so that new groups must
@@ -272,7 +287,7 @@ mw_status mw_read_new_groups(mw_run *run, const mw_data *data, mw_grouped_array 
     *grouped = (mw_grouped_array){.n_groupings = layout[0]};
     if (layout[1] && data->kind == MW_TABLE) {
         MW_TRY(read_new_nested_rows(run, data, layout[0], grouped));
-        const mw_tensor given = grouped->array.tensor;
+        const mw_prepared given = grouped->array;
         MW_TRY(mw_prepare_new_tensor(run, data, &given, &grouped->array));
     } else {
         MW_TRY(read_crossed(run, data, mw_prepare_new_samples, &grouped->array));

@@ -1,5 +1,5 @@
 /* PARAFAC2's input as one array, whose modes are the groupings, the rows and the variables. A group
- * that lacks a row has missing cells all along it. */
+ * that lacks a shared row has missing cells all along it. */
 #pragma once
 
 #include "methods/multiway/components/preparation.h"

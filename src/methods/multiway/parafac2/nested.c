@@ -1,4 +1,4 @@
-/* Rows that each belong to one group, from a table to an array padded to the largest group. */
+/* Rows that each belong to one group, from a table to an array of uneven slices. */
 #include "core/keys.h"
 #include "core/parallel.h"
 #include "core/result.h"
@@ -9,8 +9,8 @@
 
 #include <math.h>
 
-/* Padding to more cells than this (4 GB) is refused, unless the data are nearly as large. */
-static const double MOST_PADDED_CELLS = 5e8;
+/* Two groupings with more combinations than this, and far more than rows, are a mistake. */
+static const double MOST_COMBINATIONS = 1e7;
 
 enum { CELLS_PER_BLOCK = 1 << 18 };
 
@@ -21,7 +21,7 @@ typedef struct stack {
     int n_groupings;
     mw_mode groups[MW_MOST_GROUPINGS];
     const int32_t *group_of[MW_MOST_GROUPINGS]; /* each row */
-    bool *dropped[MW_MAX_MODES];                /* by the modes of the padded array */
+    bool *dropped[MW_MAX_MODES];                /* by the modes of the grouped array */
     mw_mask mask;
 } stack;
 
@@ -122,7 +122,7 @@ static mw_status read_long(mw_run *run, mw_column_list groupings, stack *s)
     return MW_OK;
 }
 
-/* --exclude and --mask name rows by their labels, which the padded array no longer has. */
+/* --exclude and --mask name rows by their labels, which the grouped array no longer has. */
 static mw_status find_omissions(mw_run *run, const mw_preparation_options *options, stack *s)
 {
     mw_tensor modes = {.n_modes = s->n_groupings + s->tensor.n_modes};
@@ -161,17 +161,17 @@ typedef struct kept_columns {
     size_t *in_stack, *in_mask;
 } kept_columns;
 
-static mw_status keep_columns(mw_run *run, const stack *s, mw_tensor *padded, kept_columns *kept)
+static mw_status keep_columns(mw_run *run, const stack *s, mw_tensor *sliced, kept_columns *kept)
 {
     mw_level_offsets in_stack = {0}, in_mask = {0};
     for (int m = 1; m < s->tensor.n_modes; m++) {
         const int n = s->n_groupings + m;
         int32_t *levels;
-        MW_TRY(keep_levels(run, &s->tensor.modes[m], s->dropped[n], &padded->modes[n], &levels));
-        padded->extent[n] = padded->modes[n].labels.count;
-        MW_TRY(mw_add_level_offsets(run, &in_stack, padded->extent[n], levels,
+        MW_TRY(keep_levels(run, &s->tensor.modes[m], s->dropped[n], &sliced->modes[n], &levels));
+        sliced->extent[n] = sliced->modes[n].labels.count;
+        MW_TRY(mw_add_level_offsets(run, &in_stack, sliced->extent[n], levels,
                                     mw_count_cells(s->tensor.extent, m + 1, s->tensor.n_modes)));
-        MW_TRY(mw_add_level_offsets(run, &in_mask, padded->extent[n], levels, s->mask.stride[m]));
+        MW_TRY(mw_add_level_offsets(run, &in_mask, sliced->extent[n], levels, s->mask.stride[m]));
     }
     kept->count = mw_count_cells(in_stack.extent, 0, in_stack.n_modes);
     MW_NEW(run, kept->in_stack, kept->count);
@@ -229,60 +229,58 @@ static mw_status drop_rows(mw_run *run, const stack *s, const kept_columns *kept
                    mw_plural(n_empty), n_empty == 1 ? "was" : "were");
 }
 
-/* Sets the padded array's groupings, and the slice of each of the `count` rows. */
+/* Sets the grouped array's groupings, and the slice of each of the `count` rows. */
 static mw_status find_slices(mw_run *run, const stack *s, const int32_t *rows, size_t count,
-                             mw_tensor *padded, size_t *slice_of)
+                             mw_tensor *sliced, size_t *slice_of)
 {
     for (int g = 0; g < s->n_groupings; g++) {
         int32_t *levels, *renumbered;
-        MW_TRY(keep_levels(run, &s->groups[g], s->dropped[g], &padded->modes[g], &levels));
-        padded->extent[g] = padded->modes[g].labels.count;
+        MW_TRY(keep_levels(run, &s->groups[g], s->dropped[g], &sliced->modes[g], &levels));
+        sliced->extent[g] = sliced->modes[g].labels.count;
         MW_NEW(run, renumbered, s->groups[g].labels.count);
-        for (size_t level = 0; level < padded->extent[g]; level++)
+        for (size_t level = 0; level < sliced->extent[g]; level++)
             renumbered[levels[level]] = (int32_t)level;
         for (size_t i = 0; i < count; i++)
             slice_of[i] =
-                slice_of[i] * padded->extent[g] + (size_t)renumbered[s->group_of[g][rows[i]]];
+                slice_of[i] * sliced->extent[g] + (size_t)renumbered[s->group_of[g][rows[i]]];
     }
     return MW_OK;
-}
-
-static mw_status check_padded_size(mw_run *run, const stack *s, double n_cells)
-{
-    if (n_cells <= MOST_PADDED_CELLS || n_cells <= 4 * (double)s->tensor.n_cells)
-        return MW_OK;
-    return mw_fail(
-        run, MW_BAD_DATA,
-        "the groups of %s are so many and so uneven that they would take %.0f GB or more. "
-        "Check --group, or split the largest group.",
-        mw_source_name(s->data), n_cells * 8e-9);
 }
 
 /* Turns the rows' slices in `row_place` into their places, and sets the mode of the rows. */
 static mw_status place_rows(mw_run *run, const stack *s, size_t n_columns,
                             mw_grouped_array *grouped)
 {
-    mw_tensor *padded = &grouped->array.tensor;
-    const size_t n_slices = mw_count_cells(padded->extent, 0, s->n_groupings);
-    size_t *size, largest = 0;
-    MW_TRY(check_padded_size(run, s, (double)n_slices * (double)n_columns));
-    MW_NEW(run, size, n_slices);
-    for (size_t i = 0; i < grouped->row_labels.count; i++) {
-        size[grouped->row_place[i]]++;
-        largest = MW_MAX(largest, size[grouped->row_place[i]]);
+    mw_tensor *sliced = &grouped->array.tensor;
+    const size_t n_slices = mw_count_cells(sliced->extent, 0, s->n_groupings);
+    const size_t n_rows = grouped->row_labels.count;
+    if ((double)n_slices > fmax(MOST_COMBINATIONS, 4 * (double)n_rows))
+        return mw_fail(
+            run, MW_BAD_DATA,
+            "the groupings of %s make %zu combinations, for only %zu rows. Check --group.",
+            mw_source_name(s->data), n_slices, n_rows);
+    size_t *first_row, largest = 0;
+    MW_NEW(run, first_row, n_slices + 1);
+    for (size_t i = 0; i < n_rows; i++)
+        first_row[grouped->row_place[i]]++;
+    for (size_t slice = 0; slice < n_slices; slice++) {
+        largest = MW_MAX(largest, first_row[slice]);
+        first_row[slice] += slice > 0 ? first_row[slice - 1] : 0;
     }
-    MW_TRY(check_padded_size(run, s, (double)n_slices * (double)n_columns * (double)largest));
-    for (size_t i = grouped->row_labels.count; i-- > 0;)
-        grouped->row_place[i] = grouped->row_place[i] * largest + --size[grouped->row_place[i]];
-    padded->extent[s->n_groupings] = largest;
-    padded->n_cells = n_slices * largest * n_columns;
-    return mw_numbered_labels(run, "", largest, &padded->modes[s->n_groupings].labels);
+    first_row[n_slices] = n_rows;
+    for (size_t i = n_rows; i-- > 0;)
+        grouped->row_place[i] = --first_row[grouped->row_place[i]];
+    grouped->array.first_row = first_row;
+    grouped->array.rows_mode = s->n_groupings;
+    sliced->extent[s->n_groupings] = largest;
+    sliced->n_cells = n_rows * n_columns;
+    return mw_numbered_labels(run, "", largest, &sliced->modes[s->n_groupings].labels);
 }
 
 typedef struct filling {
     const stack *stack;
     const kept_columns *kept;
-    int32_t *row_at; /* each place of the padded array */
+    int32_t *row_at; /* each place of the grouped array */
     double *values;
 } filling;
 
@@ -294,36 +292,32 @@ static mw_status fill_places(mw_run *run, void *argument, size_t begin, size_t e
     for (size_t place = begin; place < end; place++)
         for (size_t j = 0; j < job->kept->count; j++)
             job->values[place * job->kept->count + j] =
-                job->row_at[place] == MW_MISSING_CODE
-                    ? NAN
-                    : cell_of(job->stack, job->kept, (size_t)job->row_at[place], j, row_size);
+                cell_of(job->stack, job->kept, (size_t)job->row_at[place], j, row_size);
     return MW_OK;
 }
 
-static mw_status pad(mw_run *run, const stack *s, mw_grouped_array *grouped)
+static mw_status slice_rows(mw_run *run, const stack *s, mw_grouped_array *grouped)
 {
-    mw_tensor *padded = &grouped->array.tensor;
+    mw_tensor *sliced = &grouped->array.tensor;
     kept_columns kept = {0};
     int32_t *rows;
-    padded->n_modes = s->n_groupings + s->tensor.n_modes;
-    MW_TRY(keep_columns(run, s, padded, &kept));
+    sliced->n_modes = s->n_groupings + s->tensor.n_modes;
+    MW_TRY(keep_columns(run, s, sliced, &kept));
     MW_TRY(drop_rows(run, s, &kept));
     MW_TRY(keep_levels(run, &s->tensor.modes[0], s->dropped[s->n_groupings],
-                       &padded->modes[s->n_groupings], &rows));
-    grouped->row_labels = padded->modes[s->n_groupings].labels;
+                       &sliced->modes[s->n_groupings], &rows));
+    grouped->row_labels = sliced->modes[s->n_groupings].labels;
     MW_NEW(run, grouped->row_place, grouped->row_labels.count);
-    MW_TRY(find_slices(run, s, rows, grouped->row_labels.count, padded, grouped->row_place));
+    MW_TRY(find_slices(run, s, rows, grouped->row_labels.count, sliced, grouped->row_place));
     MW_TRY(place_rows(run, s, kept.count, grouped));
 
-    const size_t n_places = padded->n_cells / kept.count;
+    const size_t n_places = sliced->n_cells / kept.count;
     filling job = {.stack = s, .kept = &kept};
     MW_NEW_UNSET(run, job.row_at, n_places);
-    MW_NEW_UNSET(run, job.values, padded->n_cells);
-    for (size_t place = 0; place < n_places; place++)
-        job.row_at[place] = MW_MISSING_CODE;
+    MW_NEW_UNSET(run, job.values, sliced->n_cells);
     for (size_t i = 0; i < grouped->row_labels.count; i++)
         job.row_at[grouped->row_place[i]] = rows[i];
-    padded->values = grouped->array.own_values = job.values;
+    sliced->values = grouped->array.own_values = job.values;
     return mw_parallel_for(run, n_places, 1 + CELLS_PER_BLOCK / kept.count, fill_places, &job);
 }
 
@@ -358,5 +352,5 @@ mw_status mw_read_nested_rows(mw_run *run, const mw_data *data, mw_column_list g
     run->common = given;
     MW_TRY(status);
     MW_TRY(find_omissions(run, options, &s));
-    return pad(run, &s, grouped);
+    return slice_rows(run, &s, grouped);
 }

@@ -120,31 +120,35 @@ mw_status mw_write_row_scores(mw_run *run, const char *name, const mw_stack *sta
     const mw_grouped_array *grouped = stack->grouped;
     const mw_tensor *tensor = &grouped->array.tensor;
     const int rows_mode = grouped->n_groupings;
-    const size_t n_places = mw_count_cells(tensor->extent, 0, rows_mode + 1),
-                 n_rows = scores.n_rows;
-    const double **scores_at;
+    const size_t n_places = tensor->n_cells / stack->slices.columns.count, n_rows = scores.n_rows;
+    const mw_slices *slices = &stack->slices;
+    struct {
+        const double *scores;
+        size_t slice;
+    } * at;
     const char **labels;
     int32_t *levels;
     mw_matrix listed;
-    MW_NEW(run, scores_at, n_places);
+    MW_NEW(run, at, n_places);
     MW_NEW(run, labels, n_rows);
     MW_NEW(run, levels, n_rows * (size_t)rows_mode);
     MW_TRY(mw_scratch_matrix(run, n_rows, scores.n_columns, &listed));
-    for (size_t i = 0; i < n_rows; i++)
-        scores_at[stack->place[i]] = mw_row(scores, i);
+    for (size_t s = 0; s < slices->groups.count; s++)
+        for (size_t i = slices->first_row[s]; i < slices->first_row[s + 1]; i++) {
+            at[stack->place[i]].scores = mw_row(scores, i);
+            at[stack->place[i]].slice = s;
+        }
     for (size_t position = 0, row = 0; row < n_rows; position++) {
-        size_t place = place_listed_at(grouped, position);
-        if (!scores_at[place])
+        const size_t place = place_listed_at(grouped, position);
+        if (!at[place].scores)
             continue;
-        mw_copy_matrix(mw_matrix_view(scores_at[place], 1, scores.n_columns),
+        mw_copy_matrix(mw_matrix_view(at[place].scores, 1, scores.n_columns),
                        mw_rows(listed, row, row + 1));
         labels[row] = grouped->is_nested
                           ? grouped->row_labels.text[position]
                           : tensor->modes[rows_mode].labels.text[place % tensor->extent[rows_mode]];
-        for (int g = rows_mode - 1; g >= 0; g--) {
-            place /= tensor->extent[g + 1];
-            levels[(size_t)g * n_rows + row] = (int32_t)(place % tensor->extent[g]);
-        }
+        for (int g = 0; g < rows_mode; g++)
+            levels[(size_t)g * n_rows + row] = slices->groups.level[g][at[place].slice];
         row++;
     }
     MW_TRY(mw_begin_labelled_table(run, name, (mw_labels){n_rows, labels}));
@@ -166,8 +170,12 @@ static mw_status order_slices(mw_run *run, const mw_stack *stack, mw_mode *mode)
     MW_NEW(run, number_at, n_combinations);
     MW_NEW(run, order, groups->count);
     *mode = (mw_mode){tensor->modes[0].name, stack->slice_labels, order};
-    for (size_t s = 0; s < groups->count; s++)
-        number_at[stack->place[stack->slices.first_row[s]] / height] = (int32_t)s + 1;
+    for (size_t s = 0; s < groups->count; s++) {
+        size_t combination = 0;
+        for (int g = 0; g < groups->n_modes; g++)
+            combination = combination * tensor->extent[g] + (size_t)groups->level[g][s];
+        number_at[combination] = (int32_t)s + 1;
+    }
     for (size_t position = 0; position < n_combinations; position++) {
         const size_t combination =
             stack->grouped->is_nested ? position

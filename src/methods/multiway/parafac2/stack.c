@@ -47,10 +47,12 @@ static mw_status find_rows(mw_run *run, const size_t *n_missing, mw_stack *stack
     mw_side *groups = &slices->groups;
     const size_t n_columns = slices->columns.count, height = tensor->extent[groups->n_modes];
     size_t n_rows = 0, n_slices = 0;
-    MW_NEW_UNSET(run, stack->place, groups->count * height);
+    MW_NEW_UNSET(run, stack->place, tensor->n_cells / n_columns);
+    const size_t *first = stack->grouped->array.first_row;
     MW_NEW(run, slices->first_row, groups->count + 1);
     for (size_t s = 0; s < groups->count; s++) {
-        for (size_t place = s * height; place < (s + 1) * height; place++) {
+        const size_t end = first ? first[s + 1] : (s + 1) * height;
+        for (size_t place = first ? first[s] : s * height; place < end; place++) {
             if (n_missing[place] < n_columns) {
                 stack->place[n_rows++] = place;
                 slices->n_missing += n_missing[place];

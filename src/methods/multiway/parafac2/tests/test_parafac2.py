@@ -173,6 +173,41 @@ def test_four_way_with_two_groupings_and_an_absent_combination(manyway, tmp_path
     assert manyway("predict", result.folder, path).statistics["fit"] > 1 - 1e-6
 
 
+def test_one_huge_group_among_many_small_ones(manyway, tmp_path):
+    """Padded to the largest group, these would be 540 million cells."""
+    rng = np.random.default_rng(1)
+    groups = np.repeat(np.arange(6000), [30000] + [2] * 5999)
+    values = np.outer(rng.normal(size=len(groups)), [1, 2, 3])
+    table = pd.DataFrame(values, columns=list("xyz")).assign(group=groups)
+    words = ("--group=group", "--rank=1", "--center=row", "--starts=1", "--no-report")
+    result = manyway("parafac2", save(tmp_path, table), *words)
+    centred = table.groupby("group").transform(lambda column: column - column.mean())
+    scores = components(result, "components-2") * components(result, "components-1")[groups]
+    np.testing.assert_allclose(scores @ components(result, "components-3").T, centred, atol=1e-6)
+
+
+def test_new_groups_in_another_order_get_their_own_scales(manyway, tmp_path):
+    rng = np.random.default_rng(1)
+    table = pd.DataFrame(rng.normal(size=(200, 2)) @ rng.normal(size=(2, 4)), columns=list("wxyz"))
+    table += rng.normal(0, 0.1, table.shape)
+    table["a"], table["b"] = rng.choice(list("pq"), 200), rng.choice(list("rst"), 200)
+    table.loc[table.b == "r", list("wxyz")] *= 10
+    words = ("--group=a,b", "--rank=2", "--scale=b", "--starts=2", "--no-report")
+    fitted = manyway("parafac2", save(tmp_path, table), *words)
+    losses = [
+        manyway("predict", fitted.folder, save(tmp_path, rows), "--no-report").statistics["loss"]
+        for rows in (table, table.sort_values("b"), table.sort_values("b", ascending=False))
+    ]
+    assert losses == pytest.approx([losses[0]] * 3)
+
+
+def test_starts_with_missing_cells_are_on_one_footing(manyway, tmp_path):
+    table = planted(1).table().set_index(["id", "group"])
+    table = table.mask(np.random.default_rng(1).random(table.shape) < 0.2).reset_index()
+    result = manyway("parafac2", save(tmp_path, table), "--group=group", "--rank=3", "--no-report")
+    assert result.table("starts").fit.max() == pytest.approx(result.statistics["fit"], abs=1e-7)
+
+
 def test_nonnegative_modes(manyway, tmp_path):
     path = save(tmp_path, planted(10, signed=True).table())
     result = manyway("parafac2", path, "--group", "group", "--rank", 2, "--nonnegative", "all")
