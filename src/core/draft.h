@@ -10,6 +10,8 @@ struct mw_draft {
 
     /* Of the table that was begun last. */
     const int32_t *write_order;
+    uint32_t *name_slots; /* a hash table of its columns, numbered from 1 */
+    size_t n_name_slots;
 };
 
 /* Points `pointer` at `count` unset elements that the result owns. */

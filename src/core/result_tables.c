@@ -1,4 +1,5 @@
 #include "core/draft.h"
+#include "core/hash.h"
 #include "core/parallel.h"
 
 #include <math.h>
@@ -45,6 +46,7 @@ mw_status mw_begin_table(mw_run *run, const char *name, size_t n_rows)
     MW_TRY(mw_own_text(run, &table.name));
     MW_APPEND(run, draft->result.tables, draft->result.n_tables, table);
     draft->write_order = NULL;
+    draft->n_name_slots = 0;
     return MW_OK;
 }
 
@@ -71,14 +73,43 @@ static size_t source_row(const mw_run *run, size_t row)
     return run->draft->write_order ? (size_t)run->draft->write_order[row] : row;
 }
 
+/* That of the column with this name, or else the empty one for it. */
+static uint32_t *find_name_slot(const mw_run *run, const char *name)
+{
+    const mw_column *columns = current(run)->table.columns;
+    for (uint64_t place = mw_hash(name, strlen(name));; place++) {
+        uint32_t *slot = &run->draft->name_slots[place & (run->draft->n_name_slots - 1)];
+        if (*slot == 0 || strcmp(columns[*slot - 1].name, name) == 0)
+            return slot;
+    }
+}
+
+static mw_status make_room_for_name(mw_run *run)
+{
+    struct mw_draft *draft = run->draft;
+    const mw_table *table = &current(run)->table;
+    if (2 * table->n_columns < draft->n_name_slots)
+        return MW_OK;
+    const size_t n_slots = MW_MAX(32, 2 * draft->n_name_slots);
+    MW_ASSIGN_OR_RETURN(draft->name_slots, mw_reallocate(run, &draft->memory, draft->name_slots,
+                                                         n_slots, sizeof *draft->name_slots));
+    memset(draft->name_slots, 0, n_slots * sizeof *draft->name_slots);
+    draft->n_name_slots = n_slots;
+    for (uint32_t j = 0; j < table->n_columns; j++)
+        *find_name_slot(run, table->columns[j].name) = j + 1;
+    return MW_OK;
+}
+
 static mw_status append_column(mw_run *run, mw_column column)
 {
     mw_table *table = &current(run)->table;
     const char *wanted = column.name;
-    for (int number = 2; mw_table_find_column(table, column.name); number++)
+    MW_TRY(make_room_for_name(run));
+    for (int number = 2; *find_name_slot(run, column.name) != 0; number++)
         MW_TRY(mw_format(run, &column.name, "%s_%d", wanted, number));
     MW_TRY(mw_own_text(run, &column.name));
     MW_APPEND(run, table->columns, table->n_columns, column);
+    *find_name_slot(run, column.name) = (uint32_t)table->n_columns;
     return MW_OK;
 }
 

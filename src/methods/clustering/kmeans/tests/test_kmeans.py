@@ -139,3 +139,11 @@ def test_contrasts_are_the_mean_z_scores_of_the_clusters(manyway):
     assert contrasts.filter(like="cluster").to_numpy() == pytest.approx(scores.mean().T.to_numpy())
     assert list(contrasts.explained) == pytest.approx(list(scores.transform("mean").var(ddof=0)))
     assert contrasts.explained.is_monotonic_decreasing
+
+
+def test_a_taken_name_gets_a_number_in_a_wide_table(manyway, tmp_path):
+    names = [*(f"x{j}" for j in range(100)), "label_2", "label"]
+    values = np.random.default_rng(1).normal(size=(10, len(names)))
+    pd.DataFrame(values, columns=names).to_csv(tmp_path / "wide.csv", index=False)
+    centres = manyway("kmeans", tmp_path / "wide.csv", "--k", 2).table("centres")
+    assert list(centres) == ["label", *names[:-1], "label_3"]
