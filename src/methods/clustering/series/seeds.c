@@ -2,6 +2,7 @@
 
 #include "methods/clustering/centres/search.h"
 #include "numeric/lanczos.h"
+#include "numeric/skinny.h"
 #include "numeric/sparse.h"
 
 #include <math.h>
@@ -18,7 +19,10 @@ static mw_status condense(mw_run *run, size_t n_columns, mw_matrix *sketch)
     MW_TRY(mw_scratch_matrix(run, full.n_columns, full.n_columns, &gram));
     MW_TRY(mw_scratch_matrix(run, full.n_columns, n_columns, &axes));
     MW_NEW(run, variances, n_columns);
-    MW_TRY(mw_multiply_stored(run, MW_AT_B, stored, full, gram));
+    if (full.n_columns <= MW_SKINNY)
+        MW_TRY(mw_multiply_stored(run, MW_AT_B, stored, full, gram));
+    else
+        mw_gram_of_columns(full, gram);
     MW_TRY(mw_leading_eigen(run, gram, variances, axes));
     MW_TRY(mw_scratch_matrix(run, full.n_rows, n_columns, sketch));
     return mw_multiply_stored(run, MW_A_B, stored, axes, *sketch);
