@@ -7,7 +7,7 @@
 #include "methods/clustering/communities/partition.h"
 
 /* Clusters are cut independently, so the tour can be dealt out by cluster. */
-enum { HANDS_A_THREAD = 4 };
+enum { HANDS_A_THREAD = 4, DEALS_A_HAND = 32 };
 
 typedef struct cutter {
     mw_mover pieces;
@@ -47,13 +47,20 @@ static mw_status cut_hand(mw_run *run, void *argument, size_t hand, size_t end)
     return MW_OK;
 }
 
+/* Clusters with close numbers often share cache lines, and so go to the same hand. */
 static mw_status deal_tour(mw_run *run, mw_tour tour, const int32_t *cluster, int32_t n_hands,
                            mw_members *hands)
 {
     int32_t *hand;
     MW_NEW_UNSET(run, hand, (size_t)tour.count);
+    int32_t highest = 0;
+    for (int32_t i = 0; i < tour.count; i++) {
+        hand[i] = cluster[tour.vertex[i]];
+        highest = MW_MAX(highest, hand[i]);
+    }
+    const int32_t together = highest / (DEALS_A_HAND * n_hands) + 1;
     for (int32_t i = 0; i < tour.count; i++)
-        hand[i] = cluster[tour.vertex[i]] % n_hands;
+        hand[i] = hand[i] / together % n_hands;
     MW_TRY(mw_list_members(run, hand, tour.count, n_hands, hands));
     for (int32_t i = 0; i < tour.count; i++)
         hands->vertex[i] = tour.vertex[hands->vertex[i]];
