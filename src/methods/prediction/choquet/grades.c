@@ -20,16 +20,28 @@ typedef struct pool {
 typedef struct likelihood {
     const pool *pools;
     size_t n_pools, n_classes;
+    const mw_run *run;
+    double *chances; /* for each pool: of lying below its class, and of not lying above */
     double *gradient;
     mw_matrix information; /* its lower triangle */
 } likelihood;
 
-/* The chance of lying below `rank`. */
-static double chance_below(size_t n_classes, const double *parameters, size_t rank, double utility)
+/* The log odds of reaching `rank`. */
+static double log_odds_of(size_t n_classes, const double *parameters, size_t rank, double utility)
 {
     if (rank == 0 || rank == n_classes)
-        return rank > 0;
-    return 1 / (1 + exp(parameters[n_classes - 1] * utility - parameters[rank - 1]));
+        return rank == 0 ? INFINITY : -INFINITY;
+    return parameters[n_classes - 1] * utility - parameters[rank - 1];
+}
+
+static void find_chances(const likelihood *problem, const double *parameters)
+{
+    for (size_t i = 0; i < 2 * problem->n_pools; i++) {
+        const pool *p = &problem->pools[i / 2];
+        problem->chances[i] =
+            log_odds_of(problem->n_classes, parameters, p->rank + i % 2, p->utility);
+    }
+    MW_DISPATCH(problem->run, mw_chances_against)(problem->chances, 2 * problem->n_pools);
 }
 
 /* Also sets the derivatives. It is not finite if the thresholds are out of order. */
@@ -42,9 +54,10 @@ static double log_likelihood(const likelihood *problem, const double *parameters
     double sum = -SLOPE_PENALTY * parameters[slope] * parameters[slope] / 2;
     gradient[slope] = -SLOPE_PENALTY * parameters[slope];
     by_slope[slope] = SLOPE_PENALTY;
-    for (const pool *p = problem->pools; p < problem->pools + problem->n_pools; p++) {
-        const double low = chance_below(n, parameters, p->rank, p->utility);
-        const double high = chance_below(n, parameters, p->rank + 1, p->utility);
+    find_chances(problem, parameters);
+    const double *chances = problem->chances;
+    for (const pool *p = problem->pools; p < problem->pools + problem->n_pools; p++, chances += 2) {
+        const double low = chances[0], high = chances[1];
         const double low_density = low * (1 - low), high_density = high * (1 - high);
         const double down = low_density / (high - low), up = high_density / (high - low);
         sum += p->n_rows * log(high - low);
@@ -102,6 +115,7 @@ static mw_status maximise(mw_run *run, likelihood *problem, double *parameters)
 {
     const size_t n = problem->n_classes;
     double *step, *trial;
+    MW_NEW_UNSET(run, problem->chances, 2 * problem->n_pools);
     MW_NEW(run, problem->gradient, n);
     MW_NEW(run, step, n);
     MW_NEW(run, trial, n);
@@ -163,23 +177,27 @@ mw_status mw_fit_grading(mw_run *run, size_t n_rows, const double *utilities,
         open->n_rows++;
         open->utility += utilities[i];
     }
-    return maximise(run, &(likelihood){pools, close_pools(n, pools), n}, grading->parameters);
+    return maximise(run, &(likelihood){pools, close_pools(n, pools), n, run}, grading->parameters);
 }
 
-int32_t mw_grade(const mw_grading *grading, double utility, double *probabilities)
+mw_status mw_grade(mw_run *run, const mw_grading *grading, const double *utilities,
+                   mw_verdicts verdicts)
 {
     const size_t n = grading->n_classes;
-    size_t best = 0, last_rank = 0;
-    double below = 0;
-    for (size_t k = 0; k < n; k++) {
-        const size_t rank = (size_t)grading->rank[k];
-        if (rank != last_rank)
-            below = chance_below(n, grading->parameters, rank, utility);
-        const double through = chance_below(n, grading->parameters, rank + 1, utility);
-        probabilities[k] = MW_MAX(through - below, 0);
-        best = probabilities[k] > probabilities[best] ? k : best;
-        below = through;
-        last_rank = rank + 1;
+    double *below; /* for each row, the chance of lying below each rank and below none */
+    MW_NEW_UNSET(run, below, verdicts.n_rows * (n + 1));
+    for (size_t i = 0; i < verdicts.n_rows; i++)
+        for (size_t rank = 0; rank <= n; rank++)
+            below[i * (n + 1) + rank] = log_odds_of(n, grading->parameters, rank, utilities[i]);
+    MW_DISPATCH(run, mw_chances_against)(below, verdicts.n_rows * (n + 1));
+    for (size_t i = 0; i < verdicts.n_rows; i++) {
+        double *probabilities = verdicts.probabilities + i * n;
+        for (size_t k = 0; k < n; k++) {
+            const double *own = below + i * (n + 1) + grading->rank[k];
+            probabilities[k] = MW_MAX(own[1] - own[0], 0);
+        }
+        verdicts.predicted[i] = (int32_t)mw_likeliest_class(probabilities, n);
     }
-    return (int32_t)best;
+    mw_release(run, below);
+    return MW_OK;
 }

@@ -2,7 +2,8 @@
  * lies above rank r are slope * utility - threshold[r]. */
 #pragma once
 
-#include "core/run.h"
+#include "methods/prediction/classifier/verdicts.h"
+#include "numeric/kernel.h"
 
 typedef struct mw_grading {
     size_t n_classes;
@@ -14,5 +15,9 @@ typedef struct mw_grading {
 mw_status mw_fit_grading(mw_run *run, size_t n_rows, const double *utilities,
                          const int32_t *classes, mw_grading *grading);
 
-/* Sets each class's probability, and returns the first of the likeliest. */
-int32_t mw_grade(const mw_grading *grading, double utility, double *probabilities);
+/* Fills in the verdicts, which have a row for each utility. */
+mw_status mw_grade(mw_run *run, const mw_grading *grading, const double *utilities,
+                   mw_verdicts verdicts);
+
+/* Turns each log odds into 1 / (1 + odds). */
+MW_DECLARE_KERNEL(void, mw_chances_against, (double *log_odds, size_t count));

@@ -155,14 +155,13 @@ static mw_status appraise_rows(mw_run *run, void *argument, size_t begin, size_t
                            index ? job->values : mw_rows(job->values, begin, end),
                            (mw_row_choice){end - begin, index ? index + begin : NULL}, &degrees));
     MW_TRY(mw_aggregate(run, &model->measure, degrees, appraisal->utilities + begin));
-    for (size_t i = begin; i < end; i++) {
+    for (size_t i = begin; i < end; i++)
         appraisal->scores[i] = model->intercept + model->slope * appraisal->utilities[i];
-        if (n_classes > 0)
-            appraisal->verdicts.predicted[i] =
-                mw_grade(&model->grading, appraisal->utilities[i],
-                         appraisal->verdicts.probabilities + i * n_classes);
-    }
-    return MW_OK;
+    if (n_classes == 0)
+        return MW_OK;
+    return mw_grade(run, &model->grading, appraisal->utilities + begin,
+                    (mw_verdicts){1, end - begin, n_classes, appraisal->verdicts.predicted + begin,
+                                  appraisal->verdicts.probabilities + begin * n_classes});
 }
 
 mw_status mw_appraise(mw_run *run, const mw_utility *model, mw_matrix values, mw_row_choice rows,
