@@ -80,14 +80,11 @@ static mw_status copy_runs(mw_run *run, void *argument, size_t begin, size_t end
     return MW_OK;
 }
 
+/* `half` comes with room for the larger one. */
 static mw_status take_half(mw_run *run, const mw_cells *x, int mode, size_t first, mw_cells *half)
 {
     const mw_around shape = mw_around_mode(x->n_modes, x->extent, mode);
-    *half = *x;
     half->extent[mode] = (shape.extent - first + 1) / 2;
-    MW_NEW_UNSET(run, half->values, mw_size_of_cells(half));
-    if (x->is_missing)
-        MW_NEW_UNSET(run, half->is_missing, mw_size_of_cells(half));
     double sums[2];
     MW_TRY(mw_parallel_sum(run, shape.before * half->extent[mode],
                            mw_count_blocks(MW_CELLS_PER_SWEEP, shape.after), copy_runs,
@@ -107,14 +104,13 @@ static bool supports_rank(const mw_parafac_problem *half, int mode)
 /* Fills the other modes of `matched` with one half's components, in the model's order. It gets no
  * modes if the half cannot support the rank. */
 static mw_status fit_half(mw_run *run, mw_parafac_problem problem, mw_parafac_effort effort,
-                          const mw_components *model, int mode, size_t first,
+                          const mw_components *model, int mode, size_t first, mw_cells half,
                           mw_components *matched)
 {
     *matched = (mw_components){.n_modes = model->n_modes};
     for (int n = 0; n < model->n_modes; n++)
         MW_TRY(mw_scratch_copy(run, model->factor[n], &matched->factor[n]));
     const size_t mark = mw_mark(run);
-    mw_cells half;
     MW_TRY(take_half(run, problem.x, mode, first, &half));
     problem.x = &half;
     if (!supports_rank(&problem, mode)) {
@@ -142,8 +138,15 @@ mw_status mw_split_half(mw_run *run, const mw_parafac_problem *problem, mw_paraf
                         const mw_components *model, int mode, mw_matrix *congruences)
 {
     mw_components odd, even;
-    MW_TRY(fit_half(run, *problem, effort, model, mode, 0, &odd));
-    MW_TRY(fit_half(run, *problem, effort, model, mode, 1, &even));
+    mw_cells room = *problem->x;
+    room.extent[mode] = (room.extent[mode] + 1) / 2;
+    MW_NEW_UNSET(run, room.values, mw_size_of_cells(&room));
+    if (room.is_missing)
+        MW_NEW_UNSET(run, room.is_missing, mw_size_of_cells(&room));
+    MW_TRY(fit_half(run, *problem, effort, model, mode, 0, room, &odd));
+    MW_TRY(fit_half(run, *problem, effort, model, mode, 1, room, &even));
+    mw_release(run, room.values);
+    mw_release(run, room.is_missing);
     *congruences = (mw_matrix){0};
     if (odd.n_modes == 0 || even.n_modes == 0)
         return MW_OK;
