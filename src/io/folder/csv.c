@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { CELLS_PER_BLOCK = 2048, BLOCKS_AT_ONCE = 16 };
+enum { BLOCK_ROOM = 1 << 17, BLOCKS_AT_ONCE = 32 };
 
 /* A signed number or a lone sign, as in the classes -1 and +1, is no formula. */
 static bool runs_as_formula(const char *text)
@@ -20,101 +20,118 @@ static bool runs_as_formula(const char *text)
     return text[1] != '\0' && !(mw_parse_number(text, &number) && isfinite(number));
 }
 
-static void write_quoted_content(mw_writer *writer, const char *text)
+/* With its separator, and with quotes, an apostrophe and every character doubled. */
+static size_t room_for(const char *text)
 {
-    for (; *text; text++) {
-        if (*text == '"')
-            mw_write_char(writer, '"');
-        mw_write_char(writer, *text);
-    }
-    mw_write_char(writer, '"');
+    return 2 * strlen(text) + 4;
 }
 
-static void write_text(mw_writer *writer, const char *text)
+/* Each `spell` returns the end of what it wrote. */
+static char *spell_text(char *next, const char *text)
 {
     const size_t n_plain = strcspn(text, ",\"\r\n");
     const bool quoted = text[n_plain] != '\0';
     if (quoted)
-        mw_write_char(writer, '"');
+        *next++ = '"';
     if (runs_as_formula(text))
-        mw_write_char(writer, '\'');
-    if (quoted)
-        write_quoted_content(writer, text);
-    else
-        mw_write_bytes(writer, text, n_plain);
+        *next++ = '\'';
+    if (!quoted)
+        return mempcpy(next, text, n_plain);
+    for (; *text; *next++ = *text++)
+        if (*text == '"')
+            *next++ = '"';
+    *next++ = '"';
+    return next;
 }
 
-static bool is_empty(const mw_column *column, size_t row)
+static char *spell_row(char *next, const mw_table *table, size_t row)
 {
-    if (column->numbers)
-        return isnan(column->numbers[row]);
-    return column->codes[row] == MW_MISSING_CODE || !column->levels.text[column->codes[row]][0];
+    const char *const start = next;
+    for (size_t j = 0; j < table->n_columns; j++) {
+        const mw_column *column = &table->columns[j];
+        if (j > 0)
+            *next++ = ',';
+        if (column->numbers && !isnan(column->numbers[row]))
+            next += mw_format_number(column->numbers[row], next);
+        else if (!column->numbers && column->codes[row] != MW_MISSING_CODE)
+            next = spell_text(next, column->levels.text[column->codes[row]]);
+    }
+    /* Readers skip a blank line. */
+    if (next == start)
+        next = stpcpy(next, "\"\"");
+    *next++ = '\n';
+    return next;
 }
 
-/* The numbers of some rows as text, column by column. They are spelt on all threads. */
-typedef struct spelling {
-    const mw_table *table;
-    size_t first_row, n_rows;
-    char (*text)[MW_NUMBER_TEXT_SIZE];
-    unsigned char *length;
-} spelling;
+static size_t room_for_row(const mw_table *table)
+{
+    size_t room = room_for("");
+    for (size_t j = 0; j < table->n_columns; j++) {
+        const mw_column *column = &table->columns[j];
+        size_t most = column->numbers ? MW_NUMBER_TEXT_SIZE + 1 : 1;
+        for (size_t i = 0; !column->numbers && i < column->levels.count; i++)
+            most = MW_MAX(most, room_for(column->levels.text[i]));
+        room += most;
+    }
+    return room;
+}
 
-static mw_status spell_numbers(mw_run *run, void *argument, size_t begin, size_t end)
+/* Blocks of rows are spelt on all threads. */
+typedef struct batch {
+    const mw_table *table;
+    size_t first_row, rows_per_block, block_room;
+    char *text;
+    size_t length[BLOCKS_AT_ONCE];
+} batch;
+
+static mw_status spell_block(mw_run *run, void *argument, size_t begin, size_t end)
 {
     (void)run;
-    const spelling *rows = argument;
-    for (size_t j = 0; j < rows->table->n_columns; j++) {
-        const double *numbers = rows->table->columns[j].numbers;
-        for (size_t i = begin; numbers && i < end; i++) {
-            const size_t cell = j * rows->n_rows + i;
-            const double number = numbers[rows->first_row + i];
-            rows->length[cell] = isnan(number) ? 0 : mw_format_number(number, rows->text[cell]);
-        }
-    }
+    batch *rows = argument;
+    const size_t block = begin / rows->rows_per_block;
+    char *const start = rows->text + block * rows->block_room, *next = start;
+    for (size_t i = begin; i < end; i++)
+        next = spell_row(next, rows->table, rows->first_row + i);
+    rows->length[block] = (size_t)(next - start);
     return MW_OK;
 }
 
-static void write_row(mw_writer *writer, const spelling *rows, size_t i)
+static mw_status write_header(mw_writer *writer, const mw_table *table)
 {
-    const mw_table *table = rows->table;
-    const size_t row = rows->first_row + i;
     for (size_t j = 0; j < table->n_columns; j++) {
-        const mw_column *column = &table->columns[j];
-        const size_t cell = j * rows->n_rows + i;
-        if (is_empty(column, row)) {
-            /* Readers skip a blank line. */
-            mw_write_bytes(writer, "\"\"", table->n_columns == 1 ? 2 : 0);
-        } else if (column->numbers) {
-            memcpy(mw_writer_room(writer, sizeof *rows->text), rows->text[cell],
-                   sizeof *rows->text);
-            writer->n_buffered += rows->length[cell];
-        } else {
-            write_text(writer, column->levels.text[column->codes[row]]);
-        }
-        mw_write_char(writer, j + 1 < table->n_columns ? ',' : '\n');
+        char *text;
+        MW_NEW_UNSET(writer->run, text, room_for(table->columns[j].name));
+        char *end = spell_text(text, table->columns[j].name);
+        *end++ = j + 1 < table->n_columns ? ',' : '\n';
+        mw_write_bytes(writer, text, (size_t)(end - text));
+        mw_release(writer->run, text);
     }
+    return writer->status;
+}
+
+static mw_status write_rows(mw_writer *writer, const mw_table *table)
+{
+    const size_t row_room = room_for_row(table);
+    batch rows = {table, .rows_per_block = MW_MIN(BLOCK_ROOM / row_room, table->n_rows) + 1};
+    rows.block_room = rows.rows_per_block * row_room;
+    const size_t most_rows = MW_MIN(BLOCKS_AT_ONCE * rows.rows_per_block, table->n_rows);
+    MW_NEW_UNSET(writer->run, rows.text, most_rows * row_room);
+    for (; rows.first_row < table->n_rows && writer->status == MW_OK; rows.first_row += most_rows) {
+        const size_t n_rows = MW_MIN(most_rows, table->n_rows - rows.first_row);
+        MW_TRY(mw_parallel_for(writer->run, n_rows, rows.rows_per_block, spell_block, &rows));
+        for (size_t block = 0; block < mw_count_blocks(n_rows, rows.rows_per_block); block++)
+            mw_write_bytes(writer, rows.text + block * rows.block_room, rows.length[block]);
+    }
+    return writer->status;
 }
 
 mw_status mw_write_csv(mw_writer *writer, const char *name, const mw_table *table)
 {
-    mw_run *run = writer->run;
-    const size_t mark = mw_mark(run);
-    const size_t block_size = 1 + CELLS_PER_BLOCK / MW_MAX(table->n_columns, 1);
-    const size_t most_rows = MW_MIN(BLOCKS_AT_ONCE * block_size, table->n_rows);
-    spelling rows = {table};
-    MW_NEW_UNSET(run, rows.text, most_rows * table->n_columns);
-    MW_NEW_UNSET(run, rows.length, most_rows * table->n_columns);
+    const size_t mark = mw_mark(writer->run);
     MW_TRY(mw_begin_file(writer, name));
-    for (size_t j = 0; j < table->n_columns; j++) {
-        write_text(writer, table->columns[j].name);
-        mw_write_char(writer, j + 1 < table->n_columns ? ',' : '\n');
-    }
-    for (; rows.first_row < table->n_rows && writer->status == MW_OK; rows.first_row += most_rows) {
-        rows.n_rows = MW_MIN(most_rows, table->n_rows - rows.first_row);
-        writer->status = mw_parallel_for(run, rows.n_rows, block_size, spell_numbers, &rows);
-        for (size_t i = 0; i < rows.n_rows && writer->status == MW_OK; i++)
-            write_row(writer, &rows, i);
-    }
-    mw_rewind(run, mark);
+    writer->status = write_header(writer, table);
+    if (writer->status == MW_OK)
+        writer->status = write_rows(writer, table);
+    mw_rewind(writer->run, mark);
     return mw_end_file(writer);
 }

@@ -91,7 +91,7 @@ static mw_status write_text_file(mw_writer *writer, const char *name, char *text
     mw_status status = mw_begin_file(writer, name);
     if (status == MW_OK) {
         mw_write_bytes(writer, text, strlen(text));
-        mw_write_char(writer, '\n');
+        mw_write_bytes(writer, "\n", 1);
         status = mw_end_file(writer);
     }
     free(text);

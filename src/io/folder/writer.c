@@ -30,7 +30,7 @@ mw_status mw_begin_file(mw_writer *writer, const char *name)
     return writer->status;
 }
 
-void mw_flush_writer(mw_writer *writer)
+static void flush(mw_writer *writer)
 {
     const char *next = writer->buffer;
     const char *const end = next + writer->n_buffered;
@@ -51,9 +51,10 @@ void mw_write_bytes(mw_writer *writer, const void *bytes, size_t count)
 {
     const char *next = bytes;
     while (count > 0 && writer->status == MW_OK) {
-        char *room = mw_writer_room(writer, 1);
+        if (writer->n_buffered == MW_WRITER_BUFFER)
+            flush(writer);
         const size_t n_taken = MW_MIN(count, MW_WRITER_BUFFER - writer->n_buffered);
-        memcpy(room, next, n_taken);
+        memcpy(writer->buffer + writer->n_buffered, next, n_taken);
         writer->n_buffered += n_taken;
         next += n_taken;
         count -= n_taken;
@@ -62,7 +63,7 @@ void mw_write_bytes(mw_writer *writer, const void *bytes, size_t count)
 
 mw_status mw_end_file(mw_writer *writer)
 {
-    mw_flush_writer(writer);
+    flush(writer);
     if (writer->durable && writer->status == MW_OK && fsync(writer->descriptor) != 0)
         note_failure(writer);
     if (close(writer->descriptor) != 0)

@@ -25,21 +25,6 @@ typedef struct mw_writer {
 mw_status mw_begin_file(mw_writer *writer, const char *name);
 mw_status mw_end_file(mw_writer *writer);
 
-void mw_flush_writer(mw_writer *writer);
 void mw_write_bytes(mw_writer *writer, const void *bytes, size_t count);
-
-/* Room for a few bytes; add those that were used to `n_buffered`. */
-static inline char *mw_writer_room(mw_writer *writer, size_t count)
-{
-    if (MW_WRITER_BUFFER - writer->n_buffered < count)
-        mw_flush_writer(writer);
-    return writer->buffer + writer->n_buffered;
-}
-
-static inline void mw_write_char(mw_writer *writer, char c)
-{
-    *mw_writer_room(writer, 1) = c;
-    writer->n_buffered++;
-}
 
 mw_status mw_write_csv(mw_writer *writer, const char *name, const mw_table *table);
