@@ -17,7 +17,7 @@ static const double USUAL_SPREAD = 0.2;
 typedef struct analysis {
     const mw_cosa_options *options;
     mw_tensor tensor;
-    mw_panel panel;
+    mw_cosa_panel panel;
     mw_cosa_settings settings;
     mw_cuts cuts;
 } analysis;
@@ -66,7 +66,7 @@ static mw_status record_number(mw_run *run, const char *name, mw_value_kind kind
 static mw_status settle(mw_run *run, analysis *job)
 {
     const mw_cosa_options *options = job->options;
-    const mw_panel *panel = &job->panel;
+    const mw_cosa_panel *panel = &job->panel;
     const size_t n = panel->n_objects;
     const double n_variables = (double)panel->n_variables, n_occasions = (double)panel->n_occasions;
     double usual = 0; /* unscaled dissimilarities have a mean other than 1 */
@@ -125,7 +125,7 @@ static mw_status refit(mw_run *run, const void *problem, const double *multiplie
 {
     const analysis *job = problem;
     mw_drawn drawn;
-    mw_panel panel;
+    mw_cosa_panel panel;
     mw_cosa_beginning beginning;
     mw_tree tree;
     MW_TRY(mw_list_drawn(run, multipliers, job->panel.n_objects, &drawn));

@@ -23,7 +23,7 @@ typedef struct cluster {
 } cluster;
 
 typedef struct forest {
-    const mw_panel *panel;
+    const mw_cosa_panel *panel;
     const mw_cosa_settings *settings;
     mw_subspace *subspaces;
     cluster *clusters;
@@ -42,7 +42,7 @@ static size_t larger_of(const forest *job, size_t g, size_t h)
 /* Adds the dissimilarities between the members of two clusters, cell by cell. */
 static void add_between(const mw_run *run, const forest *job, size_t g, size_t h, double *sums)
 {
-    const mw_panel *panel = job->panel;
+    const mw_cosa_panel *panel = job->panel;
     const size_t larger = larger_of(job, g, h);
     const double *to_objects = job->clusters[larger].to_objects;
     for (int32_t t = (int32_t)(g + h - larger); t != END; t = job->next[t]) {
@@ -142,7 +142,7 @@ static mw_status fill_row(mw_run *run, forest *job, size_t g, size_t count)
 static mw_status add_members(mw_run *run, void *argument, size_t begin, size_t end)
 {
     const couple *pair = argument;
-    const mw_panel *panel = pair->job->panel;
+    const mw_cosa_panel *panel = pair->job->panel;
     for (size_t t = begin; t < end; t++) {
         double *sums = pair->job->clusters[pair->g].to_objects + t * panel->n_cells;
         if (pair->g == pair->h)
@@ -156,7 +156,7 @@ static mw_status add_members(mw_run *run, void *argument, size_t begin, size_t e
 /* Adds the members of h to the sums of g; those of g itself start them. */
 static mw_status add_to_objects(mw_run *run, const forest *job, size_t g, size_t h)
 {
-    const mw_panel *panel = job->panel;
+    const mw_cosa_panel *panel = job->panel;
     const cluster *added = &job->clusters[h];
     if (g == h || !added->to_objects)
         return mw_parallel_for(run, panel->n_objects, 1 + mw_pairs_per_block(panel) / added->size,
@@ -237,8 +237,9 @@ static mw_status plant(mw_run *run, forest *job)
     return MW_OK;
 }
 
-mw_status mw_grow_cosa_tree(mw_run *run, const mw_panel *panel, const mw_cosa_settings *settings,
-                            const mw_cosa_beginning *beginning, mw_tree *tree)
+mw_status mw_grow_cosa_tree(mw_run *run, const mw_cosa_panel *panel,
+                            const mw_cosa_settings *settings, const mw_cosa_beginning *beginning,
+                            mw_tree *tree)
 {
     const size_t n = panel->n_objects, n_given = n - beginning->n_subclusters;
     forest job = {panel, settings, beginning->subspaces};

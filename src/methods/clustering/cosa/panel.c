@@ -40,7 +40,7 @@ static mw_status add_pairs(mw_run *run, void *argument, size_t begin, size_t end
 }
 
 /* Over the pairs that have both values; the panel's `typical` must still be zero. */
-static mw_status find_mean_dissimilarities(mw_run *run, mw_panel *panel, double *means)
+static mw_status find_mean_dissimilarities(mw_run *run, mw_cosa_panel *panel, double *means)
 {
     const size_t n = panel->n_objects;
     MW_TRY(mw_parallel_sum(run, n, 16 + n / MOST_BLOCKS, add_pairs, panel, panel->n_cells, means));
@@ -64,7 +64,7 @@ static double mean_of_positive(const double *values, size_t count)
     return sum / MW_MAX(1, n_positive);
 }
 
-static double unit_of_cell(const mw_panel *panel, mw_cosa_scale scale, const double *means,
+static double unit_of_cell(const mw_cosa_panel *panel, mw_cosa_scale scale, const double *means,
                            size_t cell)
 {
     if (scale == MW_COSA_SCALE_VARIABLES)
@@ -108,7 +108,7 @@ static mw_status fill_constant_cells(mw_run *run, const mw_data *data, size_t n_
 }
 
 mw_status mw_scale_panel(mw_run *run, const mw_data *data, const mw_tensor *tensor,
-                         const mw_cosa_options *options, mw_panel *panel)
+                         const mw_cosa_options *options, mw_cosa_panel *panel)
 {
     const size_t n = tensor->extent[0], n_cells = tensor->extent[1] * tensor->extent[2];
     double *values, *typical, *means;
@@ -118,7 +118,7 @@ mw_status mw_scale_panel(mw_run *run, const mw_data *data, const mw_tensor *tens
     MW_NEW(run, typical, n_cells);
     MW_NEW(run, means, n_cells);
     MW_TRY(mw_list_drawn(run, NULL, n, &all));
-    *panel = (mw_panel){
+    *panel = (mw_cosa_panel){
         n,      tensor->extent[1], tensor->extent[2], n_cells,
         values, typical,           all.mass,          options->dissimilarity == MW_COSA_SQUARED};
     const double factor = options->scale == MW_COSA_SCALE_NOTHING ? 1 : first_factor(tensor);
@@ -136,7 +136,8 @@ mw_status mw_scale_panel(mw_run *run, const mw_data *data, const mw_tensor *tens
     return fill_constant_cells(run, data, n_cells, typical);
 }
 
-mw_status mw_draw_panel(mw_run *run, const mw_panel *whole, const mw_drawn *drawn, mw_panel *panel)
+mw_status mw_draw_panel(mw_run *run, const mw_cosa_panel *whole, const mw_drawn *drawn,
+                        mw_cosa_panel *panel)
 {
     const size_t n_cells = whole->n_cells;
     double *values;
@@ -151,7 +152,7 @@ mw_status mw_draw_panel(mw_run *run, const mw_panel *whole, const mw_drawn *draw
     return MW_OK;
 }
 
-static bool are_twins(const mw_panel *panel, size_t s, size_t t)
+static bool are_twins(const mw_cosa_panel *panel, size_t s, size_t t)
 {
     const double *a = panel->values + s * panel->n_cells, *b = panel->values + t * panel->n_cells;
     for (size_t cell = 0; cell < panel->n_cells; cell++)
@@ -160,7 +161,7 @@ static bool are_twins(const mw_panel *panel, size_t s, size_t t)
     return true;
 }
 
-size_t mw_count_distinct_objects(const mw_panel *panel)
+size_t mw_count_distinct_objects(const mw_cosa_panel *panel)
 {
     size_t count = 0;
     for (size_t s = 0; s < panel->n_objects; s++) {

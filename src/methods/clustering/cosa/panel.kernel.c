@@ -1,7 +1,8 @@
 #include "methods/clustering/cosa/panel.h"
 #include "numeric/vector_math.h"
 
-static inline mw_doubles dissimilarities(const mw_panel *panel, size_t s, size_t t, size_t cell)
+static inline mw_doubles dissimilarities(const mw_cosa_panel *panel, size_t s, size_t t,
+                                         size_t cell)
 {
     const size_t left = panel->n_cells - cell;
     const double *values = panel->values + cell;
@@ -13,10 +14,10 @@ static inline mw_doubles dissimilarities(const mw_panel *panel, size_t s, size_t
     return mw_select_lanes((mw_words)(d >= 0), d, mw_load_lanes(panel->typical + cell, left, 0));
 }
 
-void MW_KERNEL(mw_add_dissimilarities)(const mw_panel *panel, size_t s, size_t t, double factor,
-                                       double *sums)
+void MW_KERNEL(mw_add_dissimilarities)(const mw_cosa_panel *panel, size_t s, size_t t,
+                                       double factor, double *sums)
 {
-    const mw_panel local = *panel; /* which the stores cannot alias */
+    const mw_cosa_panel local = *panel; /* which the stores cannot alias */
     for (size_t cell = 0; cell < local.n_cells; cell += MW_DOUBLE_LANES) {
         const size_t left = local.n_cells - cell;
         mw_store_lanes(sums + cell, left,
@@ -25,7 +26,7 @@ void MW_KERNEL(mw_add_dissimilarities)(const mw_panel *panel, size_t s, size_t t
     }
 }
 
-void MW_KERNEL(mw_weigh_dissimilarities)(const mw_panel *panel, size_t s, size_t t,
+void MW_KERNEL(mw_weigh_dissimilarities)(const mw_cosa_panel *panel, size_t s, size_t t,
                                          const double *first, const double *second, double sums[2])
 {
     mw_doubles under_first = {0}, under_second = {0};

@@ -15,8 +15,8 @@ typedef struct description {
     mw_subspace *subspaces; /* of a single object: uniform, and not reported */
 } description;
 
-static mw_status fit_clusters(mw_run *run, const mw_panel *panel, const mw_cosa_settings *settings,
-                              description *job)
+static mw_status fit_clusters(mw_run *run, const mw_cosa_panel *panel,
+                              const mw_cosa_settings *settings, description *job)
 {
     int32_t *members;
     double loss = 0;
@@ -144,7 +144,7 @@ static mw_status add_centres(mw_run *run, const description *job)
     return MW_OK;
 }
 
-mw_status mw_report_subspaces(mw_run *run, const mw_tensor *tensor, const mw_panel *panel,
+mw_status mw_report_subspaces(mw_run *run, const mw_tensor *tensor, const mw_cosa_panel *panel,
                               const mw_cosa_settings *settings, const mw_partition *cut)
 {
     description job = {tensor, cut};

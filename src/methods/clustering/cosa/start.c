@@ -10,7 +10,7 @@
 static const double TIED = 1 + 1e-12;
 
 typedef struct search {
-    const mw_panel *panel;
+    const mw_cosa_panel *panel;
     const mw_cosa_settings *settings;
     mw_subspace *subspaces;
     double *distances; /* n by n, under the weights before the latest */
@@ -77,7 +77,7 @@ static mw_status form_subclusters(mw_run *run, const search *job, mw_cosa_beginn
     return MW_OK;
 }
 
-mw_status mw_begin_cosa(mw_run *run, const mw_panel *panel, const mw_cosa_settings *settings,
+mw_status mw_begin_cosa(mw_run *run, const mw_cosa_panel *panel, const mw_cosa_settings *settings,
                         mw_cosa_beginning *beginning)
 {
     const size_t n = panel->n_objects, block = 8 + mw_pairs_per_block(panel) / n;

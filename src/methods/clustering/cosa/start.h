@@ -10,5 +10,5 @@ typedef struct mw_cosa_beginning {
     double threshold; /* that BIRCH used */
 } mw_cosa_beginning;
 
-mw_status mw_begin_cosa(mw_run *run, const mw_panel *panel, const mw_cosa_settings *settings,
+mw_status mw_begin_cosa(mw_run *run, const mw_cosa_panel *panel, const mw_cosa_settings *settings,
                         mw_cosa_beginning *beginning);

@@ -6,7 +6,8 @@ enum { MOST_ALTERNATIONS = 200 };
 
 static const double SETTLED = 1e-12;
 
-mw_status mw_new_subspaces(mw_run *run, const mw_panel *panel, size_t count, mw_subspace **made)
+mw_status mw_new_subspaces(mw_run *run, const mw_cosa_panel *panel, size_t count,
+                           mw_subspace **made)
 {
     const size_t n_weights = panel->n_variables + panel->n_occasions;
     const size_t each = 2 * n_weights + panel->n_cells;
@@ -45,14 +46,14 @@ static double weigh(double *weights, double *penalties, size_t count, double spr
     return least + excess;
 }
 
-static double penalty_constant(const mw_panel *panel, const mw_cosa_settings *settings)
+static double penalty_constant(const mw_cosa_panel *panel, const mw_cosa_settings *settings)
 {
     return settings->variable_spread * log((double)panel->n_variables) +
            settings->occasion_spread * log((double)panel->n_occasions);
 }
 
-static void alternate(const mw_panel *panel, const mw_cosa_settings *settings, const double *sums,
-                      double mass, mw_subspace *subspace)
+static void alternate(const mw_cosa_panel *panel, const mw_cosa_settings *settings,
+                      const double *sums, double mass, mw_subspace *subspace)
 {
     const size_t n_variables = panel->n_variables, n_occasions = panel->n_occasions;
     double *w = subspace->weights, *z = w + n_variables;
@@ -78,8 +79,8 @@ static void alternate(const mw_panel *panel, const mw_cosa_settings *settings, c
     subspace->loss = mean + subspace->penalty;
 }
 
-void mw_fit_subspace(const mw_panel *panel, const mw_cosa_settings *settings, const double *sums,
-                     double mass, mw_subspace *subspace)
+void mw_fit_subspace(const mw_cosa_panel *panel, const mw_cosa_settings *settings,
+                     const double *sums, double mass, mw_subspace *subspace)
 {
     double *w = subspace->weights, *z = w + panel->n_variables, before = INFINITY;
     for (size_t k = 0; k < panel->n_occasions; k++)
@@ -95,7 +96,7 @@ void mw_fit_subspace(const mw_panel *panel, const mw_cosa_settings *settings, co
             subspace->of_cells[j * panel->n_occasions + k] = w[j] * z[k];
 }
 
-mw_status mw_fit_members(mw_run *run, const mw_panel *panel, const mw_cosa_settings *settings,
+mw_status mw_fit_members(mw_run *run, const mw_cosa_panel *panel, const mw_cosa_settings *settings,
                          const int32_t *members, size_t count, mw_subspace *subspace)
 {
     double *sums, mass = 0;
@@ -113,7 +114,7 @@ mw_status mw_fit_members(mw_run *run, const mw_panel *panel, const mw_cosa_setti
     return MW_OK;
 }
 
-double mw_larger_dissimilarity(const mw_run *run, const mw_panel *panel, size_t s, size_t t,
+double mw_larger_dissimilarity(const mw_run *run, const mw_cosa_panel *panel, size_t s, size_t t,
                                const mw_subspace *first, const mw_subspace *second)
 {
     double sums[2];
@@ -122,7 +123,7 @@ double mw_larger_dissimilarity(const mw_run *run, const mw_panel *panel, size_t 
     return MW_MAX(sums[0] + first->penalty, sums[1] + second->penalty);
 }
 
-double mw_loss_at_larger_weights(const mw_panel *panel, const mw_cosa_settings *settings,
+double mw_loss_at_larger_weights(const mw_cosa_panel *panel, const mw_cosa_settings *settings,
                                  const double *sums, double mass, const mw_subspace *first,
                                  const mw_subspace *second)
 {

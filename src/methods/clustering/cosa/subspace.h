@@ -23,21 +23,22 @@ typedef struct mw_subspace {
 } mw_subspace;
 
 /* With uniform weights. */
-mw_status mw_new_subspaces(mw_run *run, const mw_panel *panel, size_t count, mw_subspace **made);
+mw_status mw_new_subspaces(mw_run *run, const mw_cosa_panel *panel, size_t count,
+                           mw_subspace **made);
 
 /* Alternates the paper's two updates from uniform z. S is `sums` / `mass`. */
-void mw_fit_subspace(const mw_panel *panel, const mw_cosa_settings *settings, const double *sums,
-                     double mass, mw_subspace *subspace);
+void mw_fit_subspace(const mw_cosa_panel *panel, const mw_cosa_settings *settings,
+                     const double *sums, double mass, mw_subspace *subspace);
 
 /* The same for a list of two or more objects. */
-mw_status mw_fit_members(mw_run *run, const mw_panel *panel, const mw_cosa_settings *settings,
+mw_status mw_fit_members(mw_run *run, const mw_cosa_panel *panel, const mw_cosa_settings *settings,
                          const int32_t *members, size_t count, mw_subspace *subspace);
 
 /* D_st under the first subspace or under the second, whichever is larger. */
-double mw_larger_dissimilarity(const mw_run *run, const mw_panel *panel, size_t s, size_t t,
+double mw_larger_dissimilarity(const mw_run *run, const mw_cosa_panel *panel, size_t s, size_t t,
                                const mw_subspace *first, const mw_subspace *second);
 
 /* Q at the larger of each two weights. */
-double mw_loss_at_larger_weights(const mw_panel *panel, const mw_cosa_settings *settings,
+double mw_loss_at_larger_weights(const mw_cosa_panel *panel, const mw_cosa_settings *settings,
                                  const double *sums, double mass, const mw_subspace *first,
                                  const mw_subspace *second);

@@ -169,7 +169,7 @@ static mw_status describe_equation(mw_run *run, const autoregression *self, cons
                                    const double *parameters, const char *prefix,
                                    mw_series_description *description)
 {
-    const mw_panel *panel = self->model.panel;
+    const mw_series_panel *panel = self->model.panel;
     const mw_series_units *all_units = self->model.design->units;
     const mw_series_units own = all_units[self->model.variable];
     const double *effects = parameters + self->basis.n_columns;

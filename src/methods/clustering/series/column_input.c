@@ -82,7 +82,8 @@ mw_status mw_has_columns_for_series(mw_run *run, const mw_data *data,
     return is_long ? MW_OK : mw_is_distinct(run, data, data->table.columns, has_columns);
 }
 
-static mw_status order_rows(mw_run *run, const mw_data *data, mw_panel *panel, size_t **row_at)
+static mw_status order_rows(mw_run *run, const mw_data *data, mw_series_panel *panel,
+                            size_t **row_at)
 {
     int32_t *at;
     MW_TRY(mw_read_time_column(run, data, data->table.columns, &panel->axis, &at));
@@ -96,7 +97,7 @@ static mw_status order_rows(mw_run *run, const mw_data *data, mw_panel *panel, s
     return MW_OK;
 }
 
-mw_status mw_read_column_panel(mw_run *run, const mw_data *data, mw_panel *panel)
+mw_status mw_read_column_panel(mw_run *run, const mw_data *data, mw_series_panel *panel)
 {
     static const char *const unnamed[] = {"value"};
     mw_column_list series;

@@ -26,7 +26,7 @@ static size_t grid_place(const mw_series_design *design, size_t at)
 static mw_status observe_curve(mw_run *run, const mw_series_description *description)
 {
     const mw_series_design *design = description->design;
-    const mw_panel *panel = description->panel;
+    const mw_series_panel *panel = description->panel;
     mw_time_sums *sums, *binned;
     MW_TRY(mw_sum_by_time(run, panel, &panel->tracks[description->variable], description->weights,
                           &sums));
@@ -97,7 +97,7 @@ static int compare_endings(const void *left, const void *right, void *argument)
 static mw_status list_examples(mw_run *run, const mw_classes *classes,
                                mw_series_description *description)
 {
-    const mw_panel *panel = description->panel;
+    const mw_series_panel *panel = description->panel;
     mw_track *track = &panel->tracks[description->variable];
     const mw_series_units units = description->design->units[description->variable];
     const size_t size = (size_t)classes->size[description->class];
@@ -125,7 +125,7 @@ static mw_status describe_class(mw_run *run, const mw_series_analysis *analysis,
                                 mw_series_description *description)
 {
     const mw_series_mixture *mixture = analysis->mixture;
-    const mw_panel *panel = mixture->panel;
+    const mw_series_panel *panel = mixture->panel;
     const size_t k = description->class, v = description->variable;
     for (size_t i = 0; i < panel->labels.count; i++)
         description->weights[i] =
@@ -155,7 +155,7 @@ static mw_status write_scores(mw_run *run, const mw_series_description *descript
 
 mw_status mw_describe_series_classes(mw_run *run, const mw_series_analysis *analysis)
 {
-    const mw_panel *panel = analysis->mixture->panel;
+    const mw_series_panel *panel = analysis->mixture->panel;
     mw_series_description description = {&analysis->mixture->design, panel,
                                          analysis->classes.names};
     MW_NEW(run, description.weights, panel->labels.count);

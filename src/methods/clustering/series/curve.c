@@ -21,7 +21,7 @@ double mw_squares_about_curve(mw_matrix basis, const double *coefficients, const
     return squares;
 }
 
-mw_status mw_sum_by_time(mw_run *run, const mw_panel *panel, const mw_track *track,
+mw_status mw_sum_by_time(mw_run *run, const mw_series_panel *panel, const mw_track *track,
                          const double *weights, mw_time_sums **sums)
 {
     MW_NEW(run, *sums, panel->axis.count);

@@ -36,7 +36,7 @@ double mw_squares_about_curve(mw_matrix basis, const double *coefficients, const
                               double *weight);
 
 /* `weights` are the series'. */
-mw_status mw_sum_by_time(mw_run *run, const mw_panel *panel, const mw_track *track,
+mw_status mw_sum_by_time(mw_run *run, const mw_series_panel *panel, const mw_track *track,
                          const double *weights, mw_time_sums **sums);
 
 /* Weighted least squares; `variances`, for each time, may be NULL. */

@@ -98,7 +98,7 @@ static mw_status write_column(mw_run *run, const mw_time_axis *axis, const mw_ti
 
 mw_status mw_write_series_tables(mw_run *run, const mw_series_description *description)
 {
-    const mw_panel *panel = description->panel;
+    const mw_series_panel *panel = description->panel;
     const mw_labels states = panel->states;
     const struct {
         const char *name;

@@ -30,7 +30,7 @@ typedef struct mw_tidy_rows {
 
 struct mw_series_description {
     const mw_series_design *design;
-    const mw_panel *panel;
+    const mw_series_panel *panel;
     mw_labels classes;
     /* What is being described. */
     size_t class, variable;

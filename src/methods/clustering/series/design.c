@@ -32,7 +32,7 @@ static mw_series_units measure(const double *values, size_t count, size_t stride
                              sqrt(squares / n - sum / n * sum / n) / inverse};
 }
 
-static mw_status measure_units(mw_run *run, const mw_panel *panel, mw_series_units **units)
+static mw_status measure_units(mw_run *run, const mw_series_panel *panel, mw_series_units **units)
 {
     const size_t n_variables = panel->variables.count, n_covariates = panel->covariates.count;
     MW_NEW(run, *units, n_variables + n_covariates);
@@ -62,7 +62,7 @@ static void standardise(mw_series_units units, double *values, size_t count, siz
         values[o * stride] = (values[o * stride] - units.centre) * inverse;
 }
 
-void mw_standardise_panel(const mw_series_design *design, mw_panel *panel)
+void mw_standardise_panel(const mw_series_design *design, mw_series_panel *panel)
 {
     const size_t n_variables = panel->variables.count, n_covariates = panel->covariates.count;
     for (size_t v = 0; v < n_variables; v++) {
@@ -74,7 +74,7 @@ void mw_standardise_panel(const mw_series_design *design, mw_panel *panel)
     }
 }
 
-bool mw_follows_directly(const mw_series_design *design, const mw_panel *panel,
+bool mw_follows_directly(const mw_series_design *design, const mw_series_panel *panel,
                          const mw_track *track, size_t observation)
 {
     const double before = panel->axis.times[track->at[observation - 1]];
@@ -85,7 +85,7 @@ bool mw_follows_directly(const mw_series_design *design, const mw_panel *panel,
     return place > 0 && design->axis.times[place - 1] == before;
 }
 
-static mw_status measure_step(mw_run *run, const mw_panel *panel, mw_series_design *design)
+static mw_status measure_step(mw_run *run, const mw_series_panel *panel, mw_series_design *design)
 {
     const mw_track *track = panel->tracks;
     double *steps;
@@ -107,7 +107,7 @@ static mw_status measure_step(mw_run *run, const mw_panel *panel, mw_series_desi
 }
 
 /* Parameters for each time need several series at each. */
-static mw_status check_shared_times(mw_run *run, const mw_panel *panel)
+static mw_status check_shared_times(mw_run *run, const mw_series_panel *panel)
 {
     const size_t n_series = panel->labels.count;
     if (panel->tracks->first[n_series] >= MW_MIN(3, n_series) * panel->axis.count)
@@ -119,8 +119,8 @@ static mw_status check_shared_times(mw_run *run, const mw_panel *panel)
                    panel->source);
 }
 
-mw_status mw_design_series_model(mw_run *run, const mw_series_options *options, mw_panel *panel,
-                                 mw_series_design *design)
+mw_status mw_design_series_model(mw_run *run, const mw_series_options *options,
+                                 mw_series_panel *panel, mw_series_design *design)
 {
     *design = (mw_series_design){.options = *options, .axis = panel->axis};
     mw_series_model *model = &design->options.model;

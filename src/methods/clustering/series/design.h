@@ -21,13 +21,13 @@ typedef struct mw_series_design {
 } mw_series_design;
 
 /* Settles the options, and standardises the panel's values. */
-mw_status mw_design_series_model(mw_run *run, const mw_series_options *options, mw_panel *panel,
-                                 mw_series_design *design);
+mw_status mw_design_series_model(mw_run *run, const mw_series_options *options,
+                                 mw_series_panel *panel, mw_series_design *design);
 
 /* Fills in the defaults, and refuses options that do not go together. */
 mw_status mw_settle_series_options(mw_run *run, size_t n_times, mw_series_options *options);
 
-void mw_standardise_panel(const mw_series_design *design, mw_panel *panel);
+void mw_standardise_panel(const mw_series_design *design, mw_series_panel *panel);
 
 /* Whether the model has parameters for each of the fitted times, and so knows no others. */
 static inline bool mw_is_tied_to_times(const mw_series_options *options)
@@ -37,5 +37,5 @@ static inline bool mw_is_tied_to_times(const mw_series_options *options)
 }
 
 /* Whether no gap lies between an observation and the one before it, of the same series. */
-bool mw_follows_directly(const mw_series_design *design, const mw_panel *panel,
+bool mw_follows_directly(const mw_series_design *design, const mw_series_panel *panel,
                          const mw_track *track, size_t observation);

@@ -32,7 +32,7 @@ static mw_status find_quadrature(mw_run *run, const mw_time_grid *grid, double *
     return MW_OK;
 }
 
-static mw_status weigh_curves(mw_run *run, const mw_time_grid *grid, const mw_panel *panel,
+static mw_status weigh_curves(mw_run *run, const mw_time_grid *grid, const mw_series_panel *panel,
                               mw_matrix *curves)
 {
     const size_t n_series = panel->labels.count, length = panel->variables.count * grid->count;
@@ -57,8 +57,8 @@ static void subtract(const double *mean, mw_matrix curves)
         mw_add_multiple(-1, mean, mw_row(curves, i), curves.n_columns);
 }
 
-mw_status mw_expand_series(mw_run *run, const mw_series_design *design, const mw_panel *panel,
-                           mw_matrix *coordinates)
+mw_status mw_expand_series(mw_run *run, const mw_series_design *design,
+                           const mw_series_panel *panel, mw_matrix *coordinates)
 {
     mw_matrix curves;
     MW_TRY(weigh_curves(run, &design->grid, panel, &curves));
@@ -109,8 +109,8 @@ static size_t count_components(mw_matrix curves, mw_matrix scores, truncation ru
     return count;
 }
 
-static mw_status use_principal_components(mw_run *run, const mw_panel *panel, mw_matrix curves,
-                                          mw_series_design *design)
+static mw_status use_principal_components(mw_run *run, const mw_series_panel *panel,
+                                          mw_matrix curves, mw_series_design *design)
 {
     mw_maybe_integer *terms = &design->options.terms;
     const bool is_density = design->options.variant == MW_VARIANT_DENSITY;
@@ -133,7 +133,7 @@ static mw_status use_principal_components(mw_run *run, const mw_panel *panel, mw
                            &design->projection);
 }
 
-mw_status mw_choose_expansion(mw_run *run, const mw_panel *panel, mw_series_design *design)
+mw_status mw_choose_expansion(mw_run *run, const mw_series_panel *panel, mw_series_design *design)
 {
     mw_matrix curves;
     double *mean;

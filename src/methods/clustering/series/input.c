@@ -32,7 +32,7 @@ static mw_status list_states(mw_run *run, const mw_frame *frame, const mw_factor
     return MW_OK;
 }
 
-static mw_status code_states(mw_run *run, const mw_panel *fitted, mw_frame *frame,
+static mw_status code_states(mw_run *run, const mw_series_panel *fitted, mw_frame *frame,
                              mw_labels *states)
 {
     mw_factor *factors;
@@ -80,7 +80,7 @@ static mw_status holds_states(mw_run *run, const mw_data *data, mw_series_values
 
 mw_status mw_read_series_frame(mw_run *run, const mw_data *data, const mw_panel_request *request,
                                mw_labels names, mw_frame_rules rules, mw_frame *frame,
-                               mw_panel *panel)
+                               mw_series_panel *panel)
 {
     MW_TRY(holds_states(run, data, request->values, names, &rules.text_variables));
     rules.expected = names.count > 0 ? &names : NULL;
@@ -119,7 +119,7 @@ static mw_status warn_of_other_reading(mw_run *run, const mw_data *data)
 }
 
 static mw_status read_any_form(mw_run *run, const mw_data *data, const mw_panel_request *request,
-                               mw_panel *panel)
+                               mw_series_panel *panel)
 {
     const mw_common_options *common = run->common;
     const bool is_array = data->kind == MW_ARRAY && data->array.n_modes > 2;
@@ -154,7 +154,7 @@ static mw_status read_any_form(mw_run *run, const mw_data *data, const mw_panel_
                    : mw_read_wide_panel(run, table, request, family, panel);
 }
 
-static mw_status fill_with_zeros(mw_run *run, const mw_panel *panel, mw_track *track)
+static mw_status fill_with_zeros(mw_run *run, const mw_series_panel *panel, mw_track *track)
 {
     const size_t n_series = panel->labels.count, n_times = panel->axis.count;
     const mw_track sparse = *track;
@@ -174,7 +174,7 @@ static mw_status fill_with_zeros(mw_run *run, const mw_panel *panel, mw_track *t
     return MW_OK;
 }
 
-static bool is_observed(const mw_panel *panel, size_t series)
+static bool is_observed(const mw_series_panel *panel, size_t series)
 {
     for (size_t v = 0; v < panel->variables.count; v++)
         if (mw_series_length(&panel->tracks[v], series) > 0)
@@ -182,7 +182,7 @@ static bool is_observed(const mw_panel *panel, size_t series)
     return false;
 }
 
-static mw_status drop_empty_series(mw_run *run, mw_panel *panel)
+static mw_status drop_empty_series(mw_run *run, mw_series_panel *panel)
 {
     const size_t n_series = panel->labels.count;
     const char **kept, **dropped, *names;
@@ -214,7 +214,7 @@ static mw_status drop_empty_series(mw_run *run, mw_panel *panel)
 }
 
 /* From a weight for each row to one for each series. */
-static mw_status gather_weights(mw_run *run, mw_panel *panel)
+static mw_status gather_weights(mw_run *run, mw_series_panel *panel)
 {
     const size_t n_series = panel->labels.count;
     double *weights, mean = 0;
@@ -234,9 +234,9 @@ static mw_status gather_weights(mw_run *run, mw_panel *panel)
 }
 
 mw_status mw_read_panel(mw_run *run, const mw_data *data, const mw_panel_request *request,
-                        mw_panel *panel)
+                        mw_series_panel *panel)
 {
-    *panel = (mw_panel){.source = mw_source_name(data)};
+    *panel = (mw_series_panel){.source = mw_source_name(data)};
     MW_TRY(read_any_form(run, data, request, panel));
     for (size_t v = 0; run->common->absent == MW_ABSENT_ZERO && v < panel->variables.count; v++)
         MW_TRY(fill_with_zeros(run, panel, &panel->tracks[v]));

@@ -9,12 +9,13 @@ typedef enum mw_series_values { MW_ANY_VALUES, MW_NUMBERS, MW_STATES } mw_series
 typedef struct mw_panel_request {
     const char *time, *covariates; /* the options; may be NULL */
     mw_series_values values;
-    const mw_panel *fitted; /* when predicting: the variables, covariates and states to expect */
+    const mw_series_panel
+        *fitted; /* when predicting: the variables, covariates and states to expect */
 } mw_panel_request;
 
 /* Series without any observation are left out, with a warning. */
 mw_status mw_read_panel(mw_run *run, const mw_data *data, const mw_panel_request *request,
-                        mw_panel *panel);
+                        mw_series_panel *panel);
 
 /* The likeliest first. */
 #define MW_SERIES_TIME_NAMES                                                                       \
@@ -23,12 +24,12 @@ mw_status mw_read_panel(mw_run *run, const mw_data *data, const mw_panel_request
 
 /* The rest serves the readers of each form. `data` is a table. */
 mw_status mw_read_wide_panel(mw_run *run, const mw_data *data, const mw_panel_request *request,
-                             mw_labels family, mw_panel *panel);
-mw_status mw_read_array_panel(mw_run *run, const mw_data *data, mw_panel *panel);
+                             mw_labels family, mw_series_panel *panel);
+mw_status mw_read_array_panel(mw_run *run, const mw_data *data, mw_series_panel *panel);
 mw_status mw_read_long_panel(mw_run *run, const mw_data *data, const mw_panel_request *request,
-                             mw_panel *panel);
+                             mw_series_panel *panel);
 
-mw_status mw_read_column_panel(mw_run *run, const mw_data *data, mw_panel *panel);
+mw_status mw_read_column_panel(mw_run *run, const mw_data *data, mw_series_panel *panel);
 
 /* Whether the first column has a new time in each row, and the others could each be a series. */
 mw_status mw_has_columns_for_series(mw_run *run, const mw_data *data,
@@ -50,4 +51,4 @@ mw_status mw_has_rows_for_times(mw_run *run, const mw_data *data, bool *has_rows
  * states, its variables are the states' codes. Fills in what the frame tells of the panel. */
 mw_status mw_read_series_frame(mw_run *run, const mw_data *data, const mw_panel_request *request,
                                mw_labels names, mw_frame_rules rules, mw_frame *frame,
-                               mw_panel *panel);
+                               mw_series_panel *panel);

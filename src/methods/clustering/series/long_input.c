@@ -249,7 +249,7 @@ static mw_status fill_track(mw_run *run, const long_table *table, const mw_colum
 }
 
 static mw_status fill_tracks(mw_run *run, const long_table *table, const mw_frame *frame,
-                             mw_panel *panel)
+                             mw_series_panel *panel)
 {
     mw_column *covariates;
     MW_NEW(run, covariates, table->covariates.count);
@@ -284,7 +284,7 @@ static mw_status find_traits(mw_run *run, const long_table *table, mw_profiling 
 }
 
 mw_status mw_read_long_panel(mw_run *run, const mw_data *data, const mw_panel_request *request,
-                             mw_panel *panel)
+                             mw_series_panel *panel)
 {
     long_table table = {.data = data};
     mw_labels names;

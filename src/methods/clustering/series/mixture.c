@@ -10,8 +10,8 @@ static mw_model_maker *const MAKERS[] = {
     [MW_SERIES_FUNCTIONAL] = mw_make_functional_model,
 };
 
-mw_status mw_make_series_mixture(mw_run *run, const mw_series_design *design, const mw_panel *panel,
-                                 mw_series_mixture *mixture)
+mw_status mw_make_series_mixture(mw_run *run, const mw_series_design *design,
+                                 const mw_series_panel *panel, mw_series_mixture *mixture)
 {
     const mw_series_model kind = design->options.model;
     *mixture = (mw_series_mixture){

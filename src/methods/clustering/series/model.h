@@ -25,7 +25,7 @@ typedef struct mw_series_description mw_series_description;
 
 struct mw_class_model {
     const mw_series_design *design;
-    const mw_panel *panel;
+    const mw_series_panel *panel;
     size_t variable;
     size_t size;            /* of a class's row of parameters */
     size_t n_own, n_common; /* free parameters of each class, and of all together */

@@ -12,7 +12,7 @@ mw_status mw_new_track(mw_run *run, size_t n_series, size_t n_observations, size
     return MW_OK;
 }
 
-size_t mw_longest_series(const mw_panel *panel)
+size_t mw_longest_series(const mw_series_panel *panel)
 {
     size_t longest = 0;
     for (size_t v = 0; v < panel->variables.count; v++)
@@ -21,7 +21,7 @@ size_t mw_longest_series(const mw_panel *panel)
     return longest;
 }
 
-static bool are_same_series(const mw_panel *panel, size_t a, size_t b)
+static bool are_same_series(const mw_series_panel *panel, size_t a, size_t b)
 {
     for (size_t v = 0; v < panel->variables.count; v++) {
         const mw_track *track = &panel->tracks[v];
@@ -36,7 +36,8 @@ static bool are_same_series(const mw_panel *panel, size_t a, size_t b)
     return true;
 }
 
-mw_status mw_count_distinct_series(mw_run *run, const mw_panel *panel, size_t enough, size_t *count)
+mw_status mw_count_distinct_series(mw_run *run, const mw_series_panel *panel, size_t enough,
+                                   size_t *count)
 {
     size_t *found;
     MW_NEW_UNSET(run, found, enough);
@@ -63,7 +64,7 @@ mw_status mw_thin_axis(mw_run *run, const mw_time_axis *axis, size_t most, mw_ti
     return MW_OK;
 }
 
-void mw_interpolate_series(const mw_panel *panel, const mw_track *track, size_t series,
+void mw_interpolate_series(const mw_series_panel *panel, const mw_track *track, size_t series,
                            const mw_time_grid *grid, double *curve)
 {
     const size_t begin = track->first[series], end = track->first[series + 1];

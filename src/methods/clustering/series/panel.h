@@ -13,7 +13,7 @@ typedef struct mw_track {
     double *covariates; /* a row for each observation; NaN is missing */
 } mw_track;
 
-typedef struct mw_panel {
+typedef struct mw_series_panel {
     const char *source;
     mw_labels labels; /* of the series */
     mw_time_axis axis;
@@ -22,14 +22,14 @@ typedef struct mw_panel {
     mw_track *tracks; /* for each variable */
     /* The columns that describe whole series, and the series' weights, which average 1. */
     mw_profiling traits;
-} mw_panel;
+} mw_series_panel;
 
 static inline size_t mw_series_length(const mw_track *track, size_t series)
 {
     return track->first[series + 1] - track->first[series];
 }
 
-static inline double mw_series_weight(const mw_panel *panel, size_t series)
+static inline double mw_series_weight(const mw_series_panel *panel, size_t series)
 {
     return mw_weight_at(panel->traits.weights, series);
 }
@@ -37,10 +37,10 @@ static inline double mw_series_weight(const mw_panel *panel, size_t series)
 mw_status mw_new_track(mw_run *run, size_t n_series, size_t n_observations, size_t n_covariates,
                        mw_track *track);
 
-size_t mw_longest_series(const mw_panel *panel);
+size_t mw_longest_series(const mw_series_panel *panel);
 
 /* Counts the series that differ and have weight, and stops at `enough`. */
-mw_status mw_count_distinct_series(mw_run *run, const mw_panel *panel, size_t enough,
+mw_status mw_count_distinct_series(mw_run *run, const mw_series_panel *panel, size_t enough,
                                    size_t *count);
 
 /* Some of an axis's times, at which whole curves are compared and drawn. */
@@ -55,5 +55,5 @@ mw_status mw_thin_axis(mw_run *run, const mw_time_axis *axis, size_t most, mw_ti
 
 /* A series on the grid: straight lines between its observations, and level beyond its ends. One
  * without observations is 0. */
-void mw_interpolate_series(const mw_panel *panel, const mw_track *track, size_t series,
+void mw_interpolate_series(const mw_series_panel *panel, const mw_track *track, size_t series,
                            const mw_time_grid *grid, double *curve);

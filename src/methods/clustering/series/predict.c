@@ -12,7 +12,7 @@
 mw_status mw_save_series_model(mw_run *run, const mw_series_analysis *analysis)
 {
     const mw_series_design *design = &analysis->mixture->design;
-    const mw_panel *panel = analysis->mixture->panel;
+    const mw_series_panel *panel = analysis->mixture->panel;
     const mw_matrix projection = design->projection, classes = analysis->solution;
     MW_TRY(mw_add_labels_part(run, "variables", panel->variables));
     MW_TRY(mw_add_labels_part(run, "covariates", panel->covariates));
@@ -52,7 +52,7 @@ static mw_status load_options(mw_run *run, size_t n_times, mw_series_options *op
                           : mw_fail_damaged_model(run, "model");
 }
 
-static mw_status load_design(mw_run *run, mw_panel *fitted, mw_series_design *design)
+static mw_status load_design(mw_run *run, mw_series_panel *fitted, mw_series_design *design)
 {
     mw_matrix times, grid, step, units, mean;
     MW_TRY(mw_get_labels_part(run, "variables", &fitted->variables));
@@ -81,7 +81,7 @@ static mw_status load_design(mw_run *run, mw_panel *fitted, mw_series_design *de
 }
 
 /* A lone variable needs no matching name, since a wide table gives it none. */
-static mw_status match_variables(mw_run *run, const mw_panel *fitted, mw_panel *panel)
+static mw_status match_variables(mw_run *run, const mw_series_panel *fitted, mw_series_panel *panel)
 {
     int32_t *position;
     mw_track *tracks;
@@ -105,7 +105,8 @@ static mw_status match_variables(mw_run *run, const mw_panel *fitted, mw_panel *
     return MW_OK;
 }
 
-static mw_status move_to_fitted_times(mw_run *run, const mw_time_axis *fitted, mw_panel *panel)
+static mw_status move_to_fitted_times(mw_run *run, const mw_time_axis *fitted,
+                                      mw_series_panel *panel)
 {
     for (size_t v = 0; v < panel->variables.count; v++) {
         const mw_track *track = &panel->tracks[v];
@@ -123,7 +124,7 @@ static mw_status move_to_fitted_times(mw_run *run, const mw_time_axis *fitted, m
     return MW_OK;
 }
 
-static mw_status check_times(mw_run *run, const mw_series_design *design, mw_panel *panel)
+static mw_status check_times(mw_run *run, const mw_series_design *design, mw_series_panel *panel)
 {
     const double first = panel->axis.times[0], last = panel->axis.times[panel->axis.count - 1];
     const double from = design->axis.times[0], to = design->axis.times[design->axis.count - 1];
@@ -141,7 +142,7 @@ static mw_status check_times(mw_run *run, const mw_series_design *design, mw_pan
                    first, last, from, to);
 }
 
-static mw_status write_predictions(mw_run *run, const mw_panel *panel, mw_matrix memberships)
+static mw_status write_predictions(mw_run *run, const mw_series_panel *panel, mw_matrix memberships)
 {
     mw_classes classes;
     MW_TRY(mw_summarise_classes(run, memberships, &classes));
@@ -162,7 +163,7 @@ static mw_status write_predictions(mw_run *run, const mw_panel *panel, mw_matrix
 
 mw_status mw_series_predict(mw_run *run, const mw_data *data, const void *options)
 {
-    mw_panel fitted = {0}, panel;
+    mw_series_panel fitted = {0}, panel;
     mw_series_design design;
     mw_series_mixture mixture;
     mw_matrix solution, memberships;

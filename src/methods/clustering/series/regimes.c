@@ -77,7 +77,7 @@ static void score(const mw_run *run, const mw_class_model *model, const double *
 static mw_status begin_with_segments(mw_run *run, const regimes *self, const double *weights,
                                      double *parameters)
 {
-    const mw_panel *panel = self->model.panel;
+    const mw_series_panel *panel = self->model.panel;
     const double slope = FIRST_STEEPNESS * (double)self->count;
     mw_time_sums *sums;
     double *cuts;

@@ -236,7 +236,7 @@ static mw_status describe(mw_run *run, const mw_class_model *model, const double
 mw_status mw_make_regression(mw_run *run, const mw_class_model *base, mw_class_model **model)
 {
     const mw_series_options *options = &base->design->options;
-    const mw_panel *panel = base->panel;
+    const mw_series_panel *panel = base->panel;
     const size_t n_times = panel->axis.count;
     regression *self;
     MW_NEW(run, self, 1);

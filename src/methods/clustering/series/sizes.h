@@ -11,7 +11,7 @@ typedef struct mw_fitted_size {
 } mw_fitted_size;
 
 typedef struct mw_series_study {
-    mw_panel panel;
+    mw_series_panel panel;
     size_t n_mixtures; /* one, or one for each form of covariance that competes */
     mw_series_mixture mixtures[MW_COVARIANCE_CLASS];
     size_t n_sizes, chosen;

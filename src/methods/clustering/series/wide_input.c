@@ -68,7 +68,8 @@ mw_status mw_find_column_family(mw_run *run, const mw_data *data, mw_labels *fam
 }
 
 /* `*column_at` gives, for each time, the label that has it. */
-static mw_status read_axis(mw_run *run, mw_labels labels, mw_panel *panel, size_t **column_at)
+static mw_status read_axis(mw_run *run, mw_labels labels, mw_series_panel *panel,
+                           size_t **column_at)
 {
     int32_t *position;
     const char *unread;
@@ -133,7 +134,7 @@ static void close_gaps(mw_track *track, size_t n_series, size_t n_times)
 /* From a column for each label of the time and, within that, each variable. `rows`, if
  * given, says which row each series has. */
 static mw_status take_values(mw_run *run, const mw_column *columns, const size_t *column_at,
-                             const int32_t *rows, mw_panel *panel)
+                             const int32_t *rows, mw_series_panel *panel)
 {
     const size_t n_series = panel->labels.count, n_times = panel->axis.count;
     const size_t n_variables = panel->variables.count;
@@ -172,7 +173,7 @@ static mw_status prefer_fitted_columns(mw_run *run, const mw_table *table, mw_la
 }
 
 mw_status mw_read_wide_panel(mw_run *run, const mw_data *data, const mw_panel_request *request,
-                             mw_labels family, mw_panel *panel)
+                             mw_labels family, mw_series_panel *panel)
 {
     static const char *const unnamed[] = {"value"};
     mw_frame frame;
@@ -188,7 +189,7 @@ mw_status mw_read_wide_panel(mw_run *run, const mw_data *data, const mw_panel_re
     return take_values(run, frame.variables, column_at, NULL, panel);
 }
 
-mw_status mw_read_array_panel(mw_run *run, const mw_data *data, mw_panel *panel)
+mw_status mw_read_array_panel(mw_run *run, const mw_data *data, mw_series_panel *panel)
 {
     mw_tensor tensor;
     mw_column *columns;

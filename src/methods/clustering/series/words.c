@@ -85,7 +85,7 @@ static mw_status state_finding(mw_run *run, const mw_series_analysis *analysis, 
 mw_status mw_put_series_in_words(mw_run *run, const mw_series_analysis *analysis)
 {
     const mw_series_options *options = &analysis->mixture->design.options;
-    const mw_panel *panel = analysis->mixture->panel;
+    const mw_series_panel *panel = analysis->mixture->panel;
     const mw_time_axis *axis = &panel->axis;
     const char *model, *span;
     MW_TRY(word_model(run, analysis->mixture, &model));

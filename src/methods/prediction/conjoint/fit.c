@@ -22,7 +22,8 @@ static mw_status list_sizes(mw_run *run, mw_conjoint_solution *solution)
                          n_respondents, mw_plural(n_respondents));
 }
 
-static mw_status choose_folds(mw_run *run, const mw_panel *panel, mw_conjoint_solution *solution)
+static mw_status choose_folds(mw_run *run, const mw_conjoint_panel *panel,
+                              mw_conjoint_solution *solution)
 {
     const mw_conjoint_study *study = &solution->study;
     size_t longest = 2;
@@ -39,7 +40,7 @@ static mw_status choose_folds(mw_run *run, const mw_panel *panel, mw_conjoint_so
     return n_folds > 0 ? mw_deal_ratings(run, study, panel, n_folds, &solution->folds) : MW_OK;
 }
 
-static mw_status warn_of_the_unrated(mw_run *run, const mw_panel *panel)
+static mw_status warn_of_the_unrated(mw_run *run, const mw_conjoint_panel *panel)
 {
     size_t count = 0;
     for (size_t place = 0; place < panel->count; place++)
@@ -74,7 +75,7 @@ static mw_status estimate(mw_run *run, mw_conjoint_solution *solution)
                           .burn_in = (size_t)options->burn_in,
                           .n_draws = (size_t)options->draws};
     plan.n_saved = MW_MIN(plan.n_draws, (SAVED_DRAWS + plan.n_chains - 1) / plan.n_chains);
-    mw_panel panel;
+    mw_conjoint_panel panel;
     MW_TRY(mw_build_panel(run, study, solution->holdout, 0, &panel));
     solution->n_fitted = panel.n_ratings;
     MW_TRY(warn_of_the_unrated(run, &panel));

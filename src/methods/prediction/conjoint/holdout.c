@@ -17,7 +17,7 @@ static size_t count_ratings(const mw_conjoint_study *study, size_t respondent)
 
 /* Respondents of one design hold out the same profiles in teams, and so still share their
  * factorisations. Each respondent's team is named after its leader. */
-static void form_teams(const mw_panel *panel, int32_t *leader)
+static void form_teams(const mw_conjoint_panel *panel, int32_t *leader)
 {
     const size_t longest = MW_MIN(LONGEST_TEAM, panel->count / FEWEST_TEAMS);
     for (size_t place = 0, first = 0; place < panel->count; place++) {
@@ -27,8 +27,8 @@ static void form_teams(const mw_panel *panel, int32_t *leader)
     }
 }
 
-mw_status mw_deal_ratings(mw_run *run, const mw_conjoint_study *study, const mw_panel *panel,
-                          size_t n_folds, mw_rating_folds *folds)
+mw_status mw_deal_ratings(mw_run *run, const mw_conjoint_study *study,
+                          const mw_conjoint_panel *panel, size_t n_folds, mw_rating_folds *folds)
 {
     int32_t *leader, *strata, *dealt;
     mw_fold_plan plan = {.n_rows = study->n_ratings, .n_folds = n_folds, .n_repeats = 1};
@@ -118,7 +118,7 @@ mw_status mw_report_holdout(mw_run *run, mw_holdout_score score, double rating_s
 typedef struct trying {
     const mw_conjoint_study *study;
     mw_rating_folds folds;
-    mw_panel whole;
+    mw_conjoint_panel whole;
     mw_chain_plan plan;
     mw_size_trial *trials;
 } trying;
@@ -142,7 +142,7 @@ static mw_status try_fold(mw_run *run, const void *problem, size_t number, mw_by
     const mw_conjoint_study *study = job->study;
     mw_chain_plan plan = job->plan;
     plan.n_classes = job->trials[number / job->folds.count].n_classes;
-    mw_panel rest;
+    mw_conjoint_panel rest;
     mw_conjoint_posterior posterior;
     mw_individuals of_rest, of_all;
     MW_TRY(mw_build_panel(run, study, job->folds, (int32_t)(number % job->folds.count), &rest));

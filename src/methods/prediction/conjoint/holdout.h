@@ -4,8 +4,8 @@
 #include "methods/prediction/conjoint/posterior.h"
 
 /* Deals each respondent's ratings evenly to the folds. `panel` is that of all ratings. */
-mw_status mw_deal_ratings(mw_run *run, const mw_conjoint_study *study, const mw_panel *panel,
-                          size_t n_folds, mw_rating_folds *folds);
+mw_status mw_deal_ratings(mw_run *run, const mw_conjoint_study *study,
+                          const mw_conjoint_panel *panel, size_t n_folds, mw_rating_folds *folds);
 
 /* In standardised units. A choice set is what one respondent has in one fold, unless all tie. */
 typedef struct mw_holdout_score {

@@ -37,7 +37,7 @@ static mw_status sort_by_design(mw_run *run, const selection *used, mw_keyed **s
 }
 
 /* Fills the lower triangle of `gram`. */
-static void sum_products(const selection *used, size_t place, mw_panel *panel,
+static void sum_products(const selection *used, size_t place, mw_conjoint_panel *panel,
                          double *restrict gram)
 {
     const mw_conjoint_study *study = used->study;
@@ -59,12 +59,12 @@ static void sum_products(const selection *used, size_t place, mw_panel *panel,
 }
 
 mw_status mw_build_panel(mw_run *run, const mw_conjoint_study *study, mw_rating_folds folds,
-                         int32_t fold, mw_panel *panel)
+                         int32_t fold, mw_conjoint_panel *panel)
 {
     const selection used = {study, folds, fold};
     const size_t n = study->respondents.count, p = study->profiles.n_columns, area = p * p;
     const size_t padded = (n + MW_PANEL_LANES - 1) / MW_PANEL_LANES * MW_PANEL_LANES;
-    *panel = (mw_panel){.count = n, .padded = padded, .n_terms = p};
+    *panel = (mw_conjoint_panel){.count = n, .padded = padded, .n_terms = p};
     mw_keyed *sorted;
     size_t room, n_designs = 0;
     MW_TRY(sort_by_design(run, &used, &sorted, &room));

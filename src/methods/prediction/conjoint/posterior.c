@@ -15,7 +15,7 @@ enum { PLACES_PER_BLOCK = 16 * MW_PANEL_LANES };
 enum { FEWEST_SWEEPS = 20 };
 
 typedef struct sampling {
-    const mw_panel *panel;
+    const mw_conjoint_panel *panel;
     mw_chain_plan plan;
 } sampling;
 
@@ -194,7 +194,7 @@ static mw_chain_plan keep_whole_chains(mw_chain_plan plan, chain *chains, size_t
     return plan;
 }
 
-mw_status mw_sample_posterior(mw_run *run, const mw_panel *panel, mw_chain_plan plan,
+mw_status mw_sample_posterior(mw_run *run, const mw_conjoint_panel *panel, mw_chain_plan plan,
                               mw_conjoint_posterior *posterior)
 {
     const sampling job = {panel, plan};
@@ -215,7 +215,7 @@ mw_status mw_sample_posterior(mw_run *run, const mw_panel *panel, mw_chain_plan 
 }
 
 typedef struct inference {
-    const mw_panel *panel;
+    const mw_conjoint_panel *panel;
     mw_populations draws;
     mw_expectations by_place;
     const mw_individuals *individuals;
@@ -248,7 +248,7 @@ static mw_status infer_block(mw_run *run, void *argument, size_t begin, size_t e
     return MW_OK;
 }
 
-mw_status mw_infer_individuals(mw_run *run, const mw_panel *panel, mw_populations draws,
+mw_status mw_infer_individuals(mw_run *run, const mw_conjoint_panel *panel, mw_populations draws,
                                bool with_likelihoods, mw_individuals *individuals)
 {
     inference job = {panel, draws, .individuals = individuals};

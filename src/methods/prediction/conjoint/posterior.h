@@ -30,7 +30,7 @@ typedef struct mw_conjoint_posterior {
 } mw_conjoint_posterior;
 
 /* Classes are alike across draws and chains, and come largest first. */
-mw_status mw_sample_posterior(mw_run *run, const mw_panel *panel, mw_chain_plan plan,
+mw_status mw_sample_posterior(mw_run *run, const mw_conjoint_panel *panel, mw_chain_plan plan,
                               mw_conjoint_posterior *posterior);
 
 /* Posterior means. Given a population they are exact, so a few hundred draws suffice. */
@@ -40,7 +40,7 @@ typedef struct mw_individuals {
     mw_matrix log_likelihoods; /* if asked for: a row for each draw, a column for each respondent */
 } mw_individuals;
 
-mw_status mw_infer_individuals(mw_run *run, const mw_panel *panel, mw_populations draws,
+mw_status mw_infer_individuals(mw_run *run, const mw_conjoint_panel *panel, mw_populations draws,
                                bool with_likelihoods, mw_individuals *individuals);
 
 /* The market's mean coefficients: those of the classes, weighted by their shares. */

@@ -101,7 +101,7 @@ static mw_status learn_fresh(mw_run *run, const prediction *job, mw_factor fresh
                              const mw_column *ratings)
 {
     mw_conjoint_study study;
-    mw_panel panel;
+    mw_conjoint_panel panel;
     mw_individuals individuals;
     MW_TRY(mw_gather_study(run, fresh, job->profiles, ratings, job->coding.rating, &study));
     if (study.n_ratings == 0)

@@ -24,7 +24,7 @@ static inline size_t mw_sums_width(size_t n_terms)
 }
 
 typedef struct mw_pass {
-    const mw_panel *panel;
+    const mw_conjoint_panel *panel;
     mw_matrix population;
     double *workspace; /* of mw_pass_workspace doubles */
     /* For the two that draw. */

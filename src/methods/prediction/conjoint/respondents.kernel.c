@@ -8,7 +8,7 @@
 enum { LANES = MW_DOUBLE_LANES };
 
 typedef struct lanes {
-    const mw_panel *panel;
+    const mw_conjoint_panel *panel;
     mw_matrix population;
     size_t p, n_classes;
     double noise_precision;

@@ -110,7 +110,7 @@ mw_status mw_sweep(mw_run *run, mw_sampler *sampler)
     return MW_OK;
 }
 
-mw_status mw_new_expectations(mw_run *run, const mw_panel *panel, size_t n_classes,
+mw_status mw_new_expectations(mw_run *run, const mw_conjoint_panel *panel, size_t n_classes,
                               mw_expectations *expectations)
 {
     MW_NEW(run, expectations->log_likelihoods, panel->padded);
@@ -159,7 +159,7 @@ static void scatter_classes(mw_random *random, mw_matrix rough, double *distance
 /* H stays narrow at first, since one wide class would swallow the others. */
 static mw_status run_pilots(mw_run *run, mw_sampler *sampler)
 {
-    const mw_panel *panel = sampler->pass.panel;
+    const mw_conjoint_panel *panel = sampler->pass.panel;
     const mw_matrix population = sampler->pass.population;
     const double p = (double)panel->n_terms;
     mw_expectations rough;
@@ -184,7 +184,7 @@ static mw_status run_pilots(mw_run *run, mw_sampler *sampler)
     return MW_OK;
 }
 
-mw_status mw_start_sampler(mw_run *run, const mw_panel *panel, mw_conjoint_priors priors,
+mw_status mw_start_sampler(mw_run *run, const mw_conjoint_panel *panel, mw_conjoint_priors priors,
                            size_t n_classes, mw_sampler *sampler)
 {
     const size_t p = panel->n_terms;

@@ -24,11 +24,11 @@ typedef struct mw_sampler {
 } mw_sampler;
 
 /* Sets the state to the best of several short runs from scattered classes. */
-mw_status mw_start_sampler(mw_run *run, const mw_panel *panel, mw_conjoint_priors priors,
+mw_status mw_start_sampler(mw_run *run, const mw_conjoint_panel *panel, mw_conjoint_priors priors,
                            size_t n_classes, mw_sampler *sampler);
 
 mw_status mw_sweep(mw_run *run, mw_sampler *sampler);
 
 /* Zeroed, and padded like the panel. */
-mw_status mw_new_expectations(mw_run *run, const mw_panel *panel, size_t n_classes,
+mw_status mw_new_expectations(mw_run *run, const mw_conjoint_panel *panel, size_t n_classes,
                               mw_expectations *expectations);

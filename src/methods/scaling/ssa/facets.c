@@ -72,7 +72,7 @@ static bool shows_centre(const mw_region_plan *plan, mw_matrix map)
 }
 
 static mw_status fit_facet(mw_run *run, const mw_region_plan *plan, const mw_facet *facet,
-                           mw_region_shape shape, mw_panel *panel)
+                           mw_region_shape shape, mw_ssa_panel *panel)
 {
     const mw_facet_problem problem = {
         panel->map, facet->factor.codes, facet->factor.levels.count,
@@ -80,7 +80,7 @@ static mw_status fit_facet(mw_run *run, const mw_region_plan *plan, const mw_fac
     return mw_fit_regions(run, &problem, shape, &panel->regions);
 }
 
-mw_status mw_fit_leading_regions(mw_run *run, const mw_region_plan *plan, mw_panel *panel)
+mw_status mw_fit_leading_regions(mw_run *run, const mw_region_plan *plan, mw_ssa_panel *panel)
 {
     if (plan->n_facets > 0)
         return fit_facet(run, plan, plan->facets, plan->facets->best, panel);
@@ -107,7 +107,7 @@ void mw_name_leading_regions(const mw_region_plan *plan, mw_panels *panels)
 }
 
 static mw_status report_best_shape(mw_run *run, const mw_items *items, const mw_facet *facet,
-                                   const mw_panel *best)
+                                   const mw_ssa_panel *best)
 {
     mw_panels panels = {.names = MW_LABELS_OF(""),
                         .panel = best,
@@ -123,7 +123,7 @@ static mw_status report_best_shape(mw_run *run, const mw_items *items, const mw_
 }
 
 static mw_status report_facet(mw_run *run, const mw_items *items, const mw_facet *facet,
-                              size_t number, const mw_panel *of_shape)
+                              size_t number, const mw_ssa_panel *of_shape)
 {
     mw_panels panels = {.column = "partition",
                         .names = {MW_N_SHAPES, shape_names},
@@ -147,7 +147,7 @@ static mw_status report_facet(mw_run *run, const mw_items *items, const mw_facet
                           of_shape[MW_POLAR].regions.n_correct);
 }
 
-static mw_status add_partitions(mw_run *run, const mw_region_plan *plan, const mw_panel *fits)
+static mw_status add_partitions(mw_run *run, const mw_region_plan *plan, const mw_ssa_panel *fits)
 {
     const size_t n_rows = plan->n_facets * MW_N_SHAPES;
     const char **facets;
@@ -184,11 +184,11 @@ static mw_status add_partitions(mw_run *run, const mw_region_plan *plan, const m
 static mw_status report_facets(mw_run *run, const mw_items *items, mw_matrix map,
                                const mw_region_plan *plan)
 {
-    mw_panel *fits;
+    mw_ssa_panel *fits;
     MW_NEW(run, fits, plan->n_facets * MW_N_SHAPES);
     for (size_t f = 0; f < plan->n_facets; f++) {
         mw_facet *facet = &plan->facets[f];
-        mw_panel *of_shape = fits + f * MW_N_SHAPES;
+        mw_ssa_panel *of_shape = fits + f * MW_N_SHAPES;
         for (mw_region_shape shape = 0; shape < MW_N_SHAPES; shape++) {
             of_shape[shape].map = map;
             MW_TRY(fit_facet(run, plan, facet, shape, &of_shape[shape]));
@@ -207,7 +207,7 @@ static mw_status report_rings(mw_run *run, const mw_items *items, mw_matrix map,
 {
     const size_t n = map.n_rows;
     const char *centre = items->mode.labels.text[plan->centre], *list, **inner;
-    mw_panel panel = {.map = map};
+    mw_ssa_panel panel = {.map = map};
     mw_panels panels = {.names = MW_LABELS_OF(""),
                         .panel = &panel,
                         .items = &items->mode,

@@ -26,5 +26,5 @@ mw_status mw_report_regions(mw_run *run, const mw_items *items, mw_matrix map,
                             mw_region_plan *plan);
 
 /* For a group's panel: the first facet in its best shape, or without facets the rings. */
-mw_status mw_fit_leading_regions(mw_run *run, const mw_region_plan *plan, mw_panel *panel);
+mw_status mw_fit_leading_regions(mw_run *run, const mw_region_plan *plan, mw_ssa_panel *panel);
 void mw_name_leading_regions(const mw_region_plan *plan, mw_panels *panels);

@@ -13,7 +13,7 @@ typedef struct comparison {
     /* Of the groups that have a map. */
     size_t count;
     const char **names;
-    mw_panel *panels;
+    mw_ssa_panel *panels;
     mw_matrix figures;
 } comparison;
 
@@ -41,7 +41,7 @@ static mw_status map_group(mw_run *run, comparison *c, size_t group, const int32
 {
     const mw_items *items = c->items;
     const size_t n = items->mode.labels.count, dims = c->common->points.n_columns;
-    mw_panel *panel = &c->panels[c->count];
+    mw_ssa_panel *panel = &c->panels[c->count];
     double *figures = mw_row(c->figures, c->count), *correlations;
     const char *name = c->names[c->count++] = items->groups.text[group];
     MW_TRY(mw_scratch_matrix(run, n, dims, &panel->map));

@@ -85,7 +85,7 @@ static mw_status add_points(mw_run *run, const mw_panels *panels)
     MW_TRY(mw_scratch_matrix(run, n_rows, dims, &points));
     MW_TRY(mw_numbered_labels(run, "dim", dims, &axes));
     for (size_t row = 0; row < n_rows; row++) {
-        const mw_panel *panel = &panels->panel[row / n];
+        const mw_ssa_panel *panel = &panels->panel[row / n];
         const size_t item = mw_item_in_row(panels, row);
         items[row] = (int32_t)item;
         panel_of[row] = (int32_t)(row / n);

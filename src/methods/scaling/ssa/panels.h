@@ -4,15 +4,15 @@
 #include "core/result.h"
 #include "methods/scaling/ssa/partition.h"
 
-typedef struct mw_panel {
+typedef struct mw_ssa_panel {
     mw_matrix map;      /* a row for each item, which is NaN if it is not on the map */
     mw_regions regions; /* their count is 0 if there are none */
-} mw_panel;
+} mw_ssa_panel;
 
 typedef struct mw_panels {
     const char *column; /* that names each row's panel; NULL if there is but one */
     mw_labels names;
-    const mw_panel *panel;
+    const mw_ssa_panel *panel;
     const mw_mode *items;
     mw_labels levels;            /* that the regions stand for */
     const int32_t *level_of;     /* each item; NULL for rings, where it is that of its region */

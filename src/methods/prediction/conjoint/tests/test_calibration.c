@@ -68,7 +68,8 @@ static mw_status draw_study(mw_run *run, mw_matrix population, mw_conjoint_study
 }
 
 /* Quantities that do not depend on the classes' labels. */
-static mw_status measure(mw_run *run, const mw_panel *panel, mw_matrix population, double *values)
+static mw_status measure(mw_run *run, const mw_conjoint_panel *panel, mw_matrix population,
+                         double *values)
 {
     mw_individuals individuals;
     MW_TRY(
@@ -91,7 +92,7 @@ static mw_status rank_the_truth(mw_run *run, int ranks[N_QUANTITIES])
 {
     mw_matrix truth;
     mw_conjoint_study study;
-    mw_panel panel;
+    mw_conjoint_panel panel;
     mw_sampler sampler;
     double true_values[N_QUANTITIES] = {0};
     MW_TRY(mw_scratch_matrix(run, K, mw_population_width(P), &truth));

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from src.methods.scaling.ca.planted import correspondence, draw_counts
+from tests.support import save
 
 HEUER = "examples/heuer_suicides.csv"
 
@@ -13,9 +14,8 @@ def matrix(result, name):
     return result.table(name).set_index("label")
 
 
-def save(counts, path):
-    pd.DataFrame(counts).add_prefix("c").rename(index="r{}".format).to_csv(path)
-    return path
+def save_labelled(folder, counts):
+    return save(folder, pd.DataFrame(counts).add_prefix("c").rename(index="r{}".format), index=True)
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def test_table_5(manyway, real_data):
 @pytest.mark.parametrize("shape", [(12, 5), (4, 9)])
 def test_distances_minima_and_conditional_filter(manyway, tmp_path, shape):
     counts = draw_counts(*shape, 0.4)
-    result = manyway("filters", save(counts, tmp_path / "x.csv"), "--nearest", 2)
+    result = manyway("filters", save_labelled(tmp_path, counts), "--nearest", 2)
     f, g, rho = correspondence(counts)
     between = np.sqrt(np.sum(f[:, None] ** 2 + g**2 - 2 * rho * f[:, None] * g, axis=2))
     np.testing.assert_allclose(matrix(result, "distances"), between)
@@ -63,7 +63,7 @@ def test_distances_minima_and_conditional_filter(manyway, tmp_path, shape):
 
 def test_planted_blocks_are_found(manyway, tmp_path):
     means = np.kron(2 + 60 * np.eye(3), np.ones((5, 3)))
-    path = save(np.random.default_rng(1).poisson(means), tmp_path / "x.csv")
+    path = save_labelled(tmp_path, np.random.default_rng(1).poisson(means))
     planted = np.concatenate([np.repeat([1, 2, 3], 5), np.repeat([1, 2, 3], 3)])
     for options in (("--percentile", 33), ("--nearest", 3), ("--k", 3)):
         clusters = manyway("filters", path, *options).table("clusters")
@@ -71,7 +71,7 @@ def test_planted_blocks_are_found(manyway, tmp_path):
 
 
 def test_kmeans_is_best_on_the_super_distance_matrix(manyway, tmp_path):
-    result = manyway("filters", save(draw_counts(6, 4, 0.4), tmp_path / "x.csv"), "--k", 2)
+    result = manyway("filters", save_labelled(tmp_path, draw_counts(6, 4, 0.4)), "--k", 2)
     rows, between, columns = (
         matrix(result, x).to_numpy() for x in ("within-rows", "distances", "within-columns")
     )

@@ -4,6 +4,7 @@ import pytest
 from scipy import stats
 
 from src.methods.simulation.scratch import half_spaces, planted
+from tests.support import save
 
 SMALL = ("--diameter", 10, "--depth", 25, "--tetrahedra", 3000, "--no-report")
 QUICK = ("--rate", 500, "--grain-points", 5, "--no-report")
@@ -11,11 +12,6 @@ COARSE = ("--spacing", 0.5, *QUICK)
 TINY = ("--tetrahedra", 100, "--truncation", 0, *QUICK)
 DESIGN = "examples/scratch_design.csv"
 FORCES = ["normal_force", "radial_force"]
-
-
-def save(table, folder, name="table.csv"):
-    table.to_csv(folder / name, index=False)
-    return folder / name
 
 
 def test_intersection_volumes_are_qhulls():
@@ -86,7 +82,7 @@ def test_a_design_comes_from_response_surface_and_returns_to_it(manyway):
 
 def test_runs_may_share_a_grain_and_use_the_papers_symbols(manyway, tmp_path):
     design = pd.DataFrame({"D_p": [5, 6, 7], "grain": ["a", "b", "a"], "Wear Rate": [0, 1e-3, 0]})
-    words = ("scratch", save(design, tmp_path), *COARSE, "--random-orientation", "--all-series")
+    words = ("scratch", save(tmp_path, design), *COARSE, "--random-orientation", "--all-series")
     result = manyway(*words)
     runs = result.table("runs")
     assert runs.angle_x[0] == runs.angle_x[2] != runs.angle_x[1]
@@ -129,7 +125,7 @@ def test_the_joint_regression_is_least_squares(manyway):
 def test_smoothing_in_time_is_a_local_polynomial(manyway, tmp_path):
     table = planted.stone_series(200, 100, 60)[0]
     table.loc[50:55, "force"] = np.nan
-    words = ("scratch", save(table, tmp_path), "--degree", 2, "--time-window", 0.25)
+    words = ("scratch", save(tmp_path, table), "--degree", 2, "--time-window", 0.25)
     result = manyway(*words, "--no-report")
     known, expected = table.dropna(), []
     for time in table.time:
@@ -141,7 +137,7 @@ def test_smoothing_in_time_is_a_local_polynomial(manyway, tmp_path):
 
 def test_the_wall_shows_a_planted_stone(manyway, tmp_path):
     table, truth = planted.stone_series(9000, 3000, 610)
-    path = save(table[["force"]], tmp_path)
+    path = save(tmp_path, table[["force"]])
     result = manyway("scratch", path, "--series", "--rate", 3000, "--speed", 610, "--no-report")
     assert (result.table("forces").force_on_wall - truth).std() < 0.6
     assert abs(result.table("wall").groupby("angle").force_smoothed.mean().idxmax() - 120) <= 6
