@@ -19,8 +19,8 @@ SEXP from_labels(mw_labels labels);
 SEXP from_handle(SEXP handle);
 
 /* `owner` holds the column's memory. */
-void register_text_columns(DllInfo *library);
-SEXP new_text_column(const mw_column *column, size_t n_rows, SEXP owner);
+void register_lazy_columns(DllInfo *library);
+SEXP new_lazy_column(const mw_column *column, size_t n_rows, SEXP owner);
 
 /* A handle owns a result. It survives saveRDS() and the journey to another R process. */
 void register_handles(DllInfo *library);

@@ -89,5 +89,5 @@ void R_init_manyway(DllInfo *library)
     R_registerRoutines(library, NULL, entries, NULL, NULL);
     R_useDynamicSymbols(library, FALSE);
     register_handles(library);
-    register_text_columns(library);
+    register_lazy_columns(library);
 }

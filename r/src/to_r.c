@@ -62,13 +62,7 @@ static SEXP from_column(const void *whole, size_t j, const char **name)
     const mw_table *table = ((const owned *)whole)->contents;
     const mw_column *column = &table->columns[j];
     *name = column->name;
-    if (!column->numbers)
-        return new_text_column(column, table->n_rows, ((const owned *)whole)->owner);
-    SEXP numbers = Rf_allocVector(REALSXP, (R_xlen_t)table->n_rows);
-    double *copy = REAL(numbers);
-    for (size_t i = 0; i < table->n_rows; i++)
-        copy[i] = ISNAN(column->numbers[i]) ? NA_REAL : column->numbers[i];
-    return numbers;
+    return new_lazy_column(column, table->n_rows, ((const owned *)whole)->owner);
 }
 
 static bool tells_rows_apart(const mw_column *labels, size_t n_rows)

@@ -43,7 +43,7 @@ stopifnot(
     )
 
 
-def test_text_columns_merge_encodings_and_outlive_their_result(rscript):
+def test_columns_merge_encodings_and_outlive_their_result(rscript):
     rscript("""
 sites <- c("caf\\u00e9", iconv("caf\\u00e9", "UTF-8", "latin1"), "bar", "", NA, "bar", "pub")
 visits <- data.frame(site = rep(sites, 3), stars = rep(1:3, 7))
@@ -53,6 +53,8 @@ invisible(gc())
 stopifnot(setequal(rownames(items), c("caf\\u00e9", "bar", "pub")), nrow(items) == 3)
 copy <- unserialize(serialize(items, NULL))
 items$label[1] <- "changed"
+items$n[1] <- 0
+stopifnot(sum(copy$n) == 16, sum(items$n) == 10, anyNA(copy$beta1), !any(is.nan(copy$beta1)))
 stopifnot(identical(copy$label, rownames(items)), items$label[1] == "changed")
 stopifnot(identical(manyway:::coded(sites)$codes, c(0L, 0L, 1L, -1L, -1L, 1L, 2L)))
 """)
