@@ -26,10 +26,14 @@ def describe_misses(record: Figures) -> str:
     for gap, _ in gaps_of_method(record):
         if gap.factor > 1:
             missed[gap.topic].append(gap)
-    return "; ".join(
+    # An error's text holds the input's path, and so stays in the sweep's own output.
+    n_failed = len(missed.pop("error", []))
+    worst = [
         f"{topic} ({len(gaps)}): {max(gaps, key=lambda gap: gap.factor).figure}"
         for topic, gaps in missed.items()
-    )
+    ]
+    untimed = [f"{n_failed} case{'s' * (n_failed > 1)} not timed"] if n_failed else []
+    return "; ".join(worst + untimed)
 
 
 def describe_ratios(record: Figures) -> str:
