@@ -1,6 +1,7 @@
 #include "comparison.h"
 
 #include "core/result.h"
+#include "core/roles.h"
 #include "methods/clustering/partition/partition.h"
 #include "methods/multiway/components/components.h"
 #include "numeric/procrustes.h"
@@ -24,10 +25,7 @@ static const char *partition_table(const mw_result *result)
         return "clusters";
     const mw_table *table = mw_result_find_table(result, "predictions");
     const mw_column *column = table ? mw_table_find_column(table, "prediction") : NULL;
-    for (size_t i = 0; column && column->numbers && i < table->n_rows; i++)
-        if (mw_number_at(column, i) > floor(mw_number_at(column, i)))
-            return "clusters";
-    return "predictions";
+    return column && mw_has_fractions(column, table->n_rows) ? "clusters" : "predictions";
 }
 
 static mw_status compare_partitions(mw_run *run, contrast *both)

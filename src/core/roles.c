@@ -53,6 +53,14 @@ bool mw_is_row_counter(const mw_run *run, const mw_data *data, const mw_column *
     return is_unnamed(column) && (counts_from(data, column, 0) || counts_from(data, column, 1));
 }
 
+bool mw_has_fractions(const mw_column *column, size_t n_rows)
+{
+    for (size_t i = 0; column->numbers && i < n_rows; i++)
+        if (mw_number_at(column, i) > floor(mw_number_at(column, i)))
+            return true;
+    return false;
+}
+
 static bool is_rising(const mw_column *column, size_t n_rows)
 {
     for (size_t i = 1; column->numbers && i < n_rows; i++)

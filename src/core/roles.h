@@ -11,6 +11,9 @@ mw_status mw_holds_values(mw_run *run, const mw_data *data, const mw_column *col
 /* An unnamed column that counts the rows from 0 or 1, as pandas and R write one. */
 bool mw_is_row_counter(const mw_run *run, const mw_data *data, const mw_column *column);
 
+/* False for a text column; a missing cell is no fraction. */
+bool mw_has_fractions(const mw_column *column, size_t n_rows);
+
 /* Distinct whole numbers under a name such as `id`. */
 mw_status mw_is_numeric_id(mw_run *run, const mw_data *data, const mw_column *column, bool *is_id);
 

@@ -5,7 +5,7 @@
 #include "numeric/kernel.h"
 
 /* Of a sum of squares: a smaller gain is rounding. */
-#define MW_LEAST_GAIN 1e-10
+#define MW_LEAST_COVER_GAIN 1e-10
 
 /* The other clusters, as one cluster's moves see them. */
 typedef struct mw_background {

@@ -101,7 +101,7 @@ double MW_KERNEL(mw_gain_of_cluster)(const mw_cover *cover, const mw_background 
 size_t MW_KERNEL(mw_find_gaining_flip)(const mw_cover *cover, const mw_background *others,
                                        size_t begin, size_t end, double *best)
 {
-    const double to_beat = isinf(*best) ? *best : *best + MW_LEAST_GAIN * fabs(*best);
+    const double to_beat = isinf(*best) ? *best : *best + MW_LEAST_COVER_GAIN * fabs(*best);
     for (size_t first = begin - begin % MW_DOUBLE_LANES; first < end; first += MW_DOUBLE_LANES) {
         moves some = {first};
         some.signs = 1 - 2 * read_row(cover->is_member, others->cluster, cover, some);

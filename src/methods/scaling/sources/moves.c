@@ -74,7 +74,7 @@ static bool climb(const mw_run *run, const mw_cover *cover, const mw_background 
 
 static bool explains_more(const mw_cover *cover, double than)
 {
-    return cover->explained_ss > than + MW_LEAST_GAIN * cover->data->total_ss;
+    return cover->explained_ss > than + MW_LEAST_COVER_GAIN * cover->data->total_ss;
 }
 
 typedef struct settling {

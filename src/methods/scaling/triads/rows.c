@@ -113,15 +113,6 @@ static mw_status is_square(mw_run *run, const layout *table, bool *square)
     return MW_OK;
 }
 
-/* Measurements can share many values, but are no codes of objects. */
-static bool has_fractions(const mw_data *data, const mw_column *column)
-{
-    for (size_t row = 0; column->numbers && row < data->table.n_rows; row++)
-        if (mw_number_at(column, row) > floor(mw_number_at(column, row)))
-            return true;
-    return false;
-}
-
 /* The ways are the largest group of columns with the labels of one of them, since in a list of
  * sorted triples the first and the last may have few in common. Words count before numbers. */
 static mw_status find_ways(mw_run *run, layout *table)
@@ -131,7 +122,9 @@ static mw_status find_ways(mw_run *run, layout *table)
     bool has_words = false;
     MW_NEW(run, factors, all.count);
     for (size_t j = 0; j < all.count; j++)
-        if (!is_named_like_value(all.column[j]) && !has_fractions(table->data, all.column[j]))
+        /* Measurements can share many values, but are no codes of objects. */
+        if (!is_named_like_value(all.column[j]) &&
+            !mw_has_fractions(all.column[j], table->data->table.n_rows))
             MW_TRY(mw_column_as_factor(run, table->data, all.column[j], &factors[j]));
     for (size_t j = 0; j < all.count && table->ways.count <= MW_TRIAD_WAYS; j++) {
         mw_column_list group = {0};
